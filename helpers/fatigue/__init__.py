@@ -1,0 +1,1 @@
+"""Roster → endurance matrices → Bellman operator → policies and games."""

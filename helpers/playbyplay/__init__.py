@@ -1,0 +1,1 @@
+"""One reader a format → events → who is on court → the stint table."""

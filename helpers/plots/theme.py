@@ -1,0 +1,51 @@
+"""The one look that every figure shares: Okabe and Ito's colour-blind-safe palette."""
+
+from typing import Any
+
+import matplotlib as mpl
+from matplotlib.figure import Figure
+
+BLUE, ORANGE, GREEN, PURPLE = "#0072B2", "#E69F00", "#009E73", "#CC79A7"
+SKY, RED, GREY, LIGHT, INK = "#56B4E9", "#D55E00", "#7F7F7F", "#E8E8E8", "#222222"
+PALETTE = [BLUE, ORANGE, GREEN, PURPLE, SKY, RED, GREY]
+POLICY_COLORS = {
+    "ADP": BLUE,
+    "Greedy": ORANGE,
+    "Rotation": GREEN,
+    "Optimum": PURPLE,
+    "Card": RED,
+    "Best five": GREY,
+}
+SEQUENTIAL, DIVERGING = "Blues", "RdBu"
+
+mpl.rcParams.update(
+    {
+        "axes.prop_cycle": mpl.cycler(color=PALETTE),
+        "axes.spines.right": False,
+        "axes.spines.top": False,
+        "axes.titlelocation": "left",
+        "axes.titlesize": 11,
+        "figure.dpi": 130,
+        "figure.titlesize": 12,
+        "font.size": 10,
+        "image.cmap": SEQUENTIAL,
+        "legend.frameon": False,
+        # Players' names are users' text: "$x$" must not turn into mathematics.
+        "text.parse_math": False,
+    }
+)
+
+
+def subplots(
+    rows: int = 1, columns: int = 1, size: tuple[float, float] = (7.5, 4), **options: Any
+) -> tuple[Figure, Any]:
+    """A themed figure and its axes, outside pyplot so that nothing shows or leaks by itself."""
+    figure = Figure(figsize=size, layout="constrained")
+    return figure, figure.subplots(rows, columns, **options)
+
+
+def plain_log_ticks(*axes: mpl.axis.Axis) -> None:
+    """Label logarithmic axes with plain numbers; the default labels need mathematical text."""
+    for axis in axes:
+        axis.set_major_formatter("{x:,.10g}")
+        axis.set_minor_formatter(mpl.ticker.NullFormatter())

@@ -1,0 +1,1 @@
+"""Stints → substitution chains, ratings, games and series."""
