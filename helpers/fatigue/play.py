@@ -1,0 +1,93 @@
+"""Play a policy through a game: many times at random, or once in exact expectation."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from .bellman import FatigueModel, apply, grouped
+from .endurance import decay_matrix, defense_weights, recovery_matrix, rest_matrix
+from .game import Game
+from .policy import Policy, Schedule
+from .roster import Roster
+
+
+@dataclass(frozen=True, eq=False)
+class Games:
+    """Simulated games. Arrays are (games, minutes, players) unless they say otherwise."""
+
+    on_court: np.ndarray
+    levels: np.ndarray
+    """Endurance at the start of the minute; 0 is High."""
+    values: np.ndarray
+    """What each player contributed; 0 on the bench."""
+    defenses: np.ndarray
+    """(games, minutes): index into DEFENSES."""
+
+    @property
+    def totals(self) -> np.ndarray:
+        return self.values.sum((1, 2))
+
+
+def simulate_games(
+    roster: Roster, game: Game, policy: Policy | Schedule, games: int = 1000, seed: int = 0
+) -> Games:
+    """Play `games` games at once.
+
+    The random numbers are common: one seed gives every policy the same defenses, and the same
+    uniform draw for each player in each minute.
+    """
+    rng = np.random.default_rng(seed)
+    weights, players = defense_weights(game.defense_mix), np.arange(len(roster))
+    defenses = rng.choice(len(weights), (games, game.length), p=weights)
+    decay = decay_matrix(roster.exhaustion.T, roster.levels)
+    recovery = recovery_matrix(roster.recovery, roster.levels)
+    on_court = np.empty((games, game.length, len(roster)), bool)
+    levels = np.empty(on_court.shape, np.int8)
+    level = np.zeros((games, len(roster)), np.int8)
+    if not isinstance(policy, Schedule):
+        lineup = np.full(games, game.opening_lineup(policy.model))
+
+    def draw(chances: np.ndarray) -> np.ndarray:
+        return (rng.random((*level.shape, 1)) >= chances[..., :-1].cumsum(-1)).sum(-1)
+
+    for minute in range(game.length):
+        if minute in game.rests:
+            level = draw(rest_matrix(recovery, game.rests[minute])[players, level])
+        if isinstance(policy, Schedule):
+            on_court[:, minute] = policy.on_court[:, minute]
+        else:
+            state = np.ravel_multi_index(level.T, policy.model.axes)
+            lineup = policy.at(minute).decisions(game.swaps_before(minute))[lineup, state]
+            on_court[:, minute] = policy.model.lineups[lineup]
+        levels[:, minute] = level
+        tiring = decay[defenses[:, minute, None], players, level]
+        level = draw(np.where(on_court[:, minute, :, None], tiring, recovery[players, level]))
+    return Games(on_court, levels, on_court * roster.values[players, levels], defenses)
+
+
+def expected_by_minute(roster: Roster, game: Game, policy: Policy | Schedule) -> np.ndarray:
+    """(minutes,): the exact expected value of the lineup in each minute."""
+    recovery = recovery_matrix(roster.recovery, roster.levels)
+    totals = np.zeros(game.length)
+    if isinstance(policy, Schedule):
+        decay = decay_matrix(roster.exhaustion.T, roster.levels)
+        decay = np.tensordot(defense_weights(game.defense_mix), decay, 1)
+        chance = np.eye(roster.levels)[np.zeros((len(roster), 1), int)]
+        for minute, playing in enumerate(policy.on_court.T):
+            chance = chance @ rest_matrix(recovery, game.rests.get(minute, 0))
+            totals[minute] = (chance[:, 0] * roster.values)[playing].sum()
+            chance = chance @ np.where(playing[:, None, None], decay, recovery)
+        return totals
+    lineups = [roster.named(mask) for mask in policy.model.lineups]
+    model = FatigueModel(roster, game.on_court, lineups, game.max_swaps, game.defense_mix)
+    chance, reward = np.zeros(model.shape), model.reward()
+    chance[game.opening_lineup(model), 0] = 1
+    for minute in range(game.length):
+        if minute in game.rests:
+            chance = apply(grouped(rest_matrix(recovery, game.rests[minute]).mT[None]), chance)
+        moves = policy.at(minute).decisions(game.swaps_before(minute))
+        cells = moves * model.shape[1] + np.arange(model.shape[1])
+        chance = np.bincount(cells.ravel(), chance.ravel(), chance.size).reshape(model.shape)
+        totals[minute] = np.vdot(chance, reward)
+        chance = sum(w * apply([f.mT for f in factors], chance) for w, factors in model.kernel)
+    return totals

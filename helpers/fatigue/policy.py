@@ -1,0 +1,95 @@
+"""Ways to choose the next lineup: by the state of the players, or by the clock alone."""
+
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass, field
+from functools import cached_property
+
+import numpy as np
+
+from .bellman import FatigueModel
+
+Ties = str | np.ndarray
+
+
+@dataclass(eq=False)
+class Policy:
+    """Play the reachable lineup with the highest Q.
+
+    `ties` settles lineups whose Q agree to rounding: "stay" keeps the lineup if it is among them and
+    otherwise takes the first in roster order; "first" and "last" go by roster order alone; an
+    (L, L) array of ranks by [current, next] lineup gives any other rule, lowest rank first.
+    """
+
+    model: FatigueModel
+    q: np.ndarray
+    """(L, S): the value of playing each lineup now, and playing well from then on."""
+    ties: Ties = "stay"
+    error_bound: float = 0.0
+    """Proven limit on the distance from any value to the exact one."""
+    history: list[float] = field(default_factory=list)
+    """The solver's stopping measure after each sweep."""
+
+    def __post_init__(self) -> None:
+        size = len(self.q)
+        named = isinstance(self.ties, str) and self.ties in ("stay", "first", "last")
+        if not named and np.shape(self.ties) != (size, size):
+            raise ValueError('ties must be "stay", "first", "last" or a square array of ranks.')
+
+    @property
+    def sweeps(self) -> int:
+        return len(self.history)
+
+    def value(self, on_court: Iterable[str], levels: str | Sequence[int]) -> float:
+        """V of a state: the names on court, and everyone's level in roster order."""
+        near = self.model.reachable[self.model.lineup_index(on_court)]
+        return float(self.q[near, self.model.state_index(levels)].max())
+
+    def next_lineup(self, on_court: Iterable[str], levels: str | Sequence[int]) -> list[str]:
+        """Who should play the next minute."""
+        model = self.model
+        lineup, state = model.lineup_index(on_court), model.state_index(levels)
+        [chosen] = self.choose(lineup, np.array([state]), model.max_swaps)
+        return model.roster.named(model.lineups[chosen])
+
+    def choose(self, lineup: int, states: np.ndarray | slice, swaps: int | None) -> np.ndarray:
+        """The next lineup from `lineup` in each of `states`, within `swaps` changes."""
+        options = np.flatnonzero(self.model.within(swaps)[lineup])
+        if not isinstance(self.ties, str):
+            options = options[np.argsort(self.ties[lineup, options], kind="stable")]
+        elif self.ties == "stay":
+            options = options[np.argsort(options != lineup, kind="stable")]
+        elif self.ties == "last":
+            options = options[::-1]
+        q = self.q[options] if isinstance(states, slice) else self.q[np.ix_(options, states)]
+        best = q.max(0)
+        rounding = 8 * np.finfo(q.dtype).eps * np.abs(best)
+        return options[(q >= best - rounding).argmax(0)]
+
+    def decisions(self, swaps: int | None) -> np.ndarray:
+        """(L, S): the next lineup in every state, within `swaps` changes."""
+        if swaps == self.model.max_swaps:
+            return self.table
+        return np.stack([self.choose(row, slice(None), swaps) for row in range(len(self.q))])
+
+    @cached_property
+    def table(self) -> np.ndarray:
+        """(L, S): the next lineup in every state."""
+        swaps = self.model.max_swaps
+        return np.stack([self.choose(row, slice(None), swaps) for row in range(len(self.q))])
+
+    @cached_property
+    def values(self) -> np.ndarray:
+        """(L, S): V of every state."""
+        return self.model.best(self.q)
+
+    def at(self, minute: int) -> "Policy":
+        """The rule for a minute of the game, which for this policy is always the same."""
+        return self
+
+
+@dataclass(frozen=True, eq=False)
+class Schedule:
+    """A rotation fixed before the game. It is played as written, whatever the limit on swaps."""
+
+    on_court: np.ndarray
+    """(players, minutes) bool."""
