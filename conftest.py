@@ -1,0 +1,75 @@
+"""Real data for the tests and for nbval: used when it can be had, and named when it is skipped."""
+
+import os
+from functools import cache
+from pathlib import Path
+from tempfile import TemporaryDirectory
+
+import pytest
+
+import helpers
+from helpers import datasets, study
+
+REAL_FIXTURES = {"real_pages", "real_season", "checks"}
+
+
+@cache
+def why_no_pages():
+    try:
+        datasets.fetch(datasets.PAGES)
+    except datasets.Unavailable:
+        return "the 2014-15 pages could not be fetched (set SIXTHMAN_MIRROR, or go online)"
+
+
+def skip_for_lack_of_data(reason):
+    if os.environ.get("SIXTHMAN_REQUIRE_DATA"):
+        pytest.fail(f"real data is required, but {reason}", pytrace=False)
+    pytest.skip(reason)
+
+
+def pytest_configure(config):
+    # Checking a notebook must not rewrite the tracked figures and tables.
+    scratch = TemporaryDirectory()
+    config.add_cleanup(scratch.cleanup)
+    os.environ.setdefault("SIXTHMAN_OUT", scratch.name)
+    # nbval starts kernels in the notebooks' folder, where a relative path would point elsewhere.
+    if mirror := os.environ.get("SIXTHMAN_MIRROR"):
+        os.environ["SIXTHMAN_MIRROR"] = str(Path(mirror).resolve())
+
+
+@cache
+def needs_season(path):
+    return path.suffix == ".ipynb" and "season" in study.parameter_names(path)
+
+
+@pytest.hookimpl(tryfirst=True)
+def pytest_collection_modifyitems(items):
+    for item in items:
+        if REAL_FIXTURES & set(getattr(item, "fixturenames", ())) or needs_season(item.path):
+            item.add_marker("real_data")
+
+
+@pytest.hookimpl(tryfirst=True)
+def pytest_runtest_setup(item):
+    if item.get_closest_marker("real_data") and why_no_pages():
+        skip_for_lack_of_data(f"{item.path.name}: {why_no_pages()}")
+
+
+@pytest.fixture(scope="session")
+def real_pages():
+    return datasets.fetch(datasets.PAGES)
+
+
+@pytest.fixture(scope="session")
+def real_season(real_pages):
+    return helpers.read_season(real_pages)
+
+
+@pytest.fixture(scope="session")
+def checks():
+    folder = Path(os.environ.get("SIXTHMAN_MIRROR", "")) / "checks"
+    if not folder.is_dir():
+        skip_for_lack_of_data(
+            "SIXTHMAN_MIRROR has no checks folder of official box scores and logs"
+        )
+    return folder

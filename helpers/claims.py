@@ -1,0 +1,105 @@
+"""Published beside reproduced: the rows from which the scorecard is computed."""
+
+from dataclasses import dataclass
+from functools import cache
+from typing import Any
+
+import numpy as np
+import pandas as pd
+from numpy.typing import ArrayLike
+
+from . import paths
+
+VERDICTS = ("matches", "differs", "redrawn", "not reproducible")
+UNKNOWN_CAUSE = "The cause is unknown."
+
+
+@dataclass(frozen=True)
+class Claim:
+    item: str
+    verdict: str
+    reason: str
+    quantity: str = ""
+    published: str = ""
+    reproduced: str = ""
+
+
+@cache
+def _published() -> pd.Series:
+    files = sorted(paths.PRINTED.glob("published*.csv"))
+    table = pd.concat(pd.read_csv(file, dtype=str) for file in files)
+    return table.set_index(["source", "item", "quantity"])["value"].sort_index()
+
+
+def published(source: str, item: str, quantity: str) -> Any:
+    """A number or word that a study prints."""
+    text = _published()[source, item, quantity]
+    try:
+        return pd.to_numeric(text).item()
+    except ValueError:
+        return text
+
+
+def compare(
+    item: str,
+    quantity: str,
+    printed: ArrayLike,
+    reproduced: ArrayLike,
+    tolerance: ArrayLike = 0,
+    basis: str = "",
+    cause: str = "",
+) -> Claim:
+    """`matches` if every reproduced value is within `tolerance` of the printed one."""
+    theirs, ours = np.asarray(printed), np.asarray(reproduced)
+    if theirs.shape != ours.shape or not theirs.size:
+        raise ValueError(f"{item}, {quantity}: shapes {theirs.shape} and {ours.shape} do not pair.")
+    if np.any(tolerance) and not basis:
+        raise ValueError(f"{item}, {quantity}: a tolerance needs its basis.")
+    if theirs.dtype.kind in "iuf":
+        # The last term keeps a gap of exactly half a printed digit inside a rounding tolerance.
+        agree = np.abs(ours.astype(float) - theirs) <= np.asarray(tolerance) + 1e-9
+    else:
+        agree = theirs.astype(str) == ours.astype(str)
+    if theirs.size == 1:
+        shown = _short(theirs.item()), _short(ours.item())
+    else:
+        shown = f"{theirs.size} values", f"{agree.sum()} agree"
+    limit = f"{'up to ' if np.ptp(tolerance) else ''}{np.max(tolerance):.2g}"
+    if agree.all():
+        reason = f"Within {limit}: {basis}" if np.any(tolerance) else f"Equal. {basis}"
+        return Claim(item, "matches", _sentence(reason), quantity, *shown)
+    return Claim(item, "differs", _sentence(cause or UNKNOWN_CAUSE), quantity, *shown)
+
+
+def _short(value: object) -> str:
+    if isinstance(value, float):
+        return f"{value:.0f}" if abs(value) >= 1e4 else f"{value:.5g}"
+    return str(value)
+
+
+def _sentence(text: str) -> str:
+    return text[:1].upper() + text[1:].strip().rstrip(".") + "."
+
+
+def scorecard(claims: pd.DataFrame) -> pd.DataFrame:
+    """One row an item. It differs if any of its quantities does, and gives those reasons."""
+    gravity = {"differs": 0, "matches": 1, "redrawn": 2, "not reproducible": 3}
+    rows = []
+    for (source, item), parts in claims.groupby(["source", "item"], sort=False):
+        verdict = min(parts["verdict"], key=gravity.__getitem__)
+        numbers = parts[parts["quantity"] != ""]
+        rows.append(
+            {
+                "source": source,
+                "item": item,
+                "published": "; ".join(numbers["quantity"] + ": " + numbers["published"]),
+                "reproduced": "; ".join(numbers["quantity"] + ": " + numbers["reproduced"]),
+                "verdict": verdict,
+                "reason": " ".join(parts.loc[parts["verdict"] == verdict, "reason"].unique()),
+                "notebook": "; ".join(parts["notebook"].unique()),
+            }
+        )
+    card = pd.DataFrame(rows)
+    numbered = card["item"].str.extract(r"^(Figure|Table) (\d+)$")
+    order = card.assign(kind=numbered[0], number=numbered[1].astype(float))
+    return card.loc[order.sort_values(["source", "kind", "number"]).index].reset_index(drop=True)

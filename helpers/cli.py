@@ -1,0 +1,74 @@
+"""The `sixthman` command."""
+
+import argparse
+import ast
+import sys
+from collections.abc import Sequence
+from pathlib import Path
+from typing import Any
+
+import yaml
+
+_WORDS = {"true": True, "false": False, "none": None, "null": None, "~": None, "": None}
+
+
+def literal(text: str) -> Any:
+    """A number, truth value or None if `text` spells one. An id such as 0021400001 stays text."""
+    if text.lower() in _WORDS:
+        return _WORDS[text.lower()]
+    try:
+        value = ast.literal_eval(text)
+    except (ValueError, SyntaxError):
+        return text
+    return value if isinstance(value, int | float) and "_" not in text else text
+
+
+class _Loader(yaml.BaseLoader):
+    """YAML whose bare words follow `literal`: YAML's own rules read such ids as octal numbers."""
+
+    def construct_scalar(self, node: Any) -> Any:
+        return node.value if node.style else literal(node.value)
+
+
+def read_parameters(files: Sequence[Path], pairs: Sequence[Sequence[str]]) -> dict[str, Any]:
+    """Parameters from YAML files, then from -p; the later one wins."""
+    parameters: dict[str, Any] = {}
+    for file in files:
+        with file.open("rb") as stream:
+            loaded = yaml.load(stream, _Loader) or {}
+        if not isinstance(loaded, dict):
+            raise ValueError(f"{file} must hold lines of the form `name: value`.")
+        parameters |= loaded
+    for name, text in pairs:
+        parameters[name] = (
+            yaml.load(text, _Loader) if text.startswith(("[", "{")) else literal(text)
+        )
+    return parameters
+
+
+def main(arguments: Sequence[str] | None = None) -> int:
+    parser = argparse.ArgumentParser(
+        prog="sixthman", description="Basketball substitution studies."
+    )
+    command = parser.add_subparsers(required=True).add_parser("run", help="run notebooks in batch")
+    add = command.add_argument
+    add("notebooks", nargs="*", metavar="NOTEBOOK", help="number, name or path (default: all)")
+    add("-p", nargs=2, action="append", default=[], metavar=("NAME", "VALUE"), help="a parameter")
+    add("-f", type=Path, action="append", default=[], metavar="FILE", help="parameters in YAML")
+    add("--out", metavar="DIR", help="folder for results (default: the project folder)")
+    add("--in-place", action="store_true", help="store the outputs in the notebooks themselves")
+    options = parser.parse_args(arguments)
+
+    from . import study
+
+    try:
+        parameters = read_parameters(options.f, options.p)
+        copies = study.run(options.notebooks, parameters, options.out, options.in_place)
+    except (study.StudyError, OSError, ValueError, yaml.YAMLError) as error:
+        print(f"sixthman: {error}", file=sys.stderr)
+        return 1
+    except KeyboardInterrupt:
+        print("sixthman: interrupted; finished notebooks have kept their results.", file=sys.stderr)
+        return 130
+    print(*copies, sep="\n")
+    return 0

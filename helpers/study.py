@@ -1,0 +1,142 @@
+"""The chain: run notebooks through papermill, side by side where they are independent."""
+
+import logging
+import sys
+from collections.abc import Iterable, Mapping
+from pathlib import Path
+from typing import Any
+
+import joblib
+import nbformat
+import papermill
+from nbclient.exceptions import DeadKernelError
+from tqdm import tqdm
+
+from . import datasets, kernel, paths
+
+# One measures time, so it needs the machine to itself; the other gathers what the rest found.
+RUN_LAST = ("time_the_solver", "scorecard")
+MOST_AT_ONCE = 4
+
+
+class StudyError(Exception):
+    """The chain could not start, or a notebook failed."""
+
+
+def find_notebooks(names: Iterable[str] = ()) -> list[Path]:
+    """Notebooks by number ("04"), name ("scorecard"), both, or path. No names means all."""
+    numbered = sorted(paths.NOTEBOOKS.glob("[0-9][0-9]_*.ipynb"))
+    found = []
+    for name in names:
+        stem = name.removesuffix(".ipynb")
+        known = [path for path in numbered if stem in (path.stem, *path.stem.split("_", 1))]
+        if name.endswith(".ipynb") and Path(name).is_file():
+            known = [Path(name).resolve()]
+        if not known:
+            choices = ", ".join(path.stem for path in numbered)
+            raise StudyError(f"No notebook is called {name!r}. There are: {choices}.")
+        found += known
+    return list(dict.fromkeys(found)) or numbered
+
+
+def parameter_names(notebook: Path) -> list[str]:
+    cells = nbformat.read(notebook, as_version=4).cells
+    tagged = [cell for cell in cells if "parameters" in cell.metadata.get("tags", [])]
+    return [name for cell in tagged for name in kernel.assigned(cell.source)]
+
+
+def run(
+    names: Iterable[str] = (),
+    parameters: Mapping[str, Any] | None = None,
+    out: str | Path | None = None,
+    in_place: bool = False,
+    progress: bool = True,
+) -> list[Path]:
+    """Run notebooks, giving each the parameters it declares. Returns the executed copies."""
+    takes = {notebook: parameter_names(notebook) for notebook in find_notebooks(names)}
+    given = dict(parameters or {})
+    known = sorted({name for declared in takes.values() for name in declared})
+    if unknown := [name for name in given if name not in known]:
+        raise StudyError(f"Unknown parameter {unknown[0]!r}. Choose from: {', '.join(known)}.")
+    if out := out or given.get("out"):
+        given["out"] = str(paths.results(out))
+    if "season" in known:
+        given |= _settle_season(given.get("season"))
+    if in_place and given:
+        raise StudyError("--in-place stores the default run: real data, no parameters, no --out.")
+
+    failures: list[str] = []
+    bar = tqdm(total=len(takes), unit="notebook", disable=not progress)
+
+    def execute(notebook: Path) -> Path:
+        own = {name: value for name, value in given.items() if name in takes[notebook]}
+        folder = paths.results(out) / ("simulated" if own.get("season") == "simulated" else "")
+        copy = folder / "runs" / notebook.name
+        if not failures:
+            bar.set_description(notebook.stem)
+            try:
+                _execute(notebook, own, notebook if in_place else copy, copy)
+            except StudyError as error:
+                failures.append(str(error))
+            bar.update()
+        return notebook if in_place else copy
+
+    last = [notebook for notebook in takes if notebook.stem.endswith(RUN_LAST)]
+    side_by_side = joblib.Parallel(min(joblib.cpu_count(), MOST_AT_ONCE), backend="threading")
+    with bar:
+        copies = side_by_side(joblib.delayed(execute)(path) for path in takes if path not in last)
+        copies += [execute(notebook) for notebook in sorted(last)]
+    if failures:
+        raise StudyError("\n".join(failures))
+    return copies
+
+
+def _settle_season(season: object) -> dict[str, str]:
+    """Fetch the default season once for all notebooks. A season the user names never falls back."""
+    if season is None:
+        try:
+            datasets.fetch(datasets.PAGES)
+        except datasets.Unavailable as error:
+            fallback = "The NBA notebooks will run on a simulated league, saved under simulated/."
+            print(error, fallback, sep="\n", file=sys.stderr)
+            return {"season": "simulated"}
+    elif season != "simulated" and not Path(str(season)).expanduser().exists():
+        raise StudyError(f"The season {season} does not exist.")
+    return {}
+
+
+def _execute(notebook: Path, parameters: dict[str, Any], target: Path, copy: Path) -> None:
+    """Run one notebook into `target`. If it fails, leave `target` alone and say what happened."""
+    logging.getLogger("papermill").setLevel(logging.ERROR)
+    failed = copy.with_suffix(".failed.ipynb")
+    with paths.replacing(target) as scratch:
+        try:
+            executed = papermill.execute_notebook(
+                notebook,
+                scratch,
+                parameters,
+                kernel_name="python3",
+                progress_bar=False,
+                request_save_on_cell_execute=False,
+            )
+        except DeadKernelError:
+            raise StudyError(f"{notebook.name} lost its kernel; memory may have run out.") from None
+        except papermill.PapermillExecutionError as error:
+            failed.parent.mkdir(parents=True, exist_ok=True)
+            scratch.replace(failed)
+            raise StudyError(
+                f"{notebook.name} failed in cell [{error.exec_count}]: "
+                f"{error.ename}: {error.evalue}\nThe run up to that cell is in {failed}"
+            ) from None
+        nbformat.write(_without_run_details(executed), scratch)
+    failed.unlink(missing_ok=True)
+
+
+def _without_run_details(notebook: nbformat.NotebookNode) -> nbformat.NotebookNode:
+    """Drop clock times, paths and random ids, so that equal results make equal files."""
+    kernelspec = {"name": "python3", "display_name": "Python 3", "language": "python"}
+    notebook.metadata = {"kernelspec": kernelspec, "language_info": {"name": "python"}}
+    for position, cell in enumerate(notebook.cells):
+        cell.id = f"cell-{position}"
+        cell.metadata = {"tags": cell.metadata["tags"]} if cell.metadata.get("tags") else {}
+    return notebook
