@@ -1,0 +1,133 @@
+"""Stints seen from one bench: which five-man unit was on court, for how long, and for what Δ."""
+
+import difflib
+import unicodedata
+from collections.abc import Iterable
+from dataclasses import dataclass
+
+import numpy as np
+import pandas as pd
+from numpy.typing import ArrayLike
+
+from ..playbyplay.schema import NAMES, PLAYERS, SIDES
+
+
+@dataclass(frozen=True)
+class Units:
+    """Every five-man unit of every team, numbered team by team."""
+
+    teams: pd.Index
+    names: pd.Series  # by player id
+    team: np.ndarray  # (units,) positions in `teams`
+    players: np.ndarray  # (units, 5) positions in `names`
+
+    def __len__(self) -> int:
+        return len(self.team)
+
+    def team_numbers(self, teams: ArrayLike) -> np.ndarray:
+        wanted = np.atleast_1d(np.asarray(teams, object))
+        numbers = self.teams.get_indexer(wanted)
+        if (numbers < 0).any():
+            known = ", ".join(self.teams)
+            raise ValueError(f"Unknown team {wanted[numbers < 0][0]!r}. The teams are {known}.")
+        return numbers
+
+    def of(self, team: str) -> np.ndarray:
+        return np.flatnonzero(self.team == self.team_numbers(team))
+
+    def labels(self, units: ArrayLike) -> list[str]:
+        return [", ".join(five) for five in self.names.to_numpy()[self.players[np.asarray(units)]]]
+
+    def by_player(self, amounts: np.ndarray) -> pd.Series:
+        """Add up an amount for each unit, such as seconds, over each player's units."""
+        totals = np.bincount(self.players.ravel(), amounts.repeat(5), len(self.names))
+        return pd.Series(totals, self.names.rename("player"))
+
+    def holding(self, players: Iterable[str]) -> np.ndarray:
+        """(units,) True where any of these players, given by name or id, is on court."""
+        return np.isin(self.players, [self._find(str(player)) for player in players]).any(axis=1)
+
+    def _find(self, player: str) -> int:
+        if player in self.names.index:
+            return self.names.index.get_loc(player)
+        keys = self.names.map(_letters)
+        found = np.flatnonzero(keys == _letters(player))
+        if len(found) > 1:
+            ids = ", ".join(self.names.index[found])
+            raise ValueError(f"{len(found)} players are called {player!r}. Give an id: {ids}.")
+        if not len(found):
+            close = keys.isin(difflib.get_close_matches(_letters(player), list(keys), cutoff=0.7))
+            hint = f" Did you mean {' or '.join(self.names[close])}?" if close.any() else ""
+            raise ValueError(f"Unknown player {player!r}.{hint}")
+        return int(found[0])
+
+
+def _letters(name: str) -> str:
+    return "".join(filter(str.isalnum, unicodedata.normalize("NFKD", name).casefold()))
+
+
+@dataclass(frozen=True)
+class Spells:
+    """A spell is one unit's unbroken time on court. Spells run game by game, home side first."""
+
+    units: Units
+    games: pd.DataFrame  # game_id, date, home, away, seconds, margin (home minus away)
+    path: np.ndarray  # (spells,) 2 × row of `games`, plus 1 for the away side
+    unit: np.ndarray
+    start: np.ndarray
+    seconds: np.ndarray
+    delta: np.ndarray  # the change in the unit's own lead
+
+    def during(self, chosen: ArrayLike) -> "Spells":
+        """Only the games marked in a (games,) mask. Units keep their numbers."""
+        chosen = np.asarray(chosen, bool)
+        kept = chosen[self.path // 2]
+        path = 2 * (chosen.cumsum() - 1)[self.path // 2] + self.path % 2
+        columns = (c[kept] for c in (path, self.unit, self.start, self.seconds, self.delta))
+        return Spells(self.units, self.games[chosen].reset_index(drop=True), *columns)
+
+    def total(self, amounts: np.ndarray) -> np.ndarray:
+        """(units,) sums of an amount for each spell; `total(seconds)` is the talk's α."""
+        return np.bincount(self.unit, amounts, len(self.units))
+
+
+def find_spells(stints: pd.DataFrame) -> Spells:
+    """Join the stints that a team played with the same five, across periods too.
+
+    A unit that held the floor for no time is not a state of the chain: its points, if any, go to
+    the unit before it (or, at tip-off, after it).
+    """
+    if stints.empty:
+        raise ValueError("There are no stints to learn from.")
+    game = pd.factorize(stints["game_id"])[0]
+    stints, game = stints.iloc[np.argsort(game, kind="stable")], np.sort(game)
+    lead = (stints["home_points"] - stints["away_points"]).to_numpy()
+    games = stints.drop_duplicates("game_id")[["game_id", "date", *SIDES]].reset_index(drop=True)
+    games["seconds"] = np.bincount(game, stints["seconds"])
+    games["margin"] = np.bincount(game, lead).astype(int)
+
+    def stacked(columns: dict[str, list[str]]) -> pd.Series:
+        slots = zip(*(columns[side] for side in SIDES), strict=True)
+        return pd.concat([stints[column] for slot in slots for column in slot], ignore_index=True)
+
+    player, ids = pd.factorize(stacked(PLAYERS), sort=True)
+    names = stacked(NAMES).groupby(player).first().set_axis(ids)
+    team, teams = pd.factorize(pd.concat([stints[side] for side in SIDES]), sort=True)
+    rows = pd.DataFrame(np.c_[team, np.sort(player.reshape(5, -1).T, axis=1)])
+    path, seconds = np.r_[2 * game, 2 * game + 1], np.tile(stints["seconds"], 2)
+    timed = rows[seconds > 0].groupby(list(rows))
+    unit = timed.ngroup().reindex(rows.index).groupby(path).ffill().groupby(path).bfill()
+    keys = timed.size().index.to_frame().to_numpy()
+
+    order = np.argsort(path, kind="stable")
+    path, unit = path[order], unit.to_numpy(int)[order]
+    first = np.flatnonzero(np.diff(path, prepend=-1) | np.diff(unit, prepend=-1))
+    return Spells(
+        Units(teams, names, keys[:, 0], keys[:, 1:]),
+        games,
+        path[first],
+        unit[first],
+        np.tile(stints["start"], 2)[order][first],
+        np.add.reduceat(seconds[order], first),
+        np.add.reduceat(np.r_[lead, -lead][order], first),
+    )
