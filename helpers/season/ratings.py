@@ -30,7 +30,7 @@ def rate_units(spells: Spells, penalties: ArrayLike) -> np.ndarray:
     """β for each λ: shape (units,) + the shape of `penalties`. λ = ∞ gives β₀ = ΣΔ / α."""
     grid = np.asarray(penalties, float)
     if not (grid > 0).all():
-        raise ValueError(f"The penalty λ must be above zero, not {penalties}.")
+        raise ValueError(f"The penalty λ must be above zero, not {grid}.")
     beta = np.zeros((len(spells.units), grid.size))
     for units, seconds, delta in team_tables(spells):
         beta[units] = _ridge(seconds, delta, grid.ravel())

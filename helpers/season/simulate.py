@@ -71,7 +71,8 @@ def alarm_clock_game(
     seconds, clock = np.zeros(len(rates)), 0.0
     unit = rng.choice(len(rates), p=starts)
     while clock < game_seconds:
-        alarms = {k: rng.exponential(1 / rates[unit, k]) for k in np.flatnonzero(rates[unit] > 0)}
+        others = np.flatnonzero(rates[unit] > 0).tolist()
+        alarms = {other: rng.exponential(1 / rates[unit, other]) for other in others}
         successor = min(alarms, key=alarms.__getitem__, default=unit)
         wait = alarms.get(successor, np.inf)
         seconds[unit] += min(wait, game_seconds - clock)

@@ -45,7 +45,7 @@ class Units:
 
     def holding(self, players: Iterable[str]) -> np.ndarray:
         """(units,) True where any of these players, given by name or id, is on court."""
-        return np.isin(self.players, [self._find(str(player)) for player in players]).any(axis=1)
+        return np.isin(self.players, [self._find(str(name)) for name in players]).sum(axis=1) > 0
 
     def _find(self, player: str) -> int:
         if player in self.names.index:
