@@ -18,9 +18,9 @@ def test_printed_recovery_is_the_mean_of_four_tests(number):
 
 
 def test_variant_2_deals_variant_1s_fitness_to_other_players():
-    first, second = hughes.toy_roster(1).select("312"), hughes.toy_roster("2a")
-    np.testing.assert_array_equal(first.exhaustion, second.exhaustion)
-    np.testing.assert_array_equal(first.recovery, second.recovery)
+    first, second = hughes.toy_roster(1), hughes.toy_roster("2a")
+    np.testing.assert_array_equal(first.select("312").exhaustion, second.exhaustion)
+    np.testing.assert_array_equal(first.select("231").recovery, second.recovery)
     assert second.values[:, 2].tolist() == [5, 4, 1]
 
 
