@@ -1,8 +1,13 @@
 """The stint table, declared once.
 
 A stint is a stretch of one period in which the same ten players are on court. Rows are in playing
-order within a game. A stint of zero seconds is kept only if points are credited to it.
+order within a game. A stint of zero seconds is kept only if a shot or foul is credited to it.
 """
+
+from dataclasses import dataclass
+
+import numpy as np
+import pandas as pd
 
 SIDES = ("home", "away")
 PLAYERS = {side: [f"{side}_{slot}" for slot in range(1, 6)] for side in SIDES}
@@ -24,3 +29,77 @@ COLUMNS = {
     **{f"{side}_{tally}": "int64" for tally in TALLIES for side in SIDES},
     **{column: "int64" for side in SIDES for column in FOULS[side]},
 }
+QUALITY = {
+    "game_id": "str",
+    "period": "Int64",
+    "team": "str",
+    "status": "str",
+    "issue": "str",
+    "detail": "str",
+}
+STATUSES = ("inferred", "repaired", "guessed", "left out")
+"""From the log's own evidence; against a fault in it; without enough evidence; not in the table."""
+
+
+@dataclass(frozen=True)
+class Season:
+    stints: pd.DataFrame
+    quality: pd.DataFrame
+    """One row for every inference, repair, guess and omission. See `STATUSES`."""
+    events: pd.DataFrame
+    """The plays in playing order. Empty if the source was already a stint table."""
+
+
+class Report:
+    """Collects the rows of the quality table."""
+
+    def __init__(self) -> None:
+        self._parts = [pd.DataFrame(columns=list(QUALITY)).astype(QUALITY)]
+
+    def add(self, where: pd.DataFrame | None, status: str, issue: str, detail: object) -> None:
+        """A row for each of `where`, which may name a game, period and team. None is a file."""
+        rows = (pd.DataFrame(index=[0]) if where is None else where).reindex(columns=list(QUALITY))
+        self._parts.append(rows.assign(status=status, issue=issue, detail=detail).astype(QUALITY))
+
+    def table(self) -> pd.DataFrame:
+        rows = pd.concat(self._parts)
+        return rows.sort_values(["game_id", "period", "team"], kind="stable", ignore_index=True)
+
+
+def validate(stints: pd.DataFrame) -> pd.DataFrame:
+    """The table in its declared types. The error quotes the index label of the first bad row."""
+    import pandera.pandas as pa
+
+    ten = PLAYERS["home"] + PLAYERS["away"]
+
+    def ten_players(table: pd.DataFrame) -> pd.Series:
+        codes = np.sort(pd.factorize(pd.concat([table[c] for c in ten]))[0].reshape(10, -1), axis=0)
+        return pd.Series((codes[1:] != codes[:-1]).all(axis=0), table.index)
+
+    def continuous(table: pd.DataFrame) -> pd.Series:
+        elapsed = table.groupby("game_id")["seconds"].cumsum() - table["seconds"]
+        return (elapsed - table["start"]).abs() < 0.05
+
+    def one_fixture(table: pd.DataFrame) -> pd.Series:
+        fixture = table[["game_id", "date", "home", "away"]]
+        return fixture.duplicated() | ~fixture.duplicated("game_id")
+
+    rules = {
+        "a stint needs ten different players": ten_players,
+        "a stint must start when the one before it ends": continuous,
+        "a game has one date, one home team and one away team": one_fixture,
+        "a team cannot play itself": lambda table: table["home"] != table["away"],
+    }
+    counted = pa.Check.ge(0, error="the number cannot be negative")
+    columns = {
+        name: pa.Column(checks=[counted] if "64" in kind and name != "date" else [])
+        for name, kind in COLUMNS.items()
+    } | {"date": pa.Column(nullable=True)}
+    checks = [pa.Check(rule, error=words, ignore_na=False) for words, rule in rules.items()]
+    try:
+        return pa.DataFrameSchema(columns, checks).validate(stints[list(COLUMNS)].astype(COLUMNS))
+    except pa.errors.SchemaError as error:
+        row = error.failure_cases["index"].iloc[0]
+        problem = getattr(error.check, "error", "the cell is empty")
+        place = f", column {error.column_name}" if error.column_name else ""
+        raise ValueError(f"row {row}{place}: {problem}.") from None

@@ -1,0 +1,140 @@
+"""The event table that every reader makes, and the faults that can be mended without lineups.
+
+A reader gives one row a play: `file`, `game_id`, `period`, `clock` (seconds left), `side` (0 home,
+1 away), `team`, `kind`, `worth` (1, 2 or 3 for a shot), `points`, `text`, `home_score` and
+`away_score`, and up to three players as `id_N`, `name_N` and `side_N`. In a substitution player 1
+leaves and player 2 comes on. It may add `date`, and the feed's own event `number`.
+"""
+
+import numpy as np
+import pandas as pd
+
+from .schema import SIDES, Report
+from .text import clock_text
+
+ON_COURT = ["starter", "shot", "free throw", "technical free throw", "foul", "turnover", "play"]
+"""Kinds that show their players to be on court. A technical or an ejection can reach the bench."""
+KINDS = pd.CategoricalDtype(
+    [*ON_COURT, "substitution", "override", "technical", "ejection", "stoppage", "end"]
+)
+
+_TYPES = {
+    "kind": KINDS,
+    "date": "datetime64[s]",
+    "number": float,
+    "worth": "int8",
+    "points": "int8",
+}
+_TYPES |= {f"{part}_{n}": "str" for part in ("id", "name") for n in "123"}
+
+
+def standard(events: pd.DataFrame) -> pd.DataFrame:
+    """A reader's events in the one set of types, with the columns that its feed lacks."""
+    return events.assign(**{name: None for name in _TYPES if name not in events}).astype(_TYPES)
+
+
+def tidy(events: pd.DataFrame, report: Report) -> pd.DataFrame:
+    """Each game once and whole, in playing order, with `home`, `away`, `length` and `time`."""
+    events = events.assign(game=pd.factorize(events["game_id"], sort=True)[0])
+    for step in (_legible, _once, _ordered, _timed, _whole, _scored):
+        if not events.empty:
+            events = step(events, report)
+    return events
+
+
+def starts(*keys: np.ndarray | pd.Series) -> np.ndarray:
+    """True where any key differs from the row before."""
+    changed = np.any([np.diff(np.asarray(key)) != 0 for key in keys], axis=0)
+    return np.r_[True, changed][: len(keys[0])]
+
+
+def describe(rows: pd.DataFrame) -> pd.Series:
+    return clock_text(rows["clock"]) + " " + rows["text"].fillna("")
+
+
+def without(events: pd.DataFrame, faults: pd.DataFrame) -> pd.DataFrame:
+    """The games other than those of `faults`."""
+    return events[~events["game"].isin(faults["game"])] if len(faults) else events
+
+
+def _legible(events: pd.DataFrame, report: Report) -> pd.DataFrame:
+    sound = events["period"].between(1, 20) & (events["clock"] <= 1200) & (events["game"] >= 0)
+    lost = events.loc[~sound, ["game_id", "text"]]
+    report.add(lost, "left out", "event without a game, period or clock", lost["text"])
+    return events[sound].astype({"period": int})
+
+
+def _once(events: pd.DataFrame, report: Report) -> pd.DataFrame:
+    copies = events.groupby(["game", "file"]).agg(game_id=("game_id", "first"), n=("clock", "size"))
+    copies = copies.sort_values("n", ascending=False, kind="stable")
+    spare = copies[copies.duplicated("game_id")]
+    report.add(spare, "repaired", "game present twice", "kept the longest copy")
+    if len(spare):
+        events = events[~pd.MultiIndex.from_frame(events[["game", "file"]]).isin(spare.index)]
+    numbered = events[events["number"].notna() & events.duplicated(["game", "number"], keep=False)]
+    again = numbered[numbered.duplicated(["game", "number", "period", "clock", "kind", "text"])]
+    counts = again.groupby("game_id").size().reset_index(name="n")
+    report.add(counts, "repaired", "events present twice", counts["n"].map("dropped {}".format))
+    return events.drop(again.index)
+
+
+def _ordered(events: pd.DataFrame, report: Report) -> pd.DataFrame:
+    """By period and clock. Events at one clock time keep the order of the log."""
+    game, position = events["game"], np.arange(len(events))
+    when = 2000 * events["period"] - events["clock"]
+    step = np.sign(when.groupby(game).diff())
+    backwards = step.groupby(game).transform("sum") < 0
+    flipped = events.loc[backwards & step.isna(), ["game_id"]]
+    report.add(flipped, "repaired", "events listed last to first", "reversed")
+    stray = np.where(backwards, step > 0, step < 0)
+    counts = events[stray].groupby(["game_id", "period"]).size().reset_index(name="n")
+    detail = counts["n"].map("{} put in clock order".format)
+    report.add(counts, "repaired", "events out of order", detail)
+    return events.take(np.lexsort((np.where(backwards, -position, position), when, game)))
+
+
+def _timed(events: pd.DataFrame, report: Report) -> pd.DataFrame:
+    """Periods are as long as the game's highest clock, so any league's lengths will do."""
+    game = events["game"]
+    regulation = 60 * np.ceil(events["clock"].groupby(game).transform("max") / 60)
+    periods = np.where(regulation >= 1200, 2, 4)
+    overtimes = (events["period"] - periods).clip(lower=0)
+    extra = 60 * np.ceil(
+        events["clock"].where(overtimes > 0, 0).groupby(game).transform("max") / 60
+    )
+    extra = extra.clip(upper=300)
+    length = regulation.where(overtimes == 0, extra)
+    clock = events["clock"].clip(upper=length)
+    end = (events["period"] - overtimes) * regulation + overtimes * extra
+    return events.assign(length=length, clock=clock, time=end - clock, periods=periods)
+
+
+def _whole(events: pd.DataFrame, report: Report) -> pd.DataFrame:
+    """Half a game would give a false result, so it is left out."""
+    for code, side in enumerate(SIDES):
+        named = events.loc[events["side"] == code, ["game", "team"]].dropna().value_counts()
+        events[side] = events["game"].map(
+            named.reset_index().drop_duplicates("game").set_index("game")["team"]
+        )
+    games = events.groupby("game")
+    last = games.tail(1).set_index("game", drop=False)
+    lead = (events["points"] * (1 - 2 * events["side"])).groupby(events["game"]).sum()
+    logged_lead = games["home_score"].max() - games["away_score"].max()
+    ended = (last["clock"] == 0) | (last["kind"] == "end")
+    stops = (last["period"] < last["periods"]) | ~ended | ((lead == 0) & ~(logged_lead.abs() > 0))
+    gaps = ~stops & (games["period"].nunique() < last["period"])
+    alone = (
+        ~stops & ~gaps & ~(last["home"].fillna(last["away"]) != last["away"].fillna(last["home"]))
+    )
+    alone |= ~stops & ~gaps & last["home"].isna()
+    where = last[["game_id", "period"]]
+    report.add(where[stops], "left out", "log stops early", "at " + describe(last[stops]))
+    report.add(where[gaps][["game_id"]], "left out", "period missing", "a period has no events")
+    report.add(where[alone][["game_id"]], "left out", "team missing", "the log names no two teams")
+    return without(events, last[stops | gaps | alone])
+
+
+def _scored(events: pd.DataFrame, report: Report) -> pd.DataFrame:
+    for code, side in enumerate(SIDES):
+        events[f"{side}_points"] = events["points"].where(events["side"] == code, 0)
+    return events

@@ -1,0 +1,161 @@
+"""The optional tables that go with a log: dates, box scores, overrides and players' names."""
+
+import csv
+from pathlib import Path, PurePath
+
+import numpy as np
+import pandas as pd
+import pyarrow as pa
+
+from ..spreadsheet import Sheet, read_sheet
+from . import files, layouts
+from .layouts import Layout
+from .schema import Report
+from .text import game_ids, ids, name_keys, team_codes
+
+Source = str | Path | pd.DataFrame
+DATES = Layout("game log", ["game_id", "date"], [], {"GAME_DATE": "date", "GAME_DATE_EST": "date"})
+BOX = Layout(
+    "box score",
+    ["team", "minutes"],
+    ["game_id", "date", "player_id", "player", "first_name", "family_name"],
+    {"teamTricode": "team", "TEAM_ABBREVIATION": "team", "MIN": "minutes", "MP": "minutes"}
+    | {"personId": "player_id", "PLAYER_NAME": "player", "name": "player", "GAME_DATE": "date"},
+)
+_FIVE = [f"player_{slot}" for slot in range(1, 6)]
+OVERRIDES = Layout("overrides", ["game_id", "period", "team", *_FIVE], ["clock"])
+
+
+def as_sheet(name: str, table: pa.Table) -> Sheet:
+    cells = table.to_pandas().astype("str").fillna("").apply(lambda column: column.str.strip())
+    cells.index += int((table.schema.metadata or {}).get(b"row", 1))
+    return Sheet(name, cells[(cells != "").any(axis=1)])
+
+
+def sheet_of(source: Source, layout: Layout) -> Sheet:
+    if isinstance(source, pd.DataFrame):
+        if missing := layout.missing(source.columns):
+            raise ValueError(f"The {layout.name} table has no column {', '.join(missing)}.")
+        return as_sheet(f"The {layout.name} table", layouts.load(PurePath(), source, [layout])[1])
+    spellings = {name: name for name in layout.optional} | dict(layout.aliases)
+    sheet = read_sheet(source, layout.required, spellings)
+    names = [*layout.required, *layout.optional]
+    return Sheet(sheet.name, sheet.cells.reindex(columns=names, fill_value="").astype("str"))
+
+
+def read_dates(source: Source) -> pd.Series:
+    """Each game's date. A game may be listed once a team, or once a player."""
+    sheet = sheet_of(source, DATES)
+    game, date = game_ids(sheet.text("game_id")), sheet.dates("date")
+    sheet.require(
+        date == date.groupby(game).transform("first"), "date", "is the game's second date"
+    )
+    return date.groupby(game).first()
+
+
+def read_players(path: str | Path) -> dict[str, str]:
+    """Names by id, from the authors' list: name, id, teams, with no header."""
+    rows = csv.reader(Path(path).expanduser().read_text(encoding="utf-8-sig").splitlines())
+    names = {row[1].strip(): row[0].strip() for row in rows if row[1:] and row[1].strip().isdigit()}
+    if not names:
+        raise ValueError(f"{Path(path).name} has no rows of a name, a comma and a numeric id.")
+    return names
+
+
+def read_box_scores(source: Source, report: Report) -> pd.DataFrame:
+    """game_id, date, team, player_id, player and seconds, for everyone who played."""
+    if isinstance(source, pd.DataFrame) and "seconds" in source:
+        source = source.assign(minutes=source["seconds"] / 60)
+    if isinstance(source, pd.DataFrame) or Path(source).suffix.lower() in (".csv", ".xlsx"):
+        sheet = sheet_of(source, BOX)
+    else:
+        tables = []
+        for name, content in files.contents(Path(source).expanduser(), report):
+            try:
+                tables.append(layouts.load(name, content, [BOX])[1])
+            except ValueError:
+                continue  # Logs often share the folder. A game with no box score is reported.
+        if not tables:
+            raise ValueError(f"{Path(source).name} holds no box scores with a team and minutes.")
+        sheet = as_sheet(Path(source).name, pa.concat_tables(tables))
+    cells = sheet.cells
+    if not (cells["game_id"].any() or cells["date"].any()):
+        raise ValueError(f"{sheet.name} needs a column game_id or date.")
+    cells["minutes"] = cells["minutes"].str.replace(
+        r"^PT(\d+)M(.*)S$|^(\d+)\.0+:(\d\d)$", r"\1\3:\2\4", regex=True
+    )
+    name = cells["player"].mask(
+        cells["player"] == "", cells["first_name"] + " " + cells["family_name"]
+    )
+    box = {
+        "game_id": game_ids(cells["game_id"]),
+        "date": sheet.dates("date") if cells["date"].any() else pd.NaT,
+        "team": team_codes(cells["team"]),
+        "player_id": ids(cells["player_id"]),
+        "player": name.str.strip(),
+        "seconds": 60 * sheet.minutes("minutes", 0),
+    }
+    return pd.DataFrame(box).query("seconds > 0").drop_duplicates()
+
+
+def box_rows(box: pd.DataFrame, events: pd.DataFrame) -> pd.DataFrame:
+    """The lines of these games, with `game`, `side` and the log's own ids."""
+    teams = _teams(events)
+    by_id = box.drop(columns="date").merge(teams, on=["game_id", "team"])
+    unnumbered = box[~box["game_id"].isin(teams["game_id"])].dropna(subset="date")
+    by_date = unnumbered.drop(columns="game_id").merge(teams, on=["date", "team"])
+    rows = pd.concat([by_id, by_date], ignore_index=True)
+    rows["player_id"] = _identify(rows["player_id"], rows["player"], rows["team"], events)
+    return rows.dropna(subset="player_id").drop_duplicates(["game", "player_id"])
+
+
+def override_events(sheet: Sheet, events: pd.DataFrame) -> pd.DataFrame:
+    """Five "override" events for each of the sheet's rows that is about one of these games."""
+    rows = pd.DataFrame(
+        {"game_id": game_ids(sheet.text("game_id")), "period": sheet.numbers("period")}
+    )
+    here = rows["game_id"].isin(events["game_id"].unique())
+    periods = events.drop_duplicates(["game", "period"]).set_index(["game_id", "period"])
+    rows = rows.join(periods, on=["game_id", "period"])
+    sheet.require(~here | rows["game"].notna(), "period", "is not a period of that game")
+    team = sheet.text("team").str.upper()
+    team = team.where((team == rows["home"]) | (team == rows["away"]), team_codes(team))
+    side = np.select([team == rows["home"], team == rows["away"]], [0, 1], np.nan)
+    sheet.require(~here | pd.Series(side, rows.index).notna(), "team", "is not in that game")
+    clock = (60 * sheet.minutes("clock", np.nan)).round(2).fillna(rows["length"])
+    sheet.require(~here | clock.between(0, rows["length"]), "clock", "is outside the period")
+    rows = rows[["game", "game_id", "date", "home", "away", "period", "length"]].assign(
+        clock=clock, time=rows["time"] + rows["clock"] - clock, side_1=side, team=team
+    )
+    five = {}
+    for column in _FIVE:
+        typed = sheet.text(column)
+        five[column] = _identify(typed.where(typed.str.isdigit()), typed, team, events)
+        sheet.require(~here | five[column].notna(), column, "is not one player of that team")
+        sheet.require(~here | (pd.DataFrame(five).nunique(axis=1) == len(five)), column, "is twice")
+    pins = pd.concat(rows.assign(id_1=player)[here] for player in five.values())
+    return pins.assign(
+        kind="override", text="override", worth=0, points=0, home_points=0, away_points=0
+    )
+
+
+def _teams(events: pd.DataFrame) -> pd.DataFrame:
+    games = events.drop_duplicates("game")
+    sides = [
+        games.assign(side=code, team=games[side]) for code, side in enumerate(["home", "away"])
+    ]
+    return pd.concat(sides)[["game", "game_id", "date", "side", "team"]]
+
+
+def _identify(
+    given: pd.Series, name: pd.Series, team: pd.Series, events: pd.DataFrame
+) -> pd.Series:
+    """The given id, or else that of the one player whose name in the team's logs fits."""
+    known = events[["team", "id_1", "name_1"]].dropna().drop_duplicates()
+    found = given.astype("str")
+    for name_of in (lambda n: n, lambda n: n.str.replace(r"^(\S)\S* ", r"\1 ", regex=True)):
+        keys = known.assign(key=known["team"] + name_of(name_keys(known["name_1"])))
+        lookup = keys.drop_duplicates(["key", "id_1"]).drop_duplicates("key", keep=False)
+        wanted = team + name_of(name_keys(name))
+        found = found.fillna(wanted.map(lookup.set_index("key")["id_1"]).astype("str"))
+    return found

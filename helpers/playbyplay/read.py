@@ -1,0 +1,207 @@
+"""The front door: any supported source in, the stint table and its quality report out."""
+
+import re
+import sys
+import warnings
+from collections import defaultdict
+from collections.abc import Callable, Iterable, Iterator
+from pathlib import Path, PurePath
+from typing import Any
+
+import numpy as np
+import pandas as pd
+import pyarrow as pa
+from tqdm import tqdm
+
+from ..spreadsheet import Sheet
+from . import events as log
+from . import extras, files, layouts, oncourt, pages, repair, silent, stints, tables, v2
+from .extras import Source
+from .schema import Report, Season, validate
+
+Reader = Callable[[pd.DataFrame, Report], pd.DataFrame]
+READERS: dict[layouts.Layout, Reader] = {v2.LAYOUT: v2.translate}
+ROWS_AT_ONCE, GAMES_AT_ONCE = 750_000, 1_500
+"""About a season. More than this is taken in turns, which bounds the memory."""
+EVENT_COLUMNS = ["game_id", "date", "period", "clock", "team", "kind", "text"]
+EVENT_COLUMNS += ["away_points", "home_points"]
+
+
+def read_season(
+    path: Source,
+    free_throws: str = "foul",
+    dates: Source | None = None,
+    box_scores: Source | None = None,
+    overrides: Source | None = None,
+    players: str | Path | None = None,
+) -> Season:
+    """Read a file, folder, archive or DataFrame. docs/play-by-play.md has the formats.
+
+    Free throws count for the lineups at the "foul", as in official plus-minus, or for those on
+    court as they are shot, which takes the score at each "substitution" as the talk does.
+    `players` names the ids in the talk's authors' stint table.
+    """
+    if free_throws not in ("foul", "substitution"):
+        raise ValueError(f'free_throws must be "foul" or "substitution", not {free_throws!r}.')
+    report = Report()
+    days = None if dates is None else extras.read_dates(dates)
+    box = None if box_scores is None else extras.read_box_scores(box_scores, report)
+    pins = None if overrides is None else extras.sheet_of(overrides, extras.OVERRIDES)
+    logs, made = _gather(path, {} if players is None else extras.read_players(players), report)
+    plays = []
+    for events in _by_games(logs):
+        events = log.tidy(_dated(events, days), report)
+        if len(events):
+            made.append(_stints(events, free_throws, box, pins, report))
+            plays.append(events[EVENT_COLUMNS])
+    table = _dated(_once(made, path, report), days)
+    if days is not None:
+        undated = table.loc[table["date"].isna(), ["game_id"]].drop_duplicates()
+        report.add(undated, "left out", "date", "the game is read, but `dates` does not list it")
+    if pins is not None:
+        known = pd.concat([table["game_id"], report.table()["game_id"]]).unique()
+        pins.require(extras.game_ids(pins.text("game_id")).isin(known), "game_id", "is in no log")
+    table = table.sort_values(["date", "game_id"], kind="stable", ignore_index=True)
+    events = pd.concat(plays, ignore_index=True) if plays else pd.DataFrame(columns=EVENT_COLUMNS)
+    return Season(validate(table), report.table(), events)
+
+
+def read_stints(path: Source, **options: Any) -> pd.DataFrame:
+    """`read_season(...).stints`, with a warning that names whatever was guessed or left out."""
+    season = read_season(path, **options)
+    doubts = season.quality[season.quality["status"].isin(["guessed", "left out"])]
+    if len(doubts):
+        counts = doubts.groupby(["status", "issue"]).size()
+        tally = "; ".join(f"{status}: {issue} ({n})" for (status, issue), n in counts.items())
+        first = "\n".join(_lines(doubts.sort_values("status", ascending=False, kind="stable")))
+        warnings.warn(f"{tally}.\n{first}\nread_season(...).quality has all.", stacklevel=2)
+    return season.stints
+
+
+def _lines(quality: pd.DataFrame) -> Iterator[str]:
+    for row in quality.head(5).to_dict("records"):
+        place = [f"{k} {row[k]}" for k in ("game_id", "period", "team") if pd.notna(row[k])]
+        yield f"{', '.join([*place, row['issue']])}: {row['detail']}"
+
+
+def _gather(
+    source: Source, names: dict[str, str], report: Report
+) -> tuple[list[pd.DataFrame], list[pd.DataFrame]]:
+    """The source's events, and its ready-made stint tables. A bad file is reported and skipped."""
+    if not isinstance(source, pd.DataFrame) and Path(source).suffix.lower() == ".xlsx":
+        return [], [tables.read_saved(extras.sheet_of(source, tables.SAVED))]
+    logs, made, pages_seen = [], [], set()
+    waiting: dict[Reader, list[pa.Table]] = defaultdict(list)
+    rows = 0
+
+    def translate() -> None:
+        for reader, parts in waiting.items():
+            logs.append(log.standard(reader(pa.concat_tables(parts).to_pandas(), report)))
+        waiting.clear()
+
+    for number, (name, content) in enumerate(_progress(source, report)):
+        # The talk's archive has every page twice: as corrected, and then as first downloaded.
+        if name.parent.name == "pbpfiles" and name.name in pages_seen:
+            continue
+        try:
+            if isinstance(content, bytes) and name.suffix.lower() in (".html", ".htm"):
+                reader, table = pages.translate, pages.parse(name.stem, content)
+                pages_seen.add(name.name)
+            elif isinstance(content, bytes) and tables.AUTHORS_FIRST_ROW.match(content):
+                made.append(tables.read_authors(content, names, report))
+                continue
+            else:
+                layout, table, broken = layouts.load(
+                    name, content, [*READERS, tables.SAVED, extras.BOX]
+                )
+                if layout is extras.BOX:
+                    continue
+                if layout is tables.SAVED:
+                    if broken:
+                        raise ValueError(f"a row has too few or too many cells: {broken[0][:60]}")
+                    made.append(tables.read_saved(extras.as_sheet(name.name, table)))
+                    continue
+                for line in broken:
+                    report.add(None, "left out", "broken row", f"{name.name}: {line[:80]}")
+                reader = READERS[layout]
+            if not len(table):
+                raise ValueError("it has no rows")
+        except ValueError as error:
+            detail = f"{name.name}: {error}".replace(f": {name.name}", "", 1)
+            report.add(None, "left out", "unreadable file", detail)
+            continue
+        digits = re.search(r"(?<!\d)(\d{10}|\d{8})(?!\d)", name.stem)
+        labels = {"file": number, "file_id": digits[0] if digits else name.stem}
+        for label, value in labels.items():
+            table = table.append_column(label, pa.repeat(value, len(table)))
+        waiting[reader].append(table)
+        if (rows := rows + len(table)) > ROWS_AT_ONCE:
+            translate()
+            rows = 0
+    translate()
+    return logs, made
+
+
+def _progress(source: Source, report: Report) -> Iterable[tuple[PurePath, Any]]:
+    """Files, counted on screen in a terminal or in JupyterLab, and silently in a batch run."""
+    if isinstance(source, pd.DataFrame):
+        return [(PurePath("DataFrame"), source)]
+    found = files.contents(Path(source).expanduser(), report)
+    watched = sys.stderr.isatty()
+    if "ipykernel" in sys.modules:
+        from .. import kernel
+
+        watched = kernel.is_live()
+    return tqdm(found, "Reading", unit=" files", disable=not watched, leave=False, delay=0.5)
+
+
+def _by_games(logs: list[pd.DataFrame]) -> Iterator[pd.DataFrame]:
+    if logs:
+        events = pd.concat(logs, ignore_index=True)
+        turn = pd.factorize(events["game_id"], sort=True)[0].clip(0) // GAMES_AT_ONCE
+        for number in np.unique(turn):
+            yield events[turn == number]
+
+
+def _dated(table: pd.DataFrame, days: pd.Series | None) -> pd.DataFrame:
+    if days is None:
+        return table
+    listed = days.reindex(table["game_id"]).set_axis(table.index)
+    return table.assign(date=listed.fillna(table["date"]))
+
+
+def _stints(
+    events: pd.DataFrame,
+    free_throws: str,
+    box: pd.DataFrame | None,
+    pins: Sheet | None,
+    report: Report,
+) -> pd.DataFrame:
+    listed = pd.DataFrame(columns=["game", "side", "player_id", "player", "seconds"])
+    if box is not None:
+        listed = extras.box_rows(box, events)[listed.columns]
+    if pins is not None:
+        events = pd.concat([events, log.standard(extras.override_events(pins, events))])
+        events = events.astype({"game": int, "period": int})
+        events = events.sort_values(["game", "period", "time"], kind="stable")
+    court = oncourt.follow(events.reset_index(drop=True), listed)
+    repair.repair(court, report)
+    official = court.roster.merge(listed, "left", ["game", "player_id"])["seconds"].to_numpy(float)
+    silent.fill(court, official, report)
+    return stints.tabulate(court, free_throws, report)
+
+
+def _once(made: list[pd.DataFrame], source: Source, report: Report) -> pd.DataFrame:
+    """The tables as one, taking each game from the first table that has it."""
+    if not sum(map(len, made)):
+        name = "the DataFrame" if isinstance(source, pd.DataFrame) else Path(source).name
+        causes = _lines(report.table().query("status == 'left out'"))
+        raise ValueError(
+            f"No game could be read from {name}. "
+            + ("\n".join(causes) or "It holds no play-by-play.")
+        )
+    table = pd.concat(made, keys=range(len(made)), names=["copy", None]).reset_index("copy")
+    spare = table["copy"] != table.groupby("game_id")["copy"].transform("first")
+    again = table.loc[spare, ["game_id"]].drop_duplicates()
+    report.add(again, "repaired", "game present twice", "kept the first copy")
+    return table[~spare].reset_index(drop=True)

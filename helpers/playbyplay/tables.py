@@ -1,0 +1,116 @@
+"""Sources that are stint tables already: the project's saved table, and the talk's authors'."""
+
+import io
+import re
+from pathlib import Path
+
+import numpy as np
+import pandas as pd
+
+from .. import paths
+from ..spreadsheet import Sheet
+from .layouts import Layout
+from .schema import COLUMNS, FOULS, NAMES, PLAYERS, SIDES, Report, validate
+from .text import game_ids, team_codes
+
+_TEN = PLAYERS["home"] + PLAYERS["away"]
+_REQUIRED = ["game_id", "home", "away", "period", "seconds", *_TEN, "home_points", "away_points"]
+SAVED = Layout("stint", _REQUIRED, [column for column in COLUMNS if column not in _REQUIRED])
+AUTHORS_FIRST_ROW = re.compile(rb"(\xef\xbb\xbf)?\d{8},\w+,\w+(,-?\d+){35}\r?\n")
+_AUTHORS = [
+    *["date", "home", "away", *_TEN, "seconds", "off", "on", "off_fouls", "on_fouls"],
+    *["home_events", "away_events", "events", "home_score", "away_score", "margin"],
+    *FOULS["home"],
+    *FOULS["away"],
+]
+QUARTER, OVERTIME = 720, 300
+
+
+def save_stints(stints: pd.DataFrame, path: str | Path) -> None:
+    """Write a .csv or .parquet file that `read_stints` reads back unchanged."""
+    from ..workbook import csv_bytes
+
+    path, table = Path(path).expanduser(), validate(stints)
+    if path.suffix.lower() not in (".csv", ".parquet"):
+        raise ValueError(f"Cannot save {path.name}: the name must end in .csv or .parquet.")
+    with paths.replacing(path) as scratch:
+        is_csv = path.suffix.lower() == ".csv"
+        scratch.write_bytes(csv_bytes(table) if is_csv else table.to_parquet(index=False))
+
+
+def read_saved(sheet: Sheet) -> pd.DataFrame:
+    """Names default to the ids, tallies to 0, and `start` to the sum of the seconds before."""
+    given = [column for column in COLUMNS if column in sheet.cells and sheet.cells[column].any()]
+    table = pd.DataFrame(index=sheet.cells.index, columns=list(COLUMNS))
+    for column, kind in COLUMNS.items():
+        if kind == "str":
+            text = sheet.text(column, None if column in _REQUIRED else "")
+            table[column] = text.str.replace(r"^'([=@+-])", r"\1", regex=True)
+        elif kind != "datetime64[s]":
+            table[column] = sheet.numbers(
+                column,
+                None if column in [*_REQUIRED, "start"] and column in [*_REQUIRED, *given] else 0,
+            )
+            if kind == "int64":
+                sheet.require(table[column] % 1 == 0, column, "is not a whole number")
+    table["game_id"] = game_ids(table["game_id"]).fillna("0")
+    table["date"] = sheet.dates("date") if "date" in given else pd.NaT
+    for slot, name in zip(_TEN, NAMES["home"] + NAMES["away"], strict=True):
+        table[name] = table[name].where(table[name] != "", table[slot])
+    if "start" not in given:
+        table = table.sort_values(["game_id", "period"], kind="stable")
+        table["start"] = table.groupby("game_id")["seconds"].cumsum() - table["seconds"]
+    table = table.sort_values(["game_id", "period", "start", "seconds"], kind="stable")
+    try:
+        return _sort_slots(validate(table))
+    except ValueError as error:
+        raise ValueError(f"{sheet.name}, {error}") from None
+
+
+def read_authors(content: bytes, names: dict[str, str], report: Report) -> pd.DataFrame:
+    """Their table has running totals where ours has each stint's own, and no shot counts."""
+    raw = pd.read_csv(io.BytesIO(content), header=None, dtype=dict.fromkeys(range(13), "str"))
+    raw = raw.iloc[:, : len(_AUTHORS)].set_axis(_AUTHORS, axis=1)
+    if (cut := raw.isna().any(axis=1)).any():
+        raise ValueError(f"row {cut.idxmax() + 1} is cut short")
+    table = raw.reindex(columns=list(COLUMNS), fill_value=0)
+    table["home"], table["away"] = team_codes(raw["home"]), team_codes(raw["away"])
+    game = table["game_id"] = raw["date"] + table["home"]
+    table["date"] = pd.to_datetime(raw["date"], format="%Y%m%d")
+    recorded = raw["seconds"].groupby(game).cumsum()
+    # A row of no length at a period's end has the lineup of the period that it closes.
+    table["period"] = np.ceil(recorded / QUARTER).clip(lower=1)
+    overtimes = (table["period"] - 4).clip(lower=0)
+    end = recorded - overtimes * (QUARTER - OVERTIME)
+    table["start"] = end.groupby(game).shift(fill_value=0)
+    table["seconds"] = end - table["start"]
+    extra = table.loc[overtimes > 0, ["game_id", "period"]].drop_duplicates()
+    report.add(extra, "repaired", "overtime recorded as 12 minutes", "shortened to 5")
+    for side in SIDES:
+        score, count = raw[f"{side}_score"], raw[f"{side}_events"]
+        table[f"{side}_points"] = score - score.groupby(game).shift(fill_value=0)
+        # A side's count of events runs on until that side substitutes or the period ends.
+        lineup = table[["game_id", "period", *PLAYERS[side]]]
+        stayed = (lineup == lineup.shift()).all(axis=1)
+        table[f"{side}_events"] = (count - stayed * count.shift(fill_value=0)).clip(lower=0)
+        for slot, name in zip(PLAYERS[side], NAMES[side], strict=True):
+            table[name] = table[slot].map(names).fillna(table[slot])
+    foul_columns = FOULS["home"] + FOULS["away"]
+    who = [np.repeat(pd.factorize(game)[0], 10), pd.factorize(raw[_TEN].to_numpy().ravel())[0]]
+    so_far = pd.Series(raw[foul_columns].to_numpy().ravel()).groupby(who).cummax()
+    fouls = so_far - so_far.groupby(who).shift(fill_value=0)
+    table[foul_columns] = fouls.to_numpy().reshape(-1, 10)
+    final = recorded.groupby(game).transform("max")
+    partial = (final < 4 * QUARTER) | (final % QUARTER > 0)
+    stops = table.loc[partial, ["game_id", "period"]].drop_duplicates("game_id", keep="last")
+    report.add(stops, "left out", "log stops early", "its seconds are not whole periods")
+    busy = table[["seconds", "home_points", "away_points", *foul_columns]].any(axis=1)
+    return _sort_slots(table[busy & ~partial])
+
+
+def _sort_slots(table: pd.DataFrame) -> pd.DataFrame:
+    for side in SIDES:
+        order = np.argsort(table[PLAYERS[side]].to_numpy(str), axis=1)
+        for group in (PLAYERS, NAMES, FOULS):
+            table[group[side]] = np.take_along_axis(table[group[side]].to_numpy(), order, axis=1)
+    return table.astype(COLUMNS)

@@ -1,0 +1,62 @@
+"""Conversions of the text that every feed shares: names, ids and clocks."""
+
+import re
+import unicodedata
+from collections.abc import Callable
+from typing import Any
+
+import numpy as np
+import pandas as pd
+
+_LEAGUE_CODES = {"GS": "GSW", "NO": "NOP", "NY": "NYK", "SA": "SAS", "PHO": "PHX"}
+
+
+def each(column: pd.Series, convert: Callable[[pd.Series], Any]) -> Any:
+    """`convert(column)`, worked out once for each distinct value: a season repeats itself."""
+    codes, distinct = pd.factorize(column, use_na_sentinel=False)
+    return convert(pd.Series(distinct, dtype=column.dtype)).take(codes).set_axis(column.index)
+
+
+def numbers(column: pd.Series) -> pd.Series:
+    return each(column, lambda text: pd.to_numeric(text, errors="coerce").astype(float))
+
+
+def ids(column: pd.Series) -> pd.Series:
+    """Ids as text, without the ".0" that a trip through floating point adds. 0 means nobody."""
+    digits = column.str.removesuffix(".0")
+    return digits.where(~digits.isin(["", "0"]))
+
+
+def game_ids(column: pd.Series) -> pd.Series:
+    """The NBA's ten-digit ids, with the two leading zeros put back if they were lost."""
+    return each(column, lambda text: ids(text).str.replace(r"^([1-6]\d{7})$", r"00\1", regex=True))
+
+
+def team_codes(column: pd.Series) -> pd.Series:
+    """The league's three-letter codes, from those of the talk's source."""
+    return each(column, lambda text: text.str.upper().replace(_LEAGUE_CODES))
+
+
+def clock_seconds(column: pd.Series) -> pd.Series:
+    """Seconds from 11:40 or PT11M40.00S. A spreadsheet's 11:40:00 is the same time."""
+
+    def parse(text: pd.Series) -> pd.Series:
+        parts = text.str.extract(r"^(?:PT)?(\d+)[M:](\d+\.?\d*)(?:S|:00)?$").astype(float)
+        return 60 * parts[0] + parts[1]
+
+    return each(column, parse)
+
+
+def clock_text(seconds: pd.Series) -> pd.Series:
+    whole = np.ceil(seconds).astype(int)
+    return (whole // 60).astype("str") + ":" + (whole % 60).astype("str").str.zfill(2)
+
+
+def name_keys(column: pd.Series) -> pd.Series:
+    """Names without accents, case or punctuation: "Porziņģis" and "PORZINGIS" are equal."""
+
+    def plain(name: str) -> str:
+        letters = re.sub(r"[^\w\s]", "", unicodedata.normalize("NFKD", name))
+        return " ".join(letters.casefold().split())
+
+    return each(column, lambda names: names.map(plain, na_action="ignore").astype("str"))
