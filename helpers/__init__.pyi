@@ -1,5 +1,7 @@
+from .fatigue.card import rotation_card as rotation_card
 from .fatigue.discounted import solve_discounted as solve_discounted
 from .fatigue.game import Game as Game
+from .fatigue.optimum import solve_game as solve_game
 from .fatigue.roster import Roster as Roster
 from .fatigue.roster_file import read_roster as read_roster
 from .playbyplay.boxscore import box_score as box_score

@@ -1,19 +1,30 @@
-"""The Bellman operator of the substitution problem. No transition matrix is ever built."""
+"""The substitution problem and its Bellman operator. No transition matrix is ever built."""
 
 from collections.abc import Iterable, Sequence
 from functools import cached_property
 from itertools import combinations
+from math import comb, prod
 
 import numpy as np
+from numpy.typing import DTypeLike
 
-from .endurance import DefenseMix, decay_matrix, defense_weights, recovery_matrix
+from ..checks import require_whole
+from . import sweeps
+from .endurance import DefenseMix, decay_matrix, defense_weights, recovery_matrix, rest_matrix
+from .limits import require_memory
 from .roster import Roster
 
 Lineups = Iterable[Iterable[str]] | None
+# Working sets that stay in a core's own cache.
+BLOCK_BYTES, TILE_BYTES = 2**17, 2**11
 
 
 class FatigueModel:
-    """States are (lineup, every player's level); arrays over them have shape (L, S)."""
+    """A state is a lineup and every player's level. Arrays over states have shape (L, S).
+
+    With `shared_defense` all on court face one defense in a minute, as in a game. Without it each
+    tires on his own under the average defense, as the dissertation's solver assumes.
+    """
 
     def __init__(
         self,
@@ -24,11 +35,18 @@ class FatigueModel:
         defense_mix: DefenseMix = None,
         shared_defense: bool = True,
     ) -> None:
+        require_whole("on_court", on_court, 1, len(roster))
+        if max_swaps is not None:
+            require_whole("max_swaps", max_swaps, 0)
         self.roster, self.on_court, self.max_swaps = roster, on_court, max_swaps
         self.shared_defense = shared_defense
         if lineups is None:
+            require_memory(roster, on_court, comb(len(roster), on_court), bytes_per_state=4)
             lineups = combinations(roster.names, on_court)
         members = sorted({tuple(sorted(roster.indices(lineup))) for lineup in lineups})
+        if {len(lineup) for lineup in members} != {on_court}:
+            raise ValueError(f"Give at least one lineup, each of {on_court} players.")
+        require_memory(roster, on_court, len(members), bytes_per_state=4)
         self.members = np.array(members)
         self.lineups = np.zeros((len(members), len(roster)), bool)
         np.put_along_axis(self.lineups, self.members, True, axis=1)
@@ -40,13 +58,18 @@ class FatigueModel:
 
     @cached_property
     def levels(self) -> np.ndarray:
+        """(S, players): everyone's level in each column of the arrays."""
         return np.indices(self.axes, dtype=np.int8).reshape(len(self.axes), -1).T
 
     def within(self, swaps: int | None) -> np.ndarray:
-        shared = self.lineups.astype(int) @ self.lineups.T
-        return shared >= (0 if swaps is None else self.on_court - swaps)
+        """(L, L) bool: which lineups are at most `swaps` changes apart."""
+        return self._in_common >= (0 if swaps is None else self.on_court - swaps)
 
     @cached_property
+    def _in_common(self) -> np.ndarray:
+        return self.lineups.astype(float) @ self.lineups.T
+
+    @property
     def reachable(self) -> np.ndarray:
         return self.within(self.max_swaps)
 
@@ -58,46 +81,103 @@ class FatigueModel:
         return int(found[0])
 
     def state_index(self, levels: str | Sequence[int]) -> int:
-        return int(np.ravel_multi_index(["HML".index(str(x)) for x in levels], self.axes))
+        """The column for levels given as H, M and L, or as numbers from 0 (High)."""
+        count = self.roster.levels
+        codes = {str(level): level for level in range(count)} | {"H": 0, "L": count - 1}
+        codes |= {"M": count // 2} if count % 2 else {}
+        given = [str(level).upper() for level in levels]
+        if len(given) != len(self.axes) or not set(given) <= set(codes):
+            raise ValueError(
+                f"Give each of the {len(self.axes)} players a level out of {', '.join(codes)}; "
+                f"got {levels!r}."
+            )
+        return int(np.ravel_multi_index([codes[level] for level in given], self.axes))
 
     def reward(self) -> np.ndarray:
-        return self.lineups @ np.take_along_axis(self.roster.values, self.levels.T, 1)
-
-    @cached_property
-    def kernel(self) -> list[tuple[float, list[np.ndarray]]]:
-        mixture = list(zip(self.weights, self.decay, strict=True))
-        if not self.shared_defense:
-            mixture = [(1.0, np.tensordot(self.weights, self.decay, 1))]
-        terms = []
-        for weight, decay in mixture:
-            each = np.where(self.lineups[:, :, None, None], decay, self.recovery)
-            terms.append((weight, grouped(each)))
-        return terms
+        """(L, S): what a minute of each lineup is worth."""
+        return self.backup(np.zeros(self.shape), 0)
 
     def backup(self, values: np.ndarray, discount: float) -> np.ndarray:
-        future = sum(weight * apply(factors, values) for weight, factors in self.kernel)
-        return self._reward + discount * future
-
-    @cached_property
-    def _reward(self) -> np.ndarray:
-        return self.reward()
+        """Q = r + γ·E[V], as a new array."""
+        return Expectation(self, discount)(np.array(values, float, order="C"))
 
     def best(self, q: np.ndarray) -> np.ndarray:
-        return np.stack([q[near].max(0) for near in self.reachable])
+        """V = the best Q within reach, as a new array."""
+        values = q.copy()
+        Maximum(self, self.max_swaps, q.dtype)(values)
+        return values
 
 
-def grouped(each: np.ndarray) -> list[np.ndarray]:
-    factors = []
-    for first in range(0, each.shape[1], 3):
-        block = np.ones((len(each), 1, 1))
-        for player in each[:, first : first + 3].swapaxes(0, 1):
-            size = block.shape[1] * player.shape[1]
-            block = np.einsum("lab,lcd->lacbd", block, player).reshape(-1, size, size)
-        factors.append(block)
-    return factors
+class Expectation:
+    """V → r + γ·E[V] in place, for a minute's play followed by `rest` minutes off for everyone.
+
+    With `forward`, it moves the chances of the states one minute on instead.
+    """
+
+    def __init__(
+        self,
+        model: FatigueModel,
+        discount: float = 1.0,
+        rest: float = 0.0,
+        dtype: DTypeLike = float,
+        forward: bool = False,
+    ) -> None:
+        weights, decay = model.weights[model.weights > 0], model.decay[model.weights > 0]
+        if not model.shared_defense:
+            weights, decay = np.ones(1), np.tensordot(weights, decay, 1)[None]
+        # Both are indexed [defense, lineup, player, level]; matrices also by the next level.
+        playing = model.lineups[:, :, None]
+        matrices = np.where(playing[..., None], decay[:, None], model.recovery)
+        matrices = matrices @ rest_matrix(model.recovery, rest)
+        # Rows sum to 1, so a player's reward passes unchanged through the other players' steps.
+        rewards = np.multiply.outer(weights, playing * model.roster.values)
+        if forward:
+            matrices, rewards = matrices.mT, 0 * rewards
+        self.steps = np.concatenate([matrices, rewards[..., None]], -1).astype(dtype, order="C")
+        self.weights, self.scale = discount * weights, tuple(range(model.roster.levels))
+        players = 0
+        while prod(model.axes[players:]) * self.steps.itemsize > BLOCK_BYTES:
+            players += 1
+        self.leading = np.array(list(np.ndindex(model.axes[:players])), np.intp)
+
+    @property
+    def relative_error(self) -> float:
+        """The most that one call can round a value by, as a share of the largest value."""
+        players, terms = self.steps.shape[2], self.steps.shape[-1]
+        roundings = len(self.leading) + players * (terms + 1) + len(self.weights) + 6
+        return roundings * float(np.finfo(self.steps.dtype).eps) / 2
+
+    def __call__(self, values: np.ndarray) -> np.ndarray:
+        blocks = values.reshape(len(values), len(self.leading), -1, copy=False)
+        arguments = self.steps, self.weights, self.leading, self.scale
+        sweeps.share_out(sweeps.expect, len(values), blocks, *arguments)
+        return values
 
 
-def apply(factors: list[np.ndarray], values: np.ndarray) -> np.ndarray:
-    for factor in factors:
-        values = values.reshape(len(values), factor.shape[1], -1).mT @ factor.mT
-    return values.reshape(len(values), -1)
+class Maximum:
+    """Q → the best Q within `swaps` changes, in place.
+
+    With `track`, a call returns the least and the greatest change in the cores' values since the
+    last. These are fewer than the lineups' values, and every lineup's value is one of them.
+    """
+
+    def __init__(
+        self, model: FatigueModel, swaps: int | None, dtype: DTypeLike = float, track: bool = False
+    ) -> None:
+        staying = 0 if swaps is None else max(model.on_court - swaps, 0)
+        numbers: dict[tuple[int, ...], int] = {}
+        self.cores = np.array(
+            [
+                [numbers.setdefault(core, len(numbers)) for core in combinations(lineup, staying)]
+                for lineup in model.members.tolist()
+            ]
+        )
+        lineups, columns = model.shape
+        bytes_per_state = np.dtype(dtype).itemsize * (1 + track * len(numbers) / lineups)
+        require_memory(model.roster, model.on_court, lineups, bytes_per_state)
+        self.kept = np.zeros((len(numbers), columns if track else 0), dtype)
+
+    def __call__(self, q: np.ndarray) -> tuple[float, float]:
+        width = TILE_BYTES // q.itemsize
+        ranges = sweeps.share_out(sweeps.maximize, q.shape[1], q, self.cores, self.kept, width)
+        return min(low for low, _ in ranges), max(high for _, high in ranges)

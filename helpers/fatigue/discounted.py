@@ -1,9 +1,14 @@
 """The dissertation's problem: the best stationary policy under a discount, by value iteration."""
 
+from itertools import count
+from math import prod
+
 import numpy as np
 
-from .bellman import FatigueModel, Lineups
+from ..checks import require_number
+from .bellman import Expectation, FatigueModel, Lineups, Maximum
 from .endurance import DefenseMix
+from .limits import SINGLE_PRECISION_STATES, progress
 from .policy import Policy, Ties
 from .roster import Roster
 
@@ -20,18 +25,41 @@ def solve_discounted(
     ties: Ties = "stay",
     stop: str = "bound",
 ) -> Policy:
-    """Iterate V ← max over reachable lineups of (reward + γ·E[V])."""
+    """Iterate V ← max over reachable lineups of (r + γ·E[V]). A discount of 0 is greedy.
+
+    If a sweep changes every value by between a and b, the exact values exceed the new ones by
+    between a·γ/(1 − γ) and b·γ/(1 − γ) (MacQueen's bounds). `stop="bound"` returns the middle of
+    that range once it is within `tolerance` of both ends, rounding included. `stop="change"` is
+    the dissertation's rule: stop when no value moves by more than `tolerance`.
+    """
+    require_number("discount", discount, 0, 0.9999)
+    require_number("tolerance", tolerance, 0)
+    if stop not in ("bound", "change"):
+        raise ValueError(f'stop must be "bound" or "change"; got {stop!r}.')
     model = FatigueModel(roster, on_court, lineups, max_swaps, defense_mix, shared_defense)
-    values, history = np.zeros(model.shape), []
-    horizon = discount / (1 - discount)
-    while True:
-        q = model.backup(values, discount)
-        values, old = model.best(q), values
-        low, high = (values - old).min(), (values - old).max()
-        bound = horizon * (high - low) / 2
-        history.append(bound if stop == "bound" else max(high, -low))
-        if history[-1] <= tolerance:
+    horizon, states = discount / (1 - discount), prod(model.shape)
+    largest = (model.lineups @ np.abs(roster.values).max(1)).max() / (1 - discount)
+    for dtype in [np.float32, np.float64] if states >= SINGLE_PRECISION_STATES else [np.float64]:
+        expect = Expectation(model, discount, dtype=dtype)
+        # Every sweep rounds anew, and the discount sums those errors to 1/(1 − γ) times one.
+        rounding = expect.relative_error * largest / (1 - discount)
+        if tolerance > 3 * rounding:
             break
-    shift = (high + low) / 2 if stop == "bound" else 0
-    q = model.backup(values + horizon * shift, discount) if stop == "bound" else q
-    return Policy(model, q, ties, bound if stop == "bound" else horizon * history[-1], history)
+    else:
+        raise ValueError(f"At this discount, tolerance must exceed {3 * rounding:.2g}.")
+
+    maximize = Maximum(model, max_swaps, dtype, track=True)
+    q, history = expect(np.zeros(model.shape, dtype)), []
+    with progress(count(), states, "sweep") as bar:
+        for _ in bar:
+            low, high = maximize(q)
+            expect(q)
+            # Q is one expectation ahead of the values that moved, hence the further factor of γ.
+            shift = discount * horizon * (low + high) / 2 if stop == "bound" else 0
+            bound = max(abs(discount * horizon * end - shift) for end in (low, high)) + rounding
+            history.append(bound if stop == "bound" else max(high, -low))
+            bar.set_postfix_str(f"error ≤ {bound:.2g}", refresh=False)
+            if history[-1] <= tolerance:
+                break
+    q += shift
+    return Policy(model, q, ties, float(bound), history)

@@ -16,7 +16,7 @@ def decay_matrix(minutes: ArrayLike, levels: int = 3) -> np.ndarray:
     Levels are evenly spaced in time, so level i has T·(1 − i/(levels − 1)) minutes left, and at
     least one unless it is Low. A minute on court moves to one of the two levels that bracket one
     minute less, with the chances that keep the mean. For three levels that is a step down with
-    probability 2/T when T ≥ 2; below that, Medium → Low is certain and High → Low has min(1, 2 − T).
+    chance 2/T when T ≥ 2; below that, Medium → Low is certain and High → Low has min(1, 2 − T).
     """
     left = np.maximum(np.multiply.outer(minutes, np.linspace(1, 0, levels)), 1)
     left[..., -1] = 0

@@ -3,10 +3,11 @@
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
 from itertools import combinations, product
-from numbers import Integral
 
+from ..checks import require_number, require_whole
 from .bellman import FatigueModel
 from .endurance import DefenseMix, defense_weights
+from .limits import require_memory
 from .roster import Roster
 
 MAX_MINUTES = 240
@@ -41,19 +42,15 @@ class Game:
     def __post_init__(self) -> None:
         counts = {"periods": 1, "minutes": 1, "on_court": 1, "max_swaps": 0, "break_swaps": 0}
         for name, least in counts.items():
-            count = getattr(self, name)
-            unlimited = count is None and name.endswith("swaps")
-            if not unlimited and not (isinstance(count, Integral) and int(count) >= least):
-                raise ValueError(f"{name} must be a whole number, {least} or more; got {count!r}.")
+            if not (getattr(self, name) is None and name.endswith("swaps")):
+                require_whole(name, getattr(self, name), least)
         if self.length > MAX_MINUTES:
             raise ValueError(f"A game lasts at most {MAX_MINUTES} minutes; got {self.length}.")
-        if outside := [minute for minute in self.timeouts if minute not in range(1, self.length)]:
-            raise ValueError(
-                f"A timeout follows minute 1 to {self.length - 1}; got {outside[0]!r}."
-            )
-        rests = [self.break_minutes, self.quarter_break_minutes, *self.timeouts.values()]
-        if not all(0 <= rest <= MAX_MINUTES for rest in rests):
-            raise ValueError(f"Breaks and timeouts last from 0 to {MAX_MINUTES} minutes.")
+        require_number("break_minutes", self.break_minutes, 0, MAX_MINUTES)
+        require_number("quarter_break_minutes", self.quarter_break_minutes, 0, MAX_MINUTES)
+        for played, rest in self.timeouts.items():
+            require_whole("A timeout's minute", played, 1, self.length - 1)
+            require_number("A timeout's length", rest, 0, MAX_MINUTES)
         defense_weights(self.defense_mix)
 
     @property
@@ -83,7 +80,8 @@ class Game:
             raise ValueError("The game has position rules, but the roster gives no positions.")
         roles = [position.upper().replace(" ", "").split("/") for position in roster.positions]
         limits = {role.upper(): limit for role, limit in self.positions.items()}
-        candidates = self.lineups or combinations(roster.names, self.on_court)
+        every = combinations(roster.names, self.on_court)
+        candidates = every if self.lineups is None else self.lineups
         allowed = [
             lineup
             for lineup in candidates
@@ -98,6 +96,8 @@ class Game:
 
     def model(self, roster: Roster) -> FatigueModel:
         """The true dynamics of this game: everyone on court faces the same defense."""
+        if self.lineups is None:  # before the position rules go through every lineup
+            require_memory(roster, self.on_court, 1, bytes_per_state=4)
         lineups = self.allowed_lineups(roster)
         return FatigueModel(roster, self.on_court, lineups, self.max_swaps, self.defense_mix)
 

@@ -1,14 +1,21 @@
 """Play a policy through a game: many times at random, or once in exact expectation."""
 
 from dataclasses import dataclass
+from functools import cache
 
 import numpy as np
 
-from .bellman import FatigueModel, apply, grouped
+from ..checks import require_whole
+from .bellman import Expectation, FatigueModel
 from .endurance import decay_matrix, defense_weights, recovery_matrix, rest_matrix
 from .game import Game
+from .limits import require_memory
+from .optimum import Optimum
 from .policy import Policy, Schedule
 from .roster import Roster
+
+Plan = Policy | Optimum | Schedule
+MAX_GAMES = 200_000
 
 
 @dataclass(frozen=True, eq=False)
@@ -29,13 +36,15 @@ class Games:
 
 
 def simulate_games(
-    roster: Roster, game: Game, policy: Policy | Schedule, games: int = 1000, seed: int = 0
+    roster: Roster, game: Game, policy: Plan, games: int = 1000, seed: int = 0
 ) -> Games:
     """Play `games` games at once.
 
     The random numbers are common: one seed gives every policy the same defenses, and the same
     uniform draw for each player in each minute.
     """
+    require_whole("games", games, 1, MAX_GAMES)
+    _check_fit(roster, game, policy)
     rng = np.random.default_rng(seed)
     weights, players = defense_weights(game.defense_mix), np.arange(len(roster))
     defenses = rng.choice(len(weights), (games, game.length), p=weights)
@@ -57,7 +66,7 @@ def simulate_games(
             on_court[:, minute] = policy.on_court[:, minute]
         else:
             state = np.ravel_multi_index(level.T, policy.model.axes)
-            lineup = policy.at(minute).decisions(game.swaps_before(minute))[lineup, state]
+            lineup = policy.at(minute).choose(lineup, state, game.swaps_before(minute))
             on_court[:, minute] = policy.model.lineups[lineup]
         levels[:, minute] = level
         tiring = decay[defenses[:, minute, None], players, level]
@@ -65,8 +74,9 @@ def simulate_games(
     return Games(on_court, levels, on_court * roster.values[players, levels], defenses)
 
 
-def expected_by_minute(roster: Roster, game: Game, policy: Policy | Schedule) -> np.ndarray:
+def expected_by_minute(roster: Roster, game: Game, policy: Plan) -> np.ndarray:
     """(minutes,): the exact expected value of the lineup in each minute."""
+    _check_fit(roster, game, policy)
     recovery = recovery_matrix(roster.recovery, roster.levels)
     totals = np.zeros(game.length)
     if isinstance(policy, Schedule):
@@ -80,14 +90,33 @@ def expected_by_minute(roster: Roster, game: Game, policy: Policy | Schedule) ->
         return totals
     lineups = [roster.named(mask) for mask in policy.model.lineups]
     model = FatigueModel(roster, game.on_court, lineups, game.max_swaps, game.defense_mix)
+    require_memory(roster, game.on_court, len(lineups), bytes_per_state=80)
     chance, reward = np.zeros(model.shape), model.reward()
     chance[game.opening_lineup(model), 0] = 1
+    advance = cache(lambda rest: Expectation(model, rest=rest, forward=True))
     for minute in range(game.length):
-        if minute in game.rests:
-            chance = apply(grouped(rest_matrix(recovery, game.rests[minute]).mT[None]), chance)
-        moves = policy.at(minute).decisions(game.swaps_before(minute))
-        cells = moves * model.shape[1] + np.arange(model.shape[1])
-        chance = np.bincount(cells.ravel(), chance.ravel(), chance.size).reshape(model.shape)
+        # A policy visits a small share of the states, so only those are decided.
+        lineup, state = np.nonzero(chance)
+        chosen = policy.at(minute).choose(lineup, state, game.swaps_before(minute))
+        moving, chance = chance[lineup, state], np.zeros(model.shape)
+        np.add.at(chance.ravel(), chosen * model.shape[1] + state, moving)
         totals[minute] = np.vdot(chance, reward)
-        chance = sum(w * apply([f.mT for f in factors], chance) for w, factors in model.kernel)
+        advance(game.rests.get(minute + 1, 0))(chance)
     return totals
+
+
+def _check_fit(roster: Roster, game: Game, policy: Plan) -> None:
+    """A plan may rest on wrong values, times or defenses, but not on other players or rules."""
+    if isinstance(policy, Schedule):
+        if policy.on_court.shape != (len(roster), game.length):
+            raise ValueError(f"The schedule needs {len(roster)} players by {game.length} minutes.")
+        return
+    model = policy.model
+    if (model.roster.names, model.roster.levels) != (roster.names, roster.levels):
+        raise ValueError("The policy was solved for other players, or another number of levels.")
+    if model.on_court != game.on_court:
+        raise ValueError(f"The policy has {model.on_court} on court, and the game {game.on_court}.")
+    if (allowed := game.allowed_lineups(roster)) is not None:
+        legal = {frozenset(map(str, lineup)) for lineup in allowed}
+        if any(frozenset(roster.named(mask)) not in legal for mask in model.lineups):
+            raise ValueError("The policy may play a lineup that the game forbids.")

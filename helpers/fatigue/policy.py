@@ -5,7 +5,9 @@ from dataclasses import dataclass, field
 from functools import cached_property
 
 import numpy as np
+from numpy.typing import ArrayLike
 
+from . import sweeps
 from .bellman import FatigueModel
 
 Ties = str | np.ndarray
@@ -15,8 +17,8 @@ Ties = str | np.ndarray
 class Policy:
     """Play the reachable lineup with the highest Q.
 
-    `ties` settles lineups whose Q agree to rounding: "stay" keeps the lineup if it is among them and
-    otherwise takes the first in roster order; "first" and "last" go by roster order alone; an
+    `ties` settles lineups whose Q agree to rounding: "stay" keeps the lineup if it is among them
+    and otherwise takes the first in roster order; "first" and "last" go by roster order alone; an
     (L, L) array of ranks by [current, next] lineup gives any other rule, lowest rank first.
     """
 
@@ -48,34 +50,30 @@ class Policy:
         """Who should play the next minute."""
         model = self.model
         lineup, state = model.lineup_index(on_court), model.state_index(levels)
-        [chosen] = self.choose(lineup, np.array([state]), model.max_swaps)
-        return model.roster.named(model.lineups[chosen])
+        return model.roster.named(model.lineups[self.choose(lineup, state, model.max_swaps)])
 
-    def choose(self, lineup: int, states: np.ndarray | slice, swaps: int | None) -> np.ndarray:
-        """The next lineup from `lineup` in each of `states`, within `swaps` changes."""
-        options = np.flatnonzero(self.model.within(swaps)[lineup])
-        if not isinstance(self.ties, str):
-            options = options[np.argsort(self.ties[lineup, options], kind="stable")]
-        elif self.ties == "stay":
-            options = options[np.argsort(options != lineup, kind="stable")]
-        elif self.ties == "last":
-            options = options[::-1]
-        q = self.q[options] if isinstance(states, slice) else self.q[np.ix_(options, states)]
-        best = q.max(0)
-        rounding = 8 * np.finfo(q.dtype).eps * np.abs(best)
-        return options[(q >= best - rounding).argmax(0)]
+    def choose(self, lineups: ArrayLike, states: ArrayLike, swaps: int | None) -> np.ndarray:
+        """The next lineup for each pair of lineup and state, within `swaps` changes."""
+        lineups, states = np.broadcast_arrays(lineups, states)
+        pairs = lineups.astype(np.intp).ravel(), states.astype(np.intp).ravel()
+        slack = 32 * float(np.finfo(self.q.dtype).eps)
+        return sweeps.first_best(self.q, self._options(swaps), *pairs, slack).reshape(states.shape)
 
-    def decisions(self, swaps: int | None) -> np.ndarray:
-        """(L, S): the next lineup in every state, within `swaps` changes."""
-        if swaps == self.model.max_swaps:
-            return self.table
-        return np.stack([self.choose(row, slice(None), swaps) for row in range(len(self.q))])
+    def _options(self, swaps: int | None) -> np.ndarray:
+        """(L, most): the lineups within reach of each, by preference, padded with itself."""
+        near, order = self.model.within(swaps), np.arange(len(self.q))
+        ranks = self.ties
+        if isinstance(ranks, str):
+            stay = np.where(order[:, None] == order, -1, order)
+            ranks = {"stay": stay, "first": order, "last": -order}[ranks]
+        options = np.where(near, ranks, np.inf).argsort(kind="stable")[:, : near.sum(1).max()]
+        return np.where(np.take_along_axis(near, options, 1), options, order[:, None])
 
     @cached_property
     def table(self) -> np.ndarray:
         """(L, S): the next lineup in every state."""
-        swaps = self.model.max_swaps
-        return np.stack([self.choose(row, slice(None), swaps) for row in range(len(self.q))])
+        lineups, states = np.indices(self.q.shape, sparse=True)
+        return self.choose(lineups, states, self.model.max_swaps)
 
     @cached_property
     def values(self) -> np.ndarray:

@@ -1,0 +1,19 @@
+"""Checks on parameters, worded the same way everywhere."""
+
+from math import inf
+from numbers import Integral, Real
+
+
+def require_whole(name: str, value: object, least: int, most: float = inf) -> None:
+    _require(name, value, Integral, "a whole number", least, most)
+
+
+def require_number(name: str, value: object, least: float, most: float = inf) -> None:
+    _require(name, value, Real, "a number", least, most)
+
+
+def _require(name: str, value: object, kind: type, noun: str, least: float, most: float) -> None:
+    is_kind = isinstance(value, kind) and not isinstance(value, bool)
+    if not (is_kind and least <= value <= most and value != inf):  # type: ignore[operator]
+        span = f", {least:,g} or more" if most == inf else f" from {least:,g} to {most:,g}"
+        raise ValueError(f"{name} must be {noun}{span}; got {value!r}.")
