@@ -33,7 +33,7 @@ class Download:
     url: str
     sha256: str
     members: str | None = None
-    """For an archive whose compressed bytes may change: the files, joined in name order, to hash."""
+    """For an archive whose compressed bytes may change: the files to hash, in name order."""
     terms: str = _NO_LICENCE
 
 
@@ -98,7 +98,7 @@ def fetch(name: str) -> Path:
     except (OSError, EOFError, tarfile.TarError, zlib.error) as error:
         raise Unavailable(
             f"Could not get {name} from {source} ({str(error)[:120]}). Check the connection and "
-            f"run again, or save {download.url} as {name} in a folder and set SIXTHMAN_MIRROR to it."
+            f"run again, or save {download.url} as {name} in a folder that SIXTHMAN_MIRROR names."
         ) from error
     with paths.replacing(receipt) as scratch:
         scratch.write_text(_receipt(path, download))

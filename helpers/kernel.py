@@ -11,8 +11,8 @@ def is_live() -> bool:
     return bool(kernel and kernel.get_parent().get("content", {}).get("allow_stdin"))
 
 
-def injected_parameters() -> list[str]:
-    """The names that papermill set. One that the notebook lacks is an error, not just a warning."""
+def refuse_unknown_parameters() -> None:
+    """Make an error of a parameter that the notebook lacks; papermill itself only warns."""
     shell = get_ipython()
     cells = shell.user_ns["In"] if shell and not is_live() else []
     for position, cell in enumerate(cells):
@@ -22,8 +22,6 @@ def injected_parameters() -> list[str]:
                 raise ValueError(
                     f"Unknown parameter {unknown[0]!r}. This notebook takes: {', '.join(known)}."
                 )
-            return given
-    return []
 
 
 def assigned(code: str) -> list[str]:

@@ -6,14 +6,30 @@ from contextlib import contextmanager
 from pathlib import Path
 from uuid import uuid4
 
-PROJECT = Path(__file__).resolve().parents[1]
+PACKAGE = Path(__file__).resolve().parent
+INSTALLED = (PACKAGE / "shipped").is_dir()
+SHIPPED = PACKAGE / "shipped" if INSTALLED else PACKAGE.parent
+"""The notebooks, printed tables and templates as released: inside a wheel, or the checkout."""
+RECORD = ".sixthman.json"
+"""Marks a folder that an installed copy has laid out, and lists what it put there."""
+
+
+def _project() -> Path:
+    if not INSTALLED:
+        return SHIPPED
+    here = Path.cwd()
+    return next((top for top in (here, *here.parents) if (top / RECORD).is_file()), here)
+
+
+PROJECT = _project()
 NOTEBOOKS = PROJECT / "notebooks"
-PRINTED = PROJECT / "data" / "raw"
+PRINTED = SHIPPED / "data" / "raw"
+TEMPLATES = SHIPPED / "data" / "templates"
 CACHE = PROJECT / "data" / "processed" / "cache"
 
 
 def downloads() -> Path:
-    return Path(os.environ.get("SIXTHMAN_DOWNLOADS") or PRINTED / "downloads")
+    return Path(os.environ.get("SIXTHMAN_DOWNLOADS") or PROJECT / "data" / "raw" / "downloads")
 
 
 def results(out: str | Path | None = None) -> Path:

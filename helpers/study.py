@@ -11,8 +11,9 @@ import nbformat
 import papermill
 from nbclient.exceptions import DeadKernelError
 from tqdm import tqdm
+from traitlets.config import Config
 
-from . import datasets, kernel, paths
+from . import datasets, kernel, layout, paths
 
 # One measures time, so it needs the machine to itself; the other gathers what the rest found.
 RUN_LAST = ("time_the_solver", "scorecard")
@@ -53,6 +54,8 @@ def run(
     progress: bool = True,
 ) -> list[Path]:
     """Run notebooks, giving each the parameters it declares. Returns the executed copies."""
+    if paths.INSTALLED:
+        layout.lay_out(paths.SHIPPED, paths.PROJECT)
     takes = {notebook: parameter_names(notebook) for notebook in find_notebooks(names)}
     given = dict(parameters or {})
     known = sorted({name for declared in takes.values() for name in declared})
@@ -118,6 +121,7 @@ def _execute(notebook: Path, parameters: dict[str, Any], target: Path, copy: Pat
                 kernel_name="python3",
                 progress_bar=False,
                 request_save_on_cell_execute=False,
+                config=Config({"KernelManager": {"transport_encryption": "auto"}}),
             )
         except DeadKernelError:
             raise StudyError(f"{notebook.name} lost its kernel; memory may have run out.") from None

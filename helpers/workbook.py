@@ -25,7 +25,7 @@ class Workbook:
     """Nothing is written before `save`, so a notebook that fails leaves earlier results whole."""
 
     def __init__(self, name: str, out: str | Path | None = None, source: str | None = None) -> None:
-        kernel.injected_parameters()
+        kernel.refuse_unknown_parameters()
         self.name, self.source, self.out = name, source, out
         self.folder = paths.results(out)
         self.simulated, self.reproducing = False, True

@@ -1,0 +1,27 @@
+"""Give an installed copy a working folder: the notebooks and templates, free to edit."""
+
+import json
+import sys
+from pathlib import Path
+
+from . import paths
+from .datasets import file_digest
+
+
+def lay_out(shipped: Path, project: Path) -> None:
+    """Copy what is missing, and update what is still as an earlier release left it."""
+    record = project / paths.RECORD
+    laid = json.loads(record.read_bytes()) if record.is_file() else {}
+    for source in [*shipped.glob("notebooks/*.ipynb"), *shipped.glob("data/templates/*")]:
+        name, digest = source.relative_to(shipped).as_posix(), file_digest(source)
+        present = file_digest(project / name) if (project / name).exists() else None
+        if present not in (None, digest, laid.get(name)):
+            if laid.get(name) != digest:
+                print(f"Keeping your {name}; this release's is {source}", file=sys.stderr)
+            continue
+        if present != digest:
+            with paths.replacing(project / name) as scratch:
+                scratch.write_bytes(source.read_bytes())
+        laid[name] = digest
+    with paths.replacing(record) as scratch:
+        scratch.write_text(json.dumps(laid, indent=1, sort_keys=True))
