@@ -13,7 +13,12 @@ from helpers.season import series
 from helpers.season.chain import DEAD_ENDS, STARTERS, fit_chain
 from helpers.season.league import ROLES, simulate_league
 from helpers.season.ratings import cross_validate, rate_units, team_tables
-from helpers.season.simulate import alarm_clock_game, simulate_paths, simulate_scores
+from helpers.season.simulate import (
+    alarm_clock_game,
+    simulate_paths,
+    simulate_scores,
+    simulate_seconds,
+)
 from helpers.season.spells import find_spells
 from helpers.season.talk import confusion, fit_talk
 
@@ -68,6 +73,14 @@ def test_rates_and_averages_worked_by_hand():
     assert fit_chain(spells, "drop").rates.toarray()[:3, :3] == pytest.approx(expected)
     assert rate_units(spells, np.inf) == pytest.approx([4 / 100, 1 / 90, -5 / 10, 0])
     assert list(spells.games["margin"]) == [1, -1]
+    assert spells.during([True, False]).records().to_numpy().tolist() == [[1, 1, 1], [1, 0, -1]]
+
+
+@pytest.mark.parametrize("starters", STARTERS)
+def test_dropping_leaves_no_unit_without_an_exit(spells, starters):
+    chain = fit_chain(spells, "drop", starters)
+    assert (chain.seconds == 0).any()
+    assert (chain.rates.diagonal()[chain.expected_seconds() > 0] < 0).all()
 
 
 def test_a_closed_circle_of_units_is_a_dead_end_too():
@@ -193,6 +206,8 @@ def test_paths_fill_the_game_and_make_only_possible_moves(games, dead_ends, star
     unit = paths["unit"].to_numpy()
     moved = (np.diff(paths["run"]) == 0) & (np.diff(unit) != 0)
     assert (chain.rates.toarray()[unit[:-1], unit[1:]][moved] > 0).all()
+    seconds = simulate_seconds(chain, ["Ash", "Yew"], 30, np.random.default_rng(0))
+    assert 30 * seconds == pytest.approx(np.bincount(unit, paths["seconds"], len(seconds)))
     scores = simulate_scores(chain, model.beta, ["Ash", "Yew"], 30, np.random.default_rng(0))
     assert np.bincount(paths["run"], paths["seconds"] * model.beta[unit]) == pytest.approx(
         scores.ravel()

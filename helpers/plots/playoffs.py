@@ -83,18 +83,21 @@ def series_outcomes(cases: dict[str, np.ndarray], team: str, opponent: str) -> F
     return figure
 
 
-def readings(results: pd.DataFrame, published: pd.Series) -> Figure:
-    """A panel for each published quantity; a dot for each reading, by its dead-end rule."""
-    rows = -(-len(published) // 3)
-    figure, axes = theme.subplots(rows, 3, (10, 0.4 + 1.7 * rows), sharey=True)
-    rule, rules = pd.factorize(results.index.get_level_values("dead_ends"))
-    height = rule + (results.groupby(rule).cumcount() / np.bincount(rule)[rule] - 0.5) / 2
-    for ax, (quantity, value) in zip(axes.flat, published.items(), strict=True):
-        ax.scatter(results[quantity], height, 14, np.take(theme.PALETTE, rule), linewidths=0)
-        line = ax.axvline(value, color=theme.INK, lw=1, ls="--")
-        ax.set_xlabel(quantity)
-        ax.set_yticks(range(len(rules)), rules)
+def readings(results: pd.DataFrame, published: pd.Series | None) -> Figure:
+    """A panel for each of nine quantities; a dot for each reading, by dead ends and starters."""
+    figure, axes = theme.subplots(3, 3, (10, 6), sharey=True)
+    row, rules = pd.factorize(results.index.get_level_values("dead_ends"))
+    starters = results.index.get_level_values("starters")
+    for ax, (quantity, values) in zip(axes.flat, results.items(), strict=True):
+        for place, (name, marker) in enumerate(zip(starters.unique(), "os^", strict=True)):
+            chosen = starters == name
+            height = row[chosen] + (place - 1) / 5
+            ax.plot(values[chosen], height, marker, ms=5, alpha=0.8, label=f"Starters: {name}")
+        if published is not None:
+            ax.axvline(published[quantity], color=theme.INK, lw=1, ls="--", label="Published")
+        ax.set_xlabel(str(quantity).capitalize())
+    ax.set_yticks(range(len(rules)), rules)
     ax.invert_yaxis()
     figure.supylabel("Rule for dead ends", size=10)
-    figure.legend([line], ["Published"], loc="outside upper right")
+    figure.legend(*ax.get_legend_handles_labels(), loc="outside upper center", ncols=4)
     return figure

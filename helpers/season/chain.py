@@ -99,7 +99,8 @@ class Chain:
         return chain._pruned()
 
     def _pruned(self) -> "Chain":
-        stuck = (self.counts.sum(axis=1) == 0) & (self.seconds > 0) & (self.openings == 0)
+        stuck = (self.counts.sum(axis=1) == 0) & (self.seconds > 0)
+        stuck[_usual(self.openings, self.seconds, self.units.team)] = False
         return self.without(stuck) if self.dead_ends == "drop" and stuck.any() else self
 
 
@@ -125,12 +126,15 @@ def fit_chain(spells: Spells, dead_ends: str = "restart", starters: str = "obser
     if starters == "any":
         openings = (seconds > 0).astype(int)
     elif starters == "usual":
-        # Among lineups that started equally often, the one that played longest.
-        ranked = np.lexsort((seconds, openings, team))
-        openings = np.bincount(ranked[np.diff(team, append=-1) != 0], minlength=size)
+        openings = np.bincount(_usual(openings, seconds, team), minlength=size)
     length = float(spells.games["seconds"].median())
     openings = _or_else(openings, 1, team)
     return Chain(spells.units, counts, seconds, openings, endings, dead_ends, length)._pruned()
+
+
+def _usual(openings: np.ndarray, seconds: np.ndarray, team: np.ndarray) -> np.ndarray:
+    """Each team's most frequent starting lineup; among equals, the one that played longest."""
+    return np.lexsort((seconds, openings, team))[np.diff(team, append=-1) != 0]
 
 
 def _or_else(weights: np.ndarray, fallback: np.ndarray | int, team: np.ndarray) -> np.ndarray:

@@ -31,6 +31,16 @@ def simulate_paths(
     return paths.sort_values("run", kind="stable", ignore_index=True)
 
 
+def simulate_seconds(
+    chain: Chain, teams: ArrayLike, runs: int, rng: np.random.Generator
+) -> np.ndarray:
+    """(units,) mean seconds a game over the runs: the estimate of `Chain.expected_seconds`."""
+    total = np.zeros(len(chain.units))
+    for _, unit, _, stay in _steps(chain, _repeated(chain, teams, runs), rng):
+        np.add.at(total, unit, stay)
+    return total / runs
+
+
 def _repeated(chain: Chain, teams: ArrayLike, runs: int) -> np.ndarray:
     if not isinstance(runs, int | np.integer) or runs < 1:
         raise ValueError(f"runs must be a whole number of at least 1, not {runs!r}.")

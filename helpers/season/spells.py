@@ -86,6 +86,13 @@ class Spells:
         columns = (c[kept] for c in (path, self.unit, self.start, self.seconds, self.delta))
         return Spells(self.units, self.games[chosen].reset_index(drop=True), *columns)
 
+    def records(self) -> pd.DataFrame:
+        """By team: games, wins and mean margin."""
+        team = pd.concat([self.games[side] for side in SIDES]).to_numpy()
+        margin = pd.Series(np.r_[self.games["margin"], -self.games["margin"]]).groupby(team)
+        table = margin.agg(games="size", wins=lambda m: (m > 0).sum(), margin="mean")
+        return table.reindex(self.units.teams.rename("team"), fill_value=0)
+
     def total(self, amounts: np.ndarray) -> np.ndarray:
         """(units,) sums of an amount for each spell; `total(seconds)` is the talk's α."""
         return np.bincount(self.unit, amounts, len(self.units))
