@@ -41,7 +41,7 @@ def densities(totals: ByPolicy, title: str) -> Figure:
     figure, axes = _panel(title, TOTAL, "Density")
     for name in totals:
         _density(axes, np.asarray(totals[name]), POLICY_COLORS[name], name)
-    axes.legend()
+    figure.legend(loc="outside lower center", ncols=3)
     return figure
 
 
@@ -65,7 +65,7 @@ def gain_density(
     figure, axes = _panel(title, f"{policy} minus {rival.lower()} ({unit})", "Density")
     _density(axes, gains, POLICY_COLORS[rival], f"Lead over {rival.lower()}")
     axes.axvline(0, color=INK, label=f"{rival} wins {(gains < 0).sum()} of {len(gains):,}")
-    axes.legend()
+    figure.legend(loc="outside lower center", ncols=2)
     return figure
 
 
@@ -76,7 +76,7 @@ def gain_cdf(gains: np.ndarray, rival: str, title: str, policy: str = "ADP") -> 
     fifth = np.quantile(gains, 0.2)
     axes.plot(fifth, 0.2, "o", color=INK)
     note = f"80% of games gain {fifth:.1f}% or more"
-    axes.annotate(note, (fifth, 0.2), (10, -3), textcoords="offset points")
+    axes.annotate(note, (fifth, 0.2), (8, -13), textcoords="offset points")
     axes.yaxis.set_major_formatter("{x:.0%}")
     axes.grid(color=theme.LIGHT)
     return figure
