@@ -1,6 +1,7 @@
 """Real data for the tests and for nbval: used when it can be had, and named when it is skipped."""
 
 import os
+import shutil
 from functools import cache
 from pathlib import Path
 from tempfile import TemporaryDirectory
@@ -8,7 +9,7 @@ from tempfile import TemporaryDirectory
 import pytest
 
 import helpers
-from helpers import datasets, study
+from helpers import claims, datasets, paths, study
 
 REAL_FIXTURES = {"real_pages", "real_season", "checks"}
 
@@ -31,7 +32,9 @@ def pytest_configure(config):
     # Checking a notebook must not rewrite the tracked figures and tables.
     scratch = TemporaryDirectory()
     config.add_cleanup(scratch.cleanup)
-    os.environ.setdefault("SIXTHMAN_OUT", scratch.name)
+    os.environ["SIXTHMAN_OUT"] = scratch.name
+    # The scorecard starts from the tracked claims; each notebook's own check covers what it claims.
+    shutil.copytree(paths.PROJECT / claims.FOLDER, Path(scratch.name, claims.FOLDER))
     # nbval starts kernels in the notebooks' folder, where a relative path would point elsewhere.
     if mirror := os.environ.get("SIXTHMAN_MIRROR"):
         os.environ["SIXTHMAN_MIRROR"] = str(Path(mirror).resolve())

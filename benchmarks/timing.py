@@ -1,9 +1,22 @@
-"""The stopwatch that every benchmark uses."""
+"""The stopwatch and the memory gauge that every benchmark uses."""
 
+import sys
 import timeit
 from collections.abc import Callable
+
+import psutil
 
 
 def best_seconds(call: Callable[[], object], repeats: int = 3) -> float:
     """The shortest of `repeats` calls: noise on a busy machine only ever adds time."""
     return min(timeit.repeat(call, number=1, repeat=repeats))
+
+
+def peak_gigabytes() -> float:
+    """The most memory that this process has held so far."""
+    if sys.platform == "win32":
+        return psutil.Process().memory_info().peak_wset / 1e9
+    import resource
+
+    peak = resource.getrusage(resource.RUSAGE_SELF).ru_maxrss
+    return peak / (1e9 if sys.platform == "darwin" else 1e9 / 1024)

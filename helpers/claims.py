@@ -11,6 +11,7 @@ from numpy.typing import ArrayLike
 from . import paths
 
 VERDICTS = ("matches", "differs", "redrawn", "not reproducible")
+FOLDER = "data/processed/claims"
 UNKNOWN_CAUSE = "The cause is unknown."
 
 

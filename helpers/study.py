@@ -4,20 +4,24 @@ import logging
 import sys
 from collections.abc import Iterable, Mapping
 from pathlib import Path
+from tempfile import TemporaryDirectory
 from typing import Any
 
 import joblib
 import nbformat
+import pandas as pd
 import papermill
 from nbclient.exceptions import DeadKernelError
 from tqdm import tqdm
 from traitlets.config import Config
 
-from . import datasets, kernel, layout, paths
+from . import claims, datasets, kernel, layout, paths
 
 # One measures time, so it needs the machine to itself; the other gathers what the rest found.
 RUN_LAST = ("time_the_solver", "scorecard")
 MOST_AT_ONCE = 4
+TALK = ("01", "02", "03", "04", "05")
+REPRODUCTION = (*TALK, "06", "07", "08", "09", "10")
 
 
 class StudyError(Exception):
@@ -92,6 +96,19 @@ def run(
     if failures:
         raise StudyError("\n".join(failures))
     return copies
+
+
+def gather_claims(out: str | Path | None = None, talk: bool = True) -> pd.DataFrame:
+    """What the reproduction's notebooks have claimed. Those that left nothing are run aside."""
+    stems = [path.stem for path in find_notebooks() if path.stem[:2] in REPRODUCTION]
+    stems = [stem for stem in stems if talk or stem[:2] not in TALK]
+    files = {stem: paths.results(out) / claims.FOLDER / f"{stem}.csv" for stem in stems}
+    with TemporaryDirectory() as scratch:
+        if missing := [stem for stem, file in files.items() if not file.is_file()]:
+            run(missing, out=scratch, progress=False)
+            files |= {stem: Path(scratch, claims.FOLDER, f"{stem}.csv") for stem in missing}
+        tables = [pd.read_csv(file, dtype=str, na_filter=False) for file in files.values()]
+    return pd.concat(tables, ignore_index=True)
 
 
 def _settle_season(season: object) -> dict[str, str]:

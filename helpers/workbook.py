@@ -168,7 +168,7 @@ class Workbook:
         if self._claims:
             table = self._claims_table().assign(source=self.source, notebook=self.name)
             text = table.to_csv(index=False, lineterminator="\n")
-            self.keep(f"data/processed/claims/{self.name}.csv", text.encode())
+            self.keep(f"{claims.FOLDER}/{self.name}.csv", text.encode())
         for relative_path, content in self._files.items():
             with paths.replacing(self.folder / relative_path) as scratch:
                 scratch.write_bytes(content)

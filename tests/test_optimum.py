@@ -15,7 +15,7 @@ from helpers import Game
 from helpers.fatigue import hughes, limits, optimum
 from helpers.fatigue.endurance import recovery_matrix
 from helpers.fatigue.play import expected_by_minute, simulate_games
-from helpers.fatigue.policy import Schedule
+from helpers.fatigue.policy import Schedule, Switch
 from helpers.fatigue.roster import random_roster
 
 HALF = Game(periods=1, minutes=20)
@@ -81,6 +81,23 @@ def test_with_levels_that_hide_nothing_the_optimum_is_the_best_schedule():
     schedules = [Schedule(np.arange(3)[:, None] != bench) for bench in benches]
     best = max(expected_by_minute(roster, game, schedule).sum() for schedule in schedules)
     assert helpers.solve_game(roster, game).expected_total == pytest.approx(best)
+    closing = max(
+        expected_by_minute(roster, game, schedule).sum()
+        for schedule in schedules
+        if not schedule.on_court[2, -3:].any()
+    )
+    assert optimum.total_if_closing(roster, game, "ab", 3) == pytest.approx(closing)
+    assert closing < best
+
+
+def test_a_switch_plays_one_policy_and_then_the_other():
+    roster, game = random_roster(6), Game(1, 8)
+    adp, greedy = (helpers.solve_discounted(roster, discount=discount) for discount in (0.9, 0))
+    plans = adp, greedy, Switch(adp, 0, greedy), Switch(adp, 7, greedy)
+    patient, hasty, at_once, at_the_end = (expected_by_minute(roster, game, p) for p in plans)
+    assert (at_once == hasty).all()
+    assert (at_the_end[:7] == patient[:7]).all()
+    assert at_the_end[7] > patient[7]
 
 
 def test_simulation_agrees_with_exact_expectation():

@@ -141,3 +141,9 @@ def test_a_state_may_be_given_in_letters_or_numbers():
     for levels in ("HH", "HHX", [0, 0, 3]):
         with pytest.raises(ValueError, match="each of the 3 players a level"):
             policy.value("12", levels)
+
+
+def test_a_bare_string_is_not_read_as_two_players_when_names_are_longer():
+    with pytest.raises(ValueError, match=r"list of names, such as \['12'\]"):
+        random_roster(12).select("12")
+    assert random_roster(12).select(["12"]).names == ("12",)

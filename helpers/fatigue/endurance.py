@@ -5,9 +5,10 @@ from collections.abc import Mapping, Sequence
 import numpy as np
 from numpy.typing import ArrayLike
 
+from ..checks import require_number
 from .roster import DEFENSES
 
-DefenseMix = Mapping[str, float] | Sequence[float] | np.ndarray | None
+DefenseMix = Mapping[str, float] | Sequence[float] | np.ndarray | str | None
 
 
 def decay_matrix(minutes: ArrayLike, levels: int = 3) -> np.ndarray:
@@ -18,6 +19,8 @@ def decay_matrix(minutes: ArrayLike, levels: int = 3) -> np.ndarray:
     minute less, with the chances that keep the mean. For three levels that is a step down with
     chance 2/T when T ≥ 2; below that, Medium → Low is certain and High → Low has min(1, 2 − T).
     """
+    if not np.all(np.isfinite(minutes) & (np.asarray(minutes) > 0)):
+        raise ValueError(f"Test times must be positive minutes; got {minutes}.")
     left = np.maximum(np.multiply.outer(minutes, np.linspace(1, 0, levels)), 1)
     left[..., -1] = 0
     target = np.maximum(left - 1, 0)[..., :, None]
@@ -34,15 +37,18 @@ def recovery_matrix(minutes: ArrayLike, levels: int = 3) -> np.ndarray:
 
 def rest_matrix(recovery: np.ndarray, minutes: float) -> np.ndarray:
     """Recovery over a break; a part of a minute gives that share of a minute's chance."""
+    require_number("minutes", minutes, 0)
     whole, part = divmod(minutes, 1)
     last = (1 - part) * np.eye(recovery.shape[-1]) + part * recovery
     return np.linalg.matrix_power(recovery, int(whole)) @ last
 
 
 def defense_weights(mix: DefenseMix = None) -> np.ndarray:
-    """(4,): how often each of DEFENSES is played, from shares by name or in order; None is even."""
+    """(4,): how often each of DEFENSES is played: shares by name or in order, or one name alone."""
     if mix is None:
         mix = [1.0] * len(DEFENSES)
+    if isinstance(mix, str):
+        mix = {mix: 1.0}
     if isinstance(mix, Mapping):
         if unknown := set(mix) - set(DEFENSES):
             raise ValueError(f"Unknown defense {unknown.pop()!r}; use {', '.join(DEFENSES)}.")

@@ -1,6 +1,6 @@
 """The real problem: the best policy for a game of fixed length, by backward induction."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from copy import copy
 from dataclasses import dataclass
 from functools import cache, cached_property
@@ -13,6 +13,9 @@ from .game import Game
 from .limits import SINGLE_PRECISION_STATES, TooLarge, progress, require_memory
 from .policy import Policy
 from .roster import Roster
+
+# Not minus infinity, which a chance of zero would turn into NaN.
+FORBIDDEN = -1e30
 
 
 @dataclass(eq=False)
@@ -60,6 +63,19 @@ def solve_game(roster: Roster, game: Game | None = None) -> Optimum:
     game.opening_lineup(model)  # starters who cannot play are an error now, not after the solve
     *_, (_, q) = induct(model, game)
     return Optimum(model, game, q[:, 0].astype(float))
+
+
+def total_if_closing(roster: Roster, game: Game, closers: Iterable[str], minutes: int) -> float:
+    """The best expected total if `closers` must play the game's last `minutes` minutes."""
+    model = game.model(roster)
+    others = np.arange(model.shape[0]) != model.lineup_index(closers)
+    for minute, q in induct(model, game):
+        if minute >= game.length - minutes:
+            q[others] = FORBIDDEN
+    total = Optimum(model, game, q[:, 0]).expected_total
+    if total < FORBIDDEN / 2:
+        raise ValueError("The limit on swaps leaves no way from the starters to the closers.")
+    return total
 
 
 def induct(model: FatigueModel, game: Game) -> Iterator[tuple[int, np.ndarray]]:

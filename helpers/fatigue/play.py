@@ -11,10 +11,10 @@ from .endurance import decay_matrix, defense_weights, recovery_matrix, rest_matr
 from .game import Game
 from .limits import require_memory
 from .optimum import Optimum
-from .policy import Policy, Schedule
+from .policy import Policy, Schedule, Switch
 from .roster import Roster
 
-Plan = Policy | Optimum | Schedule
+Plan = Policy | Optimum | Switch | Schedule
 MAX_GAMES = 200_000
 
 
@@ -103,6 +103,10 @@ def expected_by_minute(roster: Roster, game: Game, policy: Plan) -> np.ndarray:
         totals[minute] = np.vdot(chance, reward)
         advance(game.rests.get(minute + 1, 0))(chance)
     return totals
+
+
+def expected_total(roster: Roster, game: Game, policy: Plan) -> float:
+    return float(expected_by_minute(roster, game, policy).sum())
 
 
 def _check_fit(roster: Roster, game: Game, policy: Plan) -> None:

@@ -86,6 +86,22 @@ class Policy:
 
 
 @dataclass(frozen=True, eq=False)
+class Switch:
+    """One policy until `minute` minutes have been played, then another with the same lineups."""
+
+    before: Policy
+    minute: int
+    after: Policy
+
+    @property
+    def model(self) -> FatigueModel:
+        return self.before.model
+
+    def at(self, minute: int) -> Policy:
+        return self.before if minute < self.minute else self.after
+
+
+@dataclass(frozen=True, eq=False)
 class Schedule:
     """A rotation fixed before the game. It is played as written, whatever the limit on swaps."""
 

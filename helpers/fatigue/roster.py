@@ -6,6 +6,8 @@ from dataclasses import dataclass, fields, replace
 
 import numpy as np
 
+from ..checks import require_whole
+
 DEFENSES = ("full_court", "half_court", "man_to_man", "zone")
 
 
@@ -30,6 +32,12 @@ class Roster:
         for name in ("values", "exhaustion", "recovery"):
             object.__setattr__(self, name, np.array(getattr(self, name), dtype=float))
         size = len(self)
+        for name in ("positions", "min_minutes", "max_minutes"):
+            if (column := getattr(self, name)) is not None:
+                column = tuple(column) if name == "positions" else np.asarray(column)
+                if len(column) != size or (isinstance(column, np.ndarray) and (column < 0).any()):
+                    raise ValueError(f"{name} needs an entry for each player, none negative.")
+                object.__setattr__(self, name, column)
         if repeated := [name for name, count in Counter(self.names).items() if count > 1]:
             raise ValueError(f"The roster names {repeated[0]!r} more than once.")
         if self.values.ndim != 2 or len(self.values) != size or self.levels < 2:
@@ -50,7 +58,9 @@ class Roster:
         return self.values.shape[1]
 
     def indices(self, names: Iterable[str]) -> list[int]:
-        """Where the named players stand in the roster."""
+        """Where the named players stand in the roster. "237" will do if names are one letter."""
+        if isinstance(names, str) and max(map(len, self.names)) > 1:
+            raise ValueError(f"Give the players as a list of names, such as [{names!r}].")
         wanted = [str(name) for name in names]
         if unknown := [name for name in wanted if name not in self.names]:
             raise ValueError(f"{unknown[0]!r} is not on the roster: {', '.join(self.names)}.")
@@ -68,6 +78,7 @@ class Roster:
 
     def best(self, count: int) -> list[str]:
         """The `count` players worth most when fresh, in roster order."""
+        require_whole("The number of players", count, 1, len(self))
         ranked = np.argsort(-self.values[:, 0], kind="stable")
         return [self.names[player] for player in sorted(ranked[:count])]
 
@@ -84,6 +95,7 @@ class Roster:
 
     def with_levels(self, levels: int) -> "Roster":
         """The same team on a finer or coarser scale: High and Low stay, the rest interpolate."""
+        require_whole("levels", levels, 2, 9)
         old, new = np.linspace(0, 1, self.levels), np.linspace(0, 1, levels)
         return replace(self, values=np.array([np.interp(new, old, row) for row in self.values]))
 

@@ -1,0 +1,72 @@
+"""The three ways in: pinned versions, conda-forge, and a wheel outside the checkout."""
+
+import os
+import subprocess
+import sys
+import tomllib
+import zipfile
+
+import yaml
+from packaging.requirements import Requirement
+
+from helpers import layout, paths
+
+PROJECT = tomllib.loads((paths.PROJECT / "pyproject.toml").read_text("utf-8"))["project"]
+NEEDED = [*map(Requirement, PROJECT["dependencies"] + PROJECT["optional-dependencies"]["test"])]
+
+
+def test_the_conda_environment_asks_for_what_pyproject_does():
+    environment = yaml.safe_load((paths.PROJECT / "environment.yml").read_text("utf-8"))
+    *packages, from_pip = environment["dependencies"]
+    listed = {str(Requirement(name.replace("matplotlib-base", "matplotlib"))) for name in packages}
+    assert listed == {*map(str, NEEDED), "pip", f"python{PROJECT['requires-python']}"}
+    assert from_pip == {"pip": ["--editable ."]}
+
+
+def test_the_pins_meet_pyproject():
+    lines = (paths.PROJECT / "requirements.txt").read_text("utf-8").splitlines()
+    pins = [Requirement(line) for line in lines if not line.startswith("#")]
+    for needed in NEEDED:
+        versions = [
+            str(pin.specifier).removeprefix("==") for pin in pins if pin.name == needed.name
+        ]
+        assert versions, needed
+        assert all(version in needed.specifier for version in versions), needed
+
+
+def test_the_wheel_lays_out_an_empty_folder_and_runs(tmp_path):
+    build = [sys.executable, "-m", "hatchling", "build", "-t", "wheel", "-d", tmp_path]
+    subprocess.run(build, cwd=paths.PROJECT, check=True, capture_output=True)
+    with zipfile.ZipFile(next(tmp_path.glob("*.whl"))) as wheel:
+        assert not [name for name in wheel.namelist() if "downloads" in name or ".nb" in name]
+        wheel.extractall(tmp_path / "site")
+    folder = tmp_path / "mon équipe"
+    folder.mkdir()
+    environment = os.environ | {"PYTHONPATH": str(tmp_path / "site"), "SIXTHMAN_OUT": ""}
+    command = [sys.executable, "-m", "helpers", "run", "value_players"]
+    subprocess.run(command, cwd=folder, env=environment, check=True, capture_output=True)
+    laid = {path.name for path in (folder / "notebooks").iterdir()}
+    assert laid == {path.name for path in paths.NOTEBOOKS.glob("*.ipynb")}
+    table = "data/processed/hughes_table06.csv"
+    assert (folder / table).read_bytes() == (paths.PROJECT / table).read_bytes()
+
+
+def test_an_upgrade_replaces_only_notebooks_that_the_user_left_alone(tmp_path, capsys):
+    shipped, mine = tmp_path / "shipped/notebooks", tmp_path / "mine/notebooks"
+    shipped.mkdir(parents=True)
+    mine.mkdir(parents=True)
+    (mine / "there_before.ipynb").write_text("mine")
+    for release in ("first", "second"):
+        for name in ("edited", "untouched", "there_before"):
+            (shipped / f"{name}.ipynb").write_text(release)
+        layout.lay_out(shipped.parent, mine.parent)
+        if release == "first":
+            (mine / "edited.ipynb").write_text("mine")
+    kept = {path.stem: path.read_text() for path in mine.iterdir()}
+    assert kept == {"edited": "mine", "untouched": "second", "there_before": "mine"}
+    assert "Keeping your notebooks/edited.ipynb" in capsys.readouterr().err
+
+
+def test_importing_helpers_loads_no_heavy_library():
+    code = "import sys, helpers; print(*{'numpy', 'pandas', 'numba'} & set(sys.modules))"
+    assert subprocess.check_output([sys.executable, "-c", code], text=True).strip() == ""

@@ -1,0 +1,119 @@
+"""`sixthman run`, plain papermill and nbval, on a small notebook written here."""
+
+import subprocess
+import sys
+import time
+from concurrent.futures import ThreadPoolExecutor
+
+import nbformat
+import pytest
+from nbformat.v4 import new_code_cell, new_notebook
+
+from helpers import cli, paths
+
+CELLS = [
+    "seed = 0\nfail = False\nwait = None\nout = None",
+    "import numpy as np, pandas as pd, helpers\nbook = helpers.Workbook('01_dice', out)",
+    "book.table(pd.Series(np.random.default_rng(seed).random(2), name='roll'), 'dice')",
+    "if wait:\n    import time\n    open(wait, 'w').close()\n    time.sleep(8)\n"
+    "if fail:\n    raise ValueError('the dice fell off')",
+    "book.save()",
+]
+
+
+@pytest.fixture
+def dice(tmp_path, monkeypatch):
+    notebook = new_notebook(cells=[new_code_cell(source) for source in CELLS])
+    notebook.cells[0].metadata.tags = ["parameters"]
+    notebook.metadata.kernelspec = {"name": "python3", "display_name": "", "language": "python"}
+    folder = tmp_path / "équipe à moi"
+    folder.mkdir()
+    nbformat.write(notebook, folder / "01_dice.ipynb")
+    monkeypatch.setattr(paths, "NOTEBOOKS", folder)
+    monkeypatch.setenv("SIXTHMAN_OUT", str(folder))
+    monkeypatch.chdir(folder)
+    return folder / "01_dice.ipynb"
+
+
+def contents(folder):
+    return {p.relative_to(folder): p.read_bytes() for p in folder.rglob("*") if p.is_file()}
+
+
+def python(*arguments):
+    return subprocess.run([sys.executable, "-m", *arguments], capture_output=True, text=True)
+
+
+def test_one_seed_gives_identical_files_and_a_failure_leaves_them_whole(dice, capsys):
+    assert cli.main(["run"]) == 0
+    first = contents(dice.parent)
+    assert cli.main(["run", "dice"]) == 0
+    assert contents(dice.parent) == first
+    assert cli.main(["run", "01", "-p", "seed", "1", "-p", "fail", "true"]) == 1
+    assert (
+        "01_dice.ipynb failed in cell [5]: ValueError: the dice fell off" in capsys.readouterr().err
+    )
+    after = contents(dice.parent)
+    assert {name: after[name] for name in first} == first
+
+
+def test_two_runs_at_once_keep_to_their_folders(dice):
+    (dice.parent / "other.yaml").write_text("seed: 1\n")
+    commands = [["--out", "à gauche"], ["--out", "à droite", "-f", "other.yaml"]]
+    with ThreadPoolExecutor() as pool:
+        runs = list(pool.map(lambda rest: python("helpers", "run", str(dice), *rest), commands))
+    assert [run.returncode for run in runs] == [0, 0]
+    left, right = (dice.parent / words[1] / "data/processed/dice.csv" for words in commands)
+    assert left.read_text().split() == ["roll", "0.637", "0.27"]
+    assert right.read_text().split() == ["roll", "0.512", "0.95"]
+
+
+def test_a_run_killed_midway_loses_nothing_and_leaves_nothing(dice, tmp_path):
+    assert cli.main(["run"]) == 0
+    before, signal = contents(dice.parent), tmp_path / "reached"
+    words = ["helpers", "run", str(dice), "-p", "seed", "1", "-p", "wait", str(signal)]
+    with subprocess.Popen([sys.executable, "-m", *words], stderr=subprocess.DEVNULL) as run:
+        while not signal.exists() and run.poll() is None:
+            time.sleep(0.05)
+        run.kill()
+    assert signal.exists()
+    assert contents(dice.parent) == before
+
+
+@pytest.mark.parametrize(
+    ("words", "message"),
+    [
+        (["-p", "sead", "1"], "Unknown parameter 'sead'"),
+        (["dise"], "No notebook is called 'dise'"),
+        (["-f", "absent.yaml"], "absent.yaml"),
+        (["-f", "01_dice.ipynb"], "Unknown parameter 'cells'"),
+    ],
+)
+def test_mistakes_are_named_before_anything_runs(dice, capsys, words, message):
+    assert cli.main(["run", *words]) == 1
+    assert message in capsys.readouterr().err
+    assert list(dice.parent.iterdir()) == [dice]
+
+
+def test_plain_papermill_refuses_an_unknown_parameter_too(dice):
+    run = python("papermill", str(dice), "copy.ipynb", "-p", "sead", "1")
+    assert run.returncode
+    assert "ValueError: Unknown parameter 'sead'" in run.stderr
+
+
+def test_nbval_fails_a_changed_number(dice):
+    assert cli.main(["run", "--in-place"]) == 0
+    assert python("pytest", "--nbval", str(dice)).returncode == 0
+    dice.write_text(dice.read_text().replace("0.637", "0.638"))
+    checked = python("pytest", "--nbval", str(dice))
+    assert checked.returncode == 1
+    assert "1 failed" in checked.stdout
+
+
+def test_parameters_keep_what_was_typed(tmp_path):
+    file = tmp_path / "p.yaml"
+    file.write_text("game: 0021400001\nteam: NO\nrest: 2:30\nseed: 1\nmix: {zone: 0.5}\nname: '7'")
+    pairs = [("seed", "2"), ("id", "0021400001"), ("out", "[Nenê, 1e-3, null]")]
+    assert cli.read_parameters([file], pairs) == {
+        **{"game": "0021400001", "team": "NO", "rest": "2:30", "mix": {"zone": 0.5}, "name": "7"},
+        **{"seed": 2, "id": "0021400001", "out": ["Nenê", 0.001, None]},
+    }
