@@ -7,7 +7,7 @@ import joblib
 import pandas as pd
 
 from . import datasets, paths
-from .playbyplay.schema import Season
+from .playbyplay.schema import Report, Season
 
 SIMULATED = "simulated"
 
@@ -17,13 +17,14 @@ def load_season(season: str | Path, **options: Any) -> Season:
     if season == SIMULATED:
         from .season.league import simulate_league
 
-        return Season(simulate_league().stints, pd.DataFrame(), pd.DataFrame())
+        return Season(simulate_league().stints, Report().table(), pd.DataFrame())
     path = Path(season).expanduser()
     if not path.exists():
         raise FileNotFoundError(f"The season {season} does not exist.")
     package = Path(__file__).parent
     code = [*sorted(package.glob("playbyplay/*.py")), package / "spreadsheet.py"]
-    inputs = [path, *(option for option in options.values() if isinstance(option, Path))]
+    named = [value for name, value in options.items() if name != "free_throws"]
+    inputs = [path, *(Path(value).expanduser() for value in named if isinstance(value, str | Path))]
     files = [file for top in inputs for file in [top, *sorted(top.rglob("*"))] if file.is_file()]
     fingerprint = [(file.name, datasets.file_digest(file)) for file in code + files]
     remembered = joblib.Memory(paths.CACHE, verbose=0).cache(_read)

@@ -3,7 +3,8 @@
 A reader gives one row a play: `file`, `game_id`, `period`, `clock` (seconds left), `side` (0 home,
 1 away), `team`, `kind`, `worth` (1, 2 or 3 for a shot), `points`, `text`, `home_score` and
 `away_score`, and up to three players as `id_N`, `name_N` and `side_N`. In a substitution player 1
-leaves and player 2 comes on. It may add `date`, and the feed's own event `number`.
+leaves and player 2 comes on. It may add `date`, the `season`'s first year, the feed's own event
+`number`, and other spellings of player 1 (`surname`, `called`).
 """
 
 import numpy as np
@@ -12,20 +13,17 @@ import pandas as pd
 from .schema import SIDES, Report
 from .text import clock_text
 
-ON_COURT = ["starter", "shot", "free throw", "technical free throw", "foul", "turnover", "play"]
+ON_COURT = [
+    *["starter", "shot", "free throw", "technical free throw"],
+    *["foul", "turnover", "violation", "play"],
+]
 """Kinds that show their players to be on court. A technical or an ejection can reach the bench."""
-KINDS = pd.CategoricalDtype(
-    [*ON_COURT, "substitution", "override", "technical", "ejection", "stoppage", "end"]
-)
-
-_TYPES = {
-    "kind": KINDS,
-    "date": "datetime64[s]",
-    "number": float,
-    "worth": "int8",
-    "points": "int8",
-}
+KINDS = [*ON_COURT, "substitution", "override", "technical", "ejection", "stoppage", "end"]
+_TYPES = {"kind": pd.CategoricalDtype(KINDS), "date": "datetime64[s]", "number": "float32"}
+_TYPES |= {"worth": "int8", "points": "int8", "season": "float32"}
+_TYPES |= {"surname": "str", "called": "str", "team": "str", "text": "str"}
 _TYPES |= {f"{part}_{n}": "str" for part in ("id", "name") for n in "123"}
+_TYPES |= {f"side_{n}": "float32" for n in "123"}
 
 
 def standard(events: pd.DataFrame) -> pd.DataFrame:
@@ -36,10 +34,10 @@ def standard(events: pd.DataFrame) -> pd.DataFrame:
 def tidy(events: pd.DataFrame, report: Report) -> pd.DataFrame:
     """Each game once and whole, in playing order, with `home`, `away`, `length` and `time`."""
     events = events.assign(game=pd.factorize(events["game_id"], sort=True)[0])
-    for step in (_legible, _once, _ordered, _timed, _whole, _scored):
+    for step in (_legible, _once, _ordered, _timed, _whole):
         if not events.empty:
             events = step(events, report)
-    return events
+    return events.reset_index(drop=True)
 
 
 def starts(*keys: np.ndarray | pd.Series) -> np.ndarray:
@@ -52,14 +50,11 @@ def describe(rows: pd.DataFrame) -> pd.Series:
     return clock_text(rows["clock"]) + " " + rows["text"].fillna("")
 
 
-def without(events: pd.DataFrame, faults: pd.DataFrame) -> pd.DataFrame:
-    """The games other than those of `faults`."""
-    return events[~events["game"].isin(faults["game"])] if len(faults) else events
-
-
 def _legible(events: pd.DataFrame, report: Report) -> pd.DataFrame:
     sound = events["period"].between(1, 20) & (events["clock"] <= 1200) & (events["game"] >= 0)
-    lost = events.loc[~sound, ["game_id", "text"]]
+    lost = events.loc[
+        ~sound & ((events["text"] != "") | events["id_1"].notna()), ["game_id", "text"]
+    ]
     report.add(lost, "left out", "event without a game, period or clock", lost["text"])
     return events[sound].astype({"period": int})
 
@@ -113,28 +108,16 @@ def _whole(events: pd.DataFrame, report: Report) -> pd.DataFrame:
     """Half a game would give a false result, so it is left out."""
     for code, side in enumerate(SIDES):
         named = events.loc[events["side"] == code, ["game", "team"]].dropna().value_counts()
-        events[side] = events["game"].map(
-            named.reset_index().drop_duplicates("game").set_index("game")["team"]
-        )
-    games = events.groupby("game")
-    last = games.tail(1).set_index("game", drop=False)
-    lead = (events["points"] * (1 - 2 * events["side"])).groupby(events["game"]).sum()
-    logged_lead = games["home_score"].max() - games["away_score"].max()
+        usual = named.reset_index().drop_duplicates("game").set_index("game")["team"]
+        events[side] = usual.reindex(events["game"]).array
+    last = events.drop_duplicates("game", keep="last").set_index("game", drop=False)
     ended = (last["clock"] == 0) | (last["kind"] == "end")
-    stops = (last["period"] < last["periods"]) | ~ended | ((lead == 0) & ~(logged_lead.abs() > 0))
-    gaps = ~stops & (games["period"].nunique() < last["period"])
-    alone = (
-        ~stops & ~gaps & ~(last["home"].fillna(last["away"]) != last["away"].fillna(last["home"]))
-    )
-    alone |= ~stops & ~gaps & last["home"].isna()
-    where = last[["game_id", "period"]]
-    report.add(where[stops], "left out", "log stops early", "at " + describe(last[stops]))
-    report.add(where[gaps][["game_id"]], "left out", "period missing", "a period has no events")
-    report.add(where[alone][["game_id"]], "left out", "team missing", "the log names no two teams")
-    return without(events, last[stops | gaps | alone])
-
-
-def _scored(events: pd.DataFrame, report: Report) -> pd.DataFrame:
-    for code, side in enumerate(SIDES):
-        events[f"{side}_points"] = events["points"].where(events["side"] == code, 0)
-    return events
+    faults = {
+        "log stops early": (last["period"] < last["periods"]) | ~ended,
+        "period missing": events.groupby("game")["period"].nunique() < last["period"],
+        "team missing": last[list(SIDES)].isna().any(axis=1) | (last["home"] == last["away"]),
+    }
+    for issue, faulty in faults.items():
+        lost, last = last[faulty[last.index]], last[~faulty[last.index]]
+        report.add(lost[["game_id", "period"]], "left out", issue, "ends at " + describe(lost))
+    return events[events["game"].isin(last.index)]

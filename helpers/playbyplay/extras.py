@@ -10,8 +10,8 @@ import pyarrow as pa
 from ..spreadsheet import Sheet, read_sheet
 from . import files, layouts
 from .layouts import Layout
-from .schema import Report
-from .text import game_ids, ids, name_keys, team_codes
+from .schema import SIDES, Report
+from .text import clock_seconds, game_ids, ids, name_keys, team_codes
 
 Source = str | Path | pd.DataFrame
 DATES = Layout("game log", ["game_id", "date"], [], {"GAME_DATE": "date", "GAME_DATE_EST": "date"})
@@ -63,7 +63,7 @@ def read_players(path: str | Path) -> dict[str, str]:
 
 
 def read_box_scores(source: Source, report: Report) -> pd.DataFrame:
-    """game_id, date, team, player_id, player and seconds, for everyone who played."""
+    """game_id, date, team `code`, player_id, player and seconds, for everyone who played."""
     if isinstance(source, pd.DataFrame) and "seconds" in source:
         source = source.assign(minutes=source["seconds"] / 60)
     if isinstance(source, pd.DataFrame) or Path(source).suffix.lower() in (".csv", ".xlsx"):
@@ -79,18 +79,21 @@ def read_box_scores(source: Source, report: Report) -> pd.DataFrame:
             raise ValueError(f"{Path(source).name} holds no box scores with a team and minutes.")
         sheet = as_sheet(Path(source).name, pa.concat_tables(tables))
     cells = sheet.cells
-    if not (cells["game_id"].any() or cells["date"].any()):
+    dated = (cells["date"] != "").any()
+    if not (dated or (cells["game_id"] != "").any()):
         raise ValueError(f"{sheet.name} needs a column game_id or date.")
-    cells["minutes"] = cells["minutes"].str.replace(
-        r"^PT(\d+)M(.*)S$|^(\d+)\.0+:(\d\d)$", r"\1\3:\2\4", regex=True
-    )
+    # The league's feeds also write PT20M46.00S, 35.000000:12, 26:60 and "Did Not Play".
+    minutes = cells["minutes"].str.replace(r"\.0+:", ":", regex=True)
+    odd = minutes.str.contains(r"^PT|:60$")
+    minutes = minutes.mask(odd, (clock_seconds(minutes) / 60).map("{:.4f}".format))
+    cells["minutes"] = minutes.where(minutes.str.contains(r"\d"), "")
     name = cells["player"].mask(
         cells["player"] == "", cells["first_name"] + " " + cells["family_name"]
     )
     box = {
         "game_id": game_ids(cells["game_id"]),
-        "date": sheet.dates("date") if cells["date"].any() else pd.NaT,
-        "team": team_codes(cells["team"]),
+        "date": sheet.dates("date") if dated else pd.NaT,
+        "code": team_codes(cells["team"]),
         "player_id": ids(cells["player_id"]),
         "player": name.str.strip(),
         "seconds": 60 * sheet.minutes("minutes", 0),
@@ -98,14 +101,24 @@ def read_box_scores(source: Source, report: Report) -> pd.DataFrame:
     return pd.DataFrame(box).query("seconds > 0").drop_duplicates()
 
 
-def box_rows(box: pd.DataFrame, events: pd.DataFrame) -> pd.DataFrame:
+def box_rows(box: pd.DataFrame | None, events: pd.DataFrame) -> pd.DataFrame:
     """The lines of these games, with `game`, `side` and the log's own ids."""
-    teams = _teams(events)
-    by_id = box.drop(columns="date").merge(teams, on=["game_id", "team"])
+    types = {"game": int, "side": float, "seconds": float}
+    types |= dict.fromkeys(["game_id", "team", "player_id", "player"], "str")
+    if box is None:
+        return pd.DataFrame(columns=list(types)).astype(types)
+    games = events.drop_duplicates("game")
+    teams = pd.concat(games.assign(side=code, team=games[side]) for code, side in enumerate(SIDES))
+    teams = teams.reset_index(drop=True)
+    teams = teams[["game", "game_id", "date", "side", "team"]].assign(
+        code=team_codes(teams["team"])
+    )
+    by_id = box.drop(columns="date").merge(teams, on=["game_id", "code"])
     unnumbered = box[~box["game_id"].isin(teams["game_id"])].dropna(subset="date")
-    by_date = unnumbered.drop(columns="game_id").merge(teams, on=["date", "team"])
-    rows = pd.concat([by_id, by_date], ignore_index=True)
+    by_date = unnumbered.drop(columns="game_id").merge(teams, on=["date", "code"])
+    rows = pd.concat([by_id, by_date], ignore_index=True)[list(types)].astype(types)
     rows["player_id"] = _identify(rows["player_id"], rows["player"], rows["team"], events)
+    rows["player"] = rows["player"].mask(rows["player"] == "")
     return rows.dropna(subset="player_id").drop_duplicates(["game", "player_id"])
 
 
@@ -127,10 +140,10 @@ def override_events(sheet: Sheet, events: pd.DataFrame) -> pd.DataFrame:
     rows = rows[["game", "game_id", "date", "home", "away", "period", "length"]].assign(
         clock=clock, time=rows["time"] + rows["clock"] - clock, side_1=side, team=team
     )
-    five = {}
+    five, logged = {}, pd.concat([events["id_1"], events["id_2"]]).unique()
     for column in _FIVE:
         typed = sheet.text(column)
-        five[column] = _identify(typed.where(typed.str.isdigit()), typed, team, events)
+        five[column] = _identify(typed.where(typed.isin(logged)), typed, team, events)
         sheet.require(~here | five[column].notna(), column, "is not one player of that team")
         sheet.require(~here | (pd.DataFrame(five).nunique(axis=1) == len(five)), column, "is twice")
     pins = pd.concat(rows.assign(id_1=player)[here] for player in five.values())
@@ -139,23 +152,15 @@ def override_events(sheet: Sheet, events: pd.DataFrame) -> pd.DataFrame:
     )
 
 
-def _teams(events: pd.DataFrame) -> pd.DataFrame:
-    games = events.drop_duplicates("game")
-    sides = [
-        games.assign(side=code, team=games[side]) for code, side in enumerate(["home", "away"])
-    ]
-    return pd.concat(sides)[["game", "game_id", "date", "side", "team"]]
-
-
 def _identify(
     given: pd.Series, name: pd.Series, team: pd.Series, events: pd.DataFrame
 ) -> pd.Series:
-    """The given id, or else that of the one player whose name in the team's logs fits."""
+    """The given id if the logs use it, or else that of the team's one player whose name fits."""
     known = events[["team", "id_1", "name_1"]].dropna().drop_duplicates()
-    found = given.astype("str")
+    found = given.astype("str").where(given.isin(known["id_1"]))
     for name_of in (lambda n: n, lambda n: n.str.replace(r"^(\S)\S* ", r"\1 ", regex=True)):
         keys = known.assign(key=known["team"] + name_of(name_keys(known["name_1"])))
         lookup = keys.drop_duplicates(["key", "id_1"]).drop_duplicates("key", keep=False)
         wanted = team + name_of(name_keys(name))
         found = found.fillna(wanted.map(lookup.set_index("key")["id_1"]).astype("str"))
-    return found
+    return found.fillna(given.astype("str"))

@@ -8,14 +8,16 @@ import zlib
 from collections.abc import Callable, Iterator
 from functools import partial
 from pathlib import Path, PurePosixPath
+from tarfile import TarError
 from typing import IO, Any
+from zipfile import BadZipFile
 
 from .schema import Report
 
 MAX_FILE_BYTES = 1_500_000_000
 MAX_ARCHIVE_BYTES = 5_000_000_000
 ARCHIVES = (".zip", ".tar", ".tgz", ".tar.gz", ".tar.xz", ".tar.bz2")
-_DAMAGE = (OSError, EOFError, tarfile.TarError, zipfile.BadZipFile, zlib.error, lzma.LZMAError)
+_DAMAGE = (OSError, EOFError, RuntimeError, zlib.error, lzma.LZMAError, TarError, BadZipFile)
 
 
 def contents(path: Path, report: Report) -> Iterator[tuple[PurePosixPath, bytes]]:
@@ -32,7 +34,7 @@ def contents(path: Path, report: Report) -> Iterator[tuple[PurePosixPath, bytes]
                 expanded += size
                 if size > MAX_FILE_BYTES or expanded > MAX_ARCHIVE_BYTES:
                     raise _too_large(file)
-                if not _hidden(name):
+                if name == file.as_posix() or not _hidden(name):
                     yield PurePosixPath(name), _read(opener, file)
         except _DAMAGE as error:
             report.add(None, "left out", "unreadable file", f"{file.name} is damaged: {error}")
@@ -55,11 +57,7 @@ def _members(file: Path) -> Iterator[tuple[str, int, Callable[[], Any]]]:
     elif name.endswith(".gz"):
         yield file.stem, file.stat().st_size, partial(gzip.open, file)
     else:
-        yield (
-            f"{file.parent.name.lstrip('.')}/{file.name}".lstrip("/"),
-            file.stat().st_size,
-            partial(file.open, "rb"),
-        )
+        yield file.as_posix(), file.stat().st_size, partial(file.open, "rb")
 
 
 def _read(opener: Callable[[], IO[bytes]], file: Path) -> bytes:

@@ -15,8 +15,6 @@ from pyarrow import csv as arrow_csv
 
 from ..spreadsheet import HEADER_WITHIN_ROWS, key
 
-SUFFIXES = (".csv", ".tsv", ".txt", ".json", ".parquet")
-
 
 @dataclass(frozen=True, eq=False)
 class Layout:

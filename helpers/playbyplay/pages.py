@@ -30,7 +30,8 @@ _SENTENCES = [
         ("ejection", r"(?P<own>.+?) ejected"),
         ("play", r"Jump Ball: (?P<a>.+) vs\. (?P<b>.+?)(?: -- (?P<c>.+) gains possession)?\.$"),
         ("turnover", r"(?P<own>.+?) (?:with an? |is charged with a ).*turnover"),
-        ("play", r"(?P<own>.+?) (?:with an? |kicks the ball)"),
+        ("violation", r"(?P<own>.+?) (?:commit a |with a lane|with a defensive goal|kicks the)"),
+        ("play", r"(?P<own>.+?) with an? "),
         ("end", r"End of"),
         ("stoppage", r""),
     ]
@@ -39,7 +40,7 @@ _SENTENCES = [
 
 def parse(game_id: str, content: bytes) -> pa.Table:
     """The six cells of every row of the page's play-by-play table."""
-    page = etree.fromstring(content, etree.HTMLParser(encoding="utf-8", collect_ids=False))
+    page = etree.fromstring(content or b" ", etree.HTMLParser(encoding="utf-8", collect_ids=False))
     tables = [] if page is None else [table for table in page.iter("table") if _is_log(table)]
     if not tables:
         raise ValueError("it has no table headed Qtr, Time, Team, Event")
@@ -76,6 +77,7 @@ def translate(rows: pd.DataFrame, report: Report) -> pd.DataFrame:
         home_score=numbers(rows["home_score"]),
         away_score=numbers(rows["away_score"]),
     )
+    events["season"] = each(events["date"], lambda day: day.dt.year - (day.dt.month < 8))
     spellings = _other_spellings(events, report)
     for role in "123":
         names = each(events[f"name_{role}"], lambda names: names.replace(spellings))
@@ -125,14 +127,17 @@ def _read_sentences(sentences: pd.Series) -> pd.DataFrame:
 
 
 def _other_spellings(events: pd.DataFrame, report: Report) -> dict[str, str]:
-    """Two names are one player if one is part of the other and they share a team but no game."""
+    """Teammates are one player if one name is part of the other and they never play together."""
     seen = events[["game_id", "team", "name_1"]].dropna().drop_duplicates()
     spellings = {}
     for team, rows in seen.groupby("team"):
-        games = rows.groupby("name_1")["game_id"].agg(set).to_dict()
-        for short, full in permutations(games, 2):
-            if f" {short} " in f" {full} " and not games[short] & games[full]:
+        for short, full in permutations(rows["name_1"].unique(), 2):
+            if f" {short} " not in f" {full} ":
+                continue
+            his = events[events["name_1"].isin([short, full])]
+            starts = his.loc[his["kind"] == "starter", ["game_id", "name_1"]].drop_duplicates()
+            if starts["game_id"].is_unique and not his["name_2"].isin([short, full]).any():
                 spellings[short] = full
-                where = pd.DataFrame({"game_id": sorted(games[short]), "team": team})
+                where = rows[rows["name_1"] == short].assign(team=team)
                 report.add(where, "repaired", "name spelled two ways", f"{short} is {full}")
     return spellings

@@ -14,13 +14,32 @@ import pyarrow as pa
 from tqdm import tqdm
 
 from ..spreadsheet import Sheet
+from . import (
+    boxscore,
+    extras,
+    files,
+    layouts,
+    oncourt,
+    pages,
+    repair,
+    scoring,
+    silent,
+    stints,
+    surnames,
+    tables,
+    v2,
+    v3,
+)
 from . import events as log
-from . import extras, files, layouts, oncourt, pages, repair, silent, stints, tables, v2
 from .extras import Source
 from .schema import Report, Season, validate
 
 Reader = Callable[[pd.DataFrame, Report], pd.DataFrame]
-READERS: dict[layouts.Layout, Reader] = {v2.LAYOUT: v2.translate}
+READERS: dict[layouts.Layout, Reader] = {
+    v2.LAYOUT: v2.translate,
+    v3.LAYOUT: v3.translate,
+    v3.LIVE: v3.translate_live,
+}
 ROWS_AT_ONCE, GAMES_AT_ONCE = 750_000, 1_500
 """About a season. More than this is taken in turns, which bounds the memory."""
 EVENT_COLUMNS = ["game_id", "date", "period", "clock", "team", "kind", "text"]
@@ -51,13 +70,14 @@ def read_season(
     plays = []
     for events in _by_games(logs):
         events = log.tidy(_dated(events, days), report)
+        events = scoring.reconcile(events, report).reset_index(drop=True) if len(events) else events
         if len(events):
             made.append(_stints(events, free_throws, box, pins, report))
             plays.append(events[EVENT_COLUMNS])
     table = _dated(_once(made, path, report), days)
     if days is not None:
         undated = table.loc[table["date"].isna(), ["game_id"]].drop_duplicates()
-        report.add(undated, "left out", "date", "the game is read, but `dates` does not list it")
+        report.add(undated, "doubtful", "no date", "`dates` does not list the game")
     if pins is not None:
         known = pd.concat([table["game_id"], report.table()["game_id"]]).unique()
         pins.require(extras.game_ids(pins.text("game_id")).isin(known), "game_id", "is in no log")
@@ -69,7 +89,7 @@ def read_season(
 def read_stints(path: Source, **options: Any) -> pd.DataFrame:
     """`read_season(...).stints`, with a warning that names whatever was guessed or left out."""
     season = read_season(path, **options)
-    doubts = season.quality[season.quality["status"].isin(["guessed", "left out"])]
+    doubts = season.quality[season.quality["status"].isin(["guessed", "doubtful", "left out"])]
     if len(doubts):
         counts = doubts.groupby(["status", "issue"]).size()
         tally = "; ".join(f"{status}: {issue} ({n})" for (status, issue), n in counts.items())
@@ -101,7 +121,7 @@ def _gather(
 
     for number, (name, content) in enumerate(_progress(source, report)):
         # The talk's archive has every page twice: as corrected, and then as first downloaded.
-        if name.parent.name == "pbpfiles" and name.name in pages_seen:
+        if (name.parent.name == "pbpfiles" and name.name in pages_seen) or name.suffix == ".md":
             continue
         try:
             if isinstance(content, bytes) and name.suffix.lower() in (".html", ".htm"):
@@ -126,7 +146,7 @@ def _gather(
                 reader = READERS[layout]
             if not len(table):
                 raise ValueError("it has no rows")
-        except ValueError as error:
+        except (ValueError, OSError, RecursionError) as error:
             detail = f"{name.name}: {error}".replace(f": {name.name}", "", 1)
             report.add(None, "left out", "unreadable file", detail)
             continue
@@ -177,9 +197,8 @@ def _stints(
     pins: Sheet | None,
     report: Report,
 ) -> pd.DataFrame:
-    listed = pd.DataFrame(columns=["game", "side", "player_id", "player", "seconds"])
-    if box is not None:
-        listed = extras.box_rows(box, events)[listed.columns]
+    listed = extras.box_rows(box, events)
+    events = surnames.identify(events, listed, report)
     if pins is not None:
         events = pd.concat([events, log.standard(extras.override_events(pins, events))])
         events = events.astype({"game": int, "period": int})
@@ -188,7 +207,10 @@ def _stints(
     repair.repair(court, report)
     official = court.roster.merge(listed, "left", ["game", "player_id"])["seconds"].to_numpy(float)
     silent.fill(court, official, report)
-    return stints.tabulate(court, free_throws, report)
+    table = stints.tabulate(court, free_throws, report)
+    if box is not None:
+        boxscore.check(table, listed, report)
+    return table
 
 
 def _once(made: list[pd.DataFrame], source: Source, report: Report) -> pd.DataFrame:

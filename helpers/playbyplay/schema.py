@@ -37,8 +37,9 @@ QUALITY = {
     "issue": "str",
     "detail": "str",
 }
-STATUSES = ("inferred", "repaired", "guessed", "left out")
-"""From the log's own evidence; against a fault in it; without enough evidence; not in the table."""
+STATUSES = ("inferred", "repaired", "guessed", "doubtful", "left out")
+"""From the evidence; against a fault in the log; on too little evidence; kept, though something
+is amiss; not in the table."""
 
 
 @dataclass(frozen=True)
@@ -58,6 +59,8 @@ class Report:
 
     def add(self, where: pd.DataFrame | None, status: str, issue: str, detail: object) -> None:
         """A row for each of `where`, which may name a game, period and team. None is a file."""
+        if where is not None and not len(where):
+            return
         rows = (pd.DataFrame(index=[0]) if where is None else where).reindex(columns=list(QUALITY))
         self._parts.append(rows.assign(status=status, issue=issue, detail=detail).astype(QUALITY))
 

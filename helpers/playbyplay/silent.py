@@ -3,11 +3,11 @@
 import numpy as np
 import pandas as pd
 
+from .boxscore import CLOCK_SLACK
 from .oncourt import Court, slots_of
 from .schema import Report
 
 FOUL_LIMIT = 6
-BOX_SCORE_SLACK = 30
 
 
 def fill(court: Court, official: np.ndarray, report: Report) -> None:
@@ -38,25 +38,18 @@ def fill(court: Court, official: np.ndarray, report: Report) -> None:
             if not free.any() or np.bitwise_count(present) < 3:
                 break
             misfit = np.abs(official[people] - lasts[whole] @ on - lasts[rows] @ gap)
-            owed = official[people] - lasts[whole] @ on > lasts[rows] @ gap - BOX_SCORE_SLACK
+            owed = official[people] - lasts[whole] @ on > lasts[rows] @ gap - CLOCK_SLACK
             if (free & owed).any():
                 slot = np.where(free & owed, misfit, np.inf).argmin()
                 status = "inferred", "by the box score's minutes"
             else:
-                likely = _likelihood(
-                    on, lasts[whole], rows.start - whole.start, rows.stop - whole.start
-                )
+                ended_last = on[max(rows.start - whole.start - 1, 0)]
+                likely = ended_last + lasts[whole] @ on / lasts[whole].sum()
                 slot = np.where(free, likely, -1).argmax()
-                status = "guessed", "by who played just before and after"
+                status = "guessed", "by who ended the last period and who played most"
             lineups[rows] |= gap * (1 << slot)
             name = court.names(rows.start, side, 1 << slot)
             notes.append((rows.start, side, status[0], f"{name}, {status[1]}"))
     if notes:
         at, sides, statuses, details = map(np.array, zip(*notes, strict=True))
         report.add(court.where(at, sides), statuses, "player with no event in the period", details)
-
-
-def _likelihood(on: np.ndarray, lasts: np.ndarray, first: int, stop: int) -> np.ndarray:
-    """(players,) from (the game's events, players): whoever ended the last period, mostly."""
-    share = lasts @ on / lasts.sum()
-    return on[max(first - 1, 0)] + share

@@ -6,6 +6,7 @@ import pandas as pd
 from .events import starts
 from .oncourt import Court
 from .schema import COLUMNS, FOULS, NAMES, PLAYERS, SIDES, Report
+from .scoring import credited_rows
 
 
 def tabulate(court: Court, free_throws: str, report: Report) -> pd.DataFrame:
@@ -24,11 +25,11 @@ def tabulate(court: Court, free_throws: str, report: Report) -> pd.DataFrame:
     ends = (events["time"] + events["clock"]).to_numpy()
     start = np.where(opens, ends - events["length"], events["time"])[first]
     stop = np.where(np.r_[opens[first][1:], True], ends[first], np.r_[start[1:], 0])
-    credited = stint[_credited_rows(events, free_throws)]
+    credited = stint[credited_rows(events, free_throws)]
     played = ~kind.isin(["starter", "substitution", "override", "end"])
     sums = {"seconds": stop - start}
     for code, side in enumerate(SIDES):
-        own, made = events["side"] == code, events["points"] > 0
+        own, made = events["side"] == code, events[f"{side}_points"] > 0
         three, free = own & (events["worth"] == 3), own & (events["worth"] == 1)
         tallies = {
             "points": events[f"{side}_points"],
@@ -62,19 +63,6 @@ def tabulate(court: Court, free_throws: str, report: Report) -> pd.DataFrame:
             his = players["player_id"].to_numpy()[at] == fouler
             columns[FOULS[side][slot]] = np.bincount(at, his, len(people))
     return pd.DataFrame(columns)[list(COLUMNS)].round({"start": 2, "seconds": 2}).astype(COLUMNS)
-
-
-def _credited_rows(events: pd.DataFrame, free_throws: str) -> np.ndarray:
-    """For each event, the row whose lineups it counts for."""
-    row, kind = np.arange(len(events)), events["kind"]
-    if free_throws == "substitution":
-        return row
-    moment = starts(events["game"], events["period"], events["clock"])
-    credited = row.copy()
-    for shot, foul in (("free throw", "foul"), ("technical free throw", "technical")):
-        cause = np.maximum.accumulate(np.where(moment | (kind == foul), row, 0))
-        credited = np.where(kind == shot, cause, credited)
-    return credited
 
 
 def _report_starters(court: Court, rows: np.ndarray, report: Report) -> None:

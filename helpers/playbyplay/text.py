@@ -9,6 +9,7 @@ import numpy as np
 import pandas as pd
 
 _LEAGUE_CODES = {"GS": "GSW", "NO": "NOP", "NY": "NYK", "SA": "SAS", "PHO": "PHX"}
+_LEAGUE_CODES |= {"BRK": "BKN", "CHO": "CHA"}
 
 
 def each(column: pd.Series, convert: Callable[[pd.Series], Any]) -> Any:
@@ -32,8 +33,14 @@ def game_ids(column: pd.Series) -> pd.Series:
     return each(column, lambda text: ids(text).str.replace(r"^([1-6]\d{7})$", r"00\1", regex=True))
 
 
+def seasons(game_id: pd.Series) -> pd.Series:
+    """The first year of the season, which is the fourth and fifth digits of a league id."""
+    year = each(game_id, lambda text: text.str.extract(r"^\d{3}(\d\d)\d{5}$")[0].astype(float))
+    return 1946 + (year - 46) % 100
+
+
 def team_codes(column: pd.Series) -> pd.Series:
-    """The league's three-letter codes, from those of the talk's source."""
+    """The league's three-letter codes, from those of the talk's source or Basketball Reference."""
     return each(column, lambda text: text.str.upper().replace(_LEAGUE_CODES))
 
 

@@ -5,7 +5,7 @@ import pandas as pd
 
 from .layouts import Layout
 from .schema import Report
-from .text import clock_seconds, each, game_ids, ids, numbers
+from .text import clock_seconds, each, game_ids, ids, numbers, seasons
 
 _REQUIRED = [
     *["GAME_ID", "EVENTMSGTYPE", "EVENTMSGACTIONTYPE", "PERIOD", "PCTIMESTRING"],
@@ -14,8 +14,15 @@ _REQUIRED = [
     *[f"PLAYER{n}_{part}" for n in "123" for part in ("ID", "NAME")],
 ]
 LAYOUT = Layout("PlayByPlayV2", _REQUIRED, ["EVENTNUM", "SCORE"])
-_KINDS = {1: "shot", 2: "shot", 3: "free throw", 4: "play", 5: "turnover", 6: "foul", 7: "play"}
-_KINDS |= {8: "substitution", 10: "play", 11: "ejection", 13: "end"}
+_KINDS = {
+    1: "shot",
+    2: "shot",
+    3: "free throw",
+    4: "play",
+    5: "turnover",
+    6: "foul",
+}
+_KINDS |= {7: "violation", 8: "substitution", 10: "play", 11: "ejection", 13: "end"}
 _TECHNICAL_FOULS = [11, 12, 13, 16, 17, 18, 19, 25, 30, 32]
 _HOME_PLAYER, _AWAY_PLAYER, _HOME_TEAM, _AWAY_TEAM = 4, 5, 2, 3
 
@@ -49,5 +56,5 @@ def translate(rows: pd.DataFrame, report: Report) -> pd.DataFrame:
     for n in "123":
         events[f"side_{n}"] = numbers(rows[f"PERSON{n}TYPE"]).map(sides)
         events[f"id_{n}"] = ids(rows[f"PLAYER{n}_ID"]).where(events[f"side_{n}"].notna())
-        events[f"name_{n}"] = rows[f"PLAYER{n}_NAME"]
-    return pd.DataFrame(events)
+        events[f"name_{n}"] = rows[f"PLAYER{n}_NAME"].where(events[f"id_{n}"].notna())
+    return pd.DataFrame(events).assign(season=seasons(events["game_id"]))
