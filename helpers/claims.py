@@ -67,7 +67,7 @@ def compare(
         shown = f"{theirs.size} values", f"{agree.sum()} agree"
     limit = f"{'up to ' if np.ptp(tolerance) else ''}{np.max(tolerance):.2g}"
     if agree.all():
-        reason = f"Within {limit}: {basis}" if np.any(tolerance) else f"Equal. {basis}"
+        reason = f"Within {limit}: {basis}" if np.any(tolerance) else f"Equal. {_sentence(basis)}"
         return Claim(item, "matches", _sentence(reason), quantity, *shown)
     return Claim(item, "differs", _sentence(cause or UNKNOWN_CAUSE), quantity, *shown)
 
@@ -79,7 +79,7 @@ def _short(value: object) -> str:
 
 
 def _sentence(text: str) -> str:
-    return text[:1].upper() + text[1:].strip().rstrip(".") + "."
+    return text and text[0].upper() + text[1:].rstrip(". ") + "."
 
 
 def scorecard(claims: pd.DataFrame) -> pd.DataFrame:

@@ -9,7 +9,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 from scipy import stats
 
-from helpers import Game, paths, solve_discounted
+from helpers import Game, solve_discounted
 from helpers.datasets import printed_table
 from helpers.fatigue import hughes
 from helpers.fatigue.asynchronous import solve_asynchronous
@@ -124,7 +124,7 @@ def test_the_search_keeps_to_the_evidence_and_improves_the_fit():
 
 
 def test_the_stored_best_set_still_gives_its_stored_results():
-    best = pd.read_csv(paths.PROJECT / "data/processed/hughes_lineup_sets.csv").iloc[0]
+    best = hughes.inferred_sets().iloc[0]
     adp, greedy = solve_both(EIGHT, best["lineups"].split())
     assert 100 * (adp.table != greedy.table).mean() == pytest.approx(
         best["differing (%)"], abs=0.02

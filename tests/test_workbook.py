@@ -23,6 +23,11 @@ def test_a_verdict_follows_from_the_numbers(printed, ours, tolerance, verdict):
     assert claims.compare("Table 1", "x", printed, ours, tolerance, "rounding").verdict == verdict
 
 
+def test_a_reason_is_a_sentence():
+    assert claims.compare("Table 1", "x", 1, 2, cause="a slip").reason == "A slip."
+    assert claims.compare("Table 1", "x", 1, 1, basis="it is 1").reason == "Equal. It is 1."
+
+
 def test_a_comparison_that_could_not_fail_is_refused():
     with pytest.raises(ValueError, match="do not pair"):
         claims.compare("Table 1", "x", [], [])

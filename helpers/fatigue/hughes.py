@@ -34,6 +34,11 @@ def toy_roster(variant: int | str) -> Roster:
     return _roster(values, times)
 
 
+def inferred_sets() -> pd.DataFrame:
+    """Our guesses at the 30 unlisted lineups, best fit first: a stored `lineup_sets.survey`."""
+    return printed_table("inferred_lineup_sets")
+
+
 def rotation(game: Game) -> Schedule:
     """Table 4 for `division_one_roster`: three lineups in turn, begun afresh after halftime."""
     if game.on_court != 5:
