@@ -305,3 +305,16 @@ def test_majority_and_seeding():
     assert series.majority(0.6, 1) == pytest.approx(0.6)
     assert series.majority(0.6, 4) == pytest.approx(0.6**4 + 4 * 0.6**3 * 0.4 + 3 * 0.24**2)
     assert list(series.seeded_order(11)) == [0, 7, 3, 4, 1, 6, 2, 5]
+
+
+def test_the_real_season_keeps_its_seconds_points_and_playing_time(real_season):
+    spells = find_spells(real_season.stints)
+    games, chain = spells.games, fit_chain(spells)
+    assert np.bincount(spells.path, spells.seconds) == pytest.approx(games["seconds"].repeat(2))
+    assert list(np.bincount(spells.path, spells.delta)[1::2]) == list(-games["margin"])
+    assert spells.records().loc[["GSW", "ATL", "MIN"], "wins"].tolist() == [67, 60, 16]
+    # Dead ends get about the time they really had; left absorbing, they get many times that.
+    share = chain.expected_seconds()[chain.trapped].sum() / (30 * 2880)
+    assert share == pytest.approx(
+        chain.seconds[chain.trapped].sum() / chain.seconds.sum(), rel=0.25
+    )

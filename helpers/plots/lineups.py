@@ -69,7 +69,7 @@ def penalty_path(errors: pd.DataFrame, path: pd.DataFrame, chosen: float, guess:
     left.plot(exponent, errors["fitted"], color=theme.GREY, label="Fitted games")
     left.axhline(guess, color=theme.GREY, ls="--", lw=1, label="Always predicting zero")
     left.set(title="Error in a game's margin", ylabel="Root-mean-square error (points)")
-    left.legend(loc="center right")
+    left.legend(loc="center left", bbox_to_anchor=(0, 0.68))
     right.plot(exponent, path, label=path.columns)
     right.set(title="The most used units' ratings", ylabel="β (points a game)")
     figure.legend(*right.get_legend_handles_labels(), loc="outside lower right", fontsize=8)

@@ -97,7 +97,7 @@ def readings(results: pd.DataFrame, published: pd.Series | None) -> Figure:
             ax.axvline(published[quantity], color=theme.INK, lw=1, ls="--", label="Published")
         ax.set_xlabel(str(quantity).capitalize())
     ax.set_yticks(range(len(rules)), rules)
-    ax.invert_yaxis()
+    ax.set_ylim(len(rules) - 0.5, -0.5)
     figure.supylabel("Rule for dead ends", size=10)
     figure.legend(*ax.get_legend_handles_labels(), loc="outside upper center", ncols=4)
     return figure
