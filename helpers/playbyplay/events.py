@@ -19,6 +19,7 @@ ON_COURT = [
 ]
 """Kinds that show their players to be on court. A technical or an ejection can reach the bench."""
 KINDS = [*ON_COURT, "substitution", "override", "technical", "ejection", "stoppage", "end"]
+LATEST_FIRST_EVENT = 180
 _TYPES = {"kind": pd.CategoricalDtype(KINDS), "date": "datetime64[s]", "number": "float32"}
 _TYPES |= {"worth": "int8", "points": "int8", "season": "float32"}
 _TYPES |= {"surname": "str", "called": "str", "team": "str", "text": "str"}
@@ -89,9 +90,10 @@ def _ordered(events: pd.DataFrame, report: Report) -> pd.DataFrame:
 
 
 def _timed(events: pd.DataFrame, report: Report) -> pd.DataFrame:
-    """Periods are as long as the game's highest clock, so any league's lengths will do."""
+    """Periods are as long as their highest clocks, so any league's lengths will do."""
     game = events["game"]
-    regulation = 60 * np.ceil(events["clock"].groupby(game).transform("max") / 60)
+    highest = events.groupby(["game", "period"])["clock"].max().groupby("game")
+    regulation = 60 * np.ceil(game.map(highest.quantile(0.75, "lower")) / 60)
     periods = np.where(regulation >= 1200, 2, 4)
     overtimes = (events["period"] - periods).clip(lower=0)
     extra = 60 * np.ceil(
@@ -99,7 +101,8 @@ def _timed(events: pd.DataFrame, report: Report) -> pd.DataFrame:
     )
     extra = extra.clip(upper=300)
     length = regulation.where(overtimes == 0, extra)
-    clock = events["clock"].clip(upper=length)
+    clock, early = events["clock"].clip(upper=length), events[events["clock"] > length]
+    report.add(early, "repaired", "clock beyond the period's length", describe(early))
     end = (events["period"] - overtimes) * regulation + overtimes * extra
     return events.assign(length=length, clock=clock, time=end - clock, periods=periods)
 
@@ -114,6 +117,7 @@ def _whole(events: pd.DataFrame, report: Report) -> pd.DataFrame:
     ended = (last["clock"] == 0) | (last["kind"] == "end")
     faults = {
         "log stops early": (last["period"] < last["periods"]) | ~ended,
+        "log starts late": events.groupby("game")["time"].first() > LATEST_FIRST_EVENT,
         "period missing": events.groupby("game")["period"].nunique() < last["period"],
         "team missing": last[list(SIDES)].isna().any(axis=1) | (last["home"] == last["away"]),
     }

@@ -2,6 +2,7 @@
 
 import csv
 from pathlib import Path, PurePath
+from typing import TypeAlias
 
 import numpy as np
 import pandas as pd
@@ -13,7 +14,7 @@ from .layouts import Layout
 from .schema import SIDES, Report
 from .text import clock_seconds, game_ids, ids, name_keys, team_codes
 
-Source = str | Path | pd.DataFrame
+Source: TypeAlias = str | Path | pd.DataFrame
 DATES = Layout("game log", ["game_id", "date"], [], {"GAME_DATE": "date", "GAME_DATE_EST": "date"})
 BOX = Layout(
     "box score",
@@ -103,7 +104,7 @@ def read_box_scores(source: Source, report: Report) -> pd.DataFrame:
 
 def box_rows(box: pd.DataFrame | None, events: pd.DataFrame) -> pd.DataFrame:
     """The lines of these games, with `game`, `side` and the log's own ids."""
-    types = {"game": int, "side": float, "seconds": float}
+    types = {"game": "int64", "side": "float64", "seconds": "float64"}
     types |= dict.fromkeys(["game_id", "team", "player_id", "player"], "str")
     if box is None:
         return pd.DataFrame(columns=list(types)).astype(types)
@@ -117,7 +118,8 @@ def box_rows(box: pd.DataFrame | None, events: pd.DataFrame) -> pd.DataFrame:
     unnumbered = box[~box["game_id"].isin(teams["game_id"])].dropna(subset="date")
     by_date = unnumbered.drop(columns="game_id").merge(teams, on=["date", "code"])
     rows = pd.concat([by_id, by_date], ignore_index=True)[list(types)].astype(types)
-    rows["player_id"] = _identify(rows["player_id"], rows["player"], rows["team"], events)
+    logged = _identify(rows["player_id"], rows["player"], rows["team"], _known_players(events))
+    rows["player_id"] = logged.fillna(rows["player_id"])
     rows["player"] = rows["player"].mask(rows["player"] == "")
     return rows.dropna(subset="player_id").drop_duplicates(["game", "player_id"])
 
@@ -140,10 +142,10 @@ def override_events(sheet: Sheet, events: pd.DataFrame) -> pd.DataFrame:
     rows = rows[["game", "game_id", "date", "home", "away", "period", "length"]].assign(
         clock=clock, time=rows["time"] + rows["clock"] - clock, side_1=side, team=team
     )
-    five, logged = {}, pd.concat([events["id_1"], events["id_2"]]).unique()
+    five, known = {}, _known_players(events)
     for column in _FIVE:
         typed = sheet.text(column)
-        five[column] = _identify(typed.where(typed.isin(logged)), typed, team, events)
+        five[column] = _identify(typed, typed, team, known)
         sheet.require(~here | five[column].notna(), column, "is not one player of that team")
         sheet.require(~here | (pd.DataFrame(five).nunique(axis=1) == len(five)), column, "is twice")
     pins = pd.concat(rows.assign(id_1=player)[here] for player in five.values())
@@ -152,15 +154,25 @@ def override_events(sheet: Sheet, events: pd.DataFrame) -> pd.DataFrame:
     )
 
 
-def _identify(
-    given: pd.Series, name: pd.Series, team: pd.Series, events: pd.DataFrame
-) -> pd.Series:
-    """The given id if the logs use it, or else that of the team's one player whose name fits."""
-    known = events[["team", "id_1", "name_1"]].dropna().drop_duplicates()
-    found = given.astype("str").where(given.isin(known["id_1"]))
-    for name_of in (lambda n: n, lambda n: n.str.replace(r"^(\S)\S* ", r"\1 ", regex=True)):
-        keys = known.assign(key=known["team"] + name_of(name_keys(known["name_1"])))
-        lookup = keys.drop_duplicates(["key", "id_1"]).drop_duplicates("key", keep=False)
-        wanted = team + name_of(name_keys(name))
-        found = found.fillna(wanted.map(lookup.set_index("key")["id_1"]).astype("str"))
-    return found.fillna(given.astype("str"))
+def _known_players(events: pd.DataFrame) -> pd.DataFrame:
+    swaps = events.loc[events["kind"] == "substitution", ["team", "id_2", "name_2"]]
+    both = [events[["team", "id_1", "name_1"]], swaps]
+    named = pd.concat(part.set_axis(["team", "id", "name"], axis=1) for part in both)
+    return named.dropna().drop_duplicates()
+
+
+def _identify(given: pd.Series, name: pd.Series, team: pd.Series, known: pd.DataFrame) -> pd.Series:
+    """The id given, if the team's logs use it, or else that of its one player whose name fits.
+
+    Names are compared in full, and then with the first name cut to its initial.
+    """
+    found = given.where((team + given).isin(known["team"] + known["id"]))
+    for first_name in (r"\1\2 ", r"\1 "):
+        theirs, ours = (
+            teams + name_keys(names).str.replace(r"^(\S)(\S*) ", first_name, regex=True)
+            for teams, names in ((team, name), (known["team"], known["name"]))
+        )
+        lookup = known.assign(key=ours).drop_duplicates(["key", "id"])
+        lookup = lookup.drop_duplicates("key", keep=False).set_index("key")["id"]
+        found = found.fillna(theirs.map(lookup).astype("str"))
+    return found

@@ -14,7 +14,7 @@ import pandas as pd
 from .events import ON_COURT, starts
 
 ACTS, LEAVES, ENTERS, PINNED = range(4)
-MAX_ROSTER = 62
+MAX_ROSTER = 60
 
 
 @dataclass
@@ -94,7 +94,7 @@ def rosters(named: pd.DataFrame) -> tuple[pd.DataFrame, np.ndarray]:
 
 
 def follow(events: pd.DataFrame, listed: pd.DataFrame) -> Court:
-    """Lineups as the log tells them. `listed` adds players (game, side, id, name) to the rosters."""
+    """Lineups as the log tells them. `listed` adds the box scores' players to the rosters."""
     named = mentions(events)
     roster, person = rosters(
         pd.concat([listed, named], ignore_index=True) if len(listed) else named

@@ -112,6 +112,7 @@ def _gather(
         return [], [tables.read_saved(extras.sheet_of(source, tables.SAVED))]
     logs, made, pages_seen = [], [], set()
     waiting: dict[Reader, list[pa.Table]] = defaultdict(list)
+    reader: Reader
     rows = 0
 
     def translate() -> None:
@@ -220,7 +221,7 @@ def _once(made: list[pd.DataFrame], source: Source, report: Report) -> pd.DataFr
         causes = _lines(report.table().query("status == 'left out'"))
         raise ValueError(
             f"No game could be read from {name}. "
-            + ("\n".join(causes) or "It holds no play-by-play.")
+            + ("\n".join(causes) or "It is empty, or holds only box scores.")
         )
     table = pd.concat(made, keys=range(len(made)), names=["copy", None]).reset_index("copy")
     spare = table["copy"] != table.groupby("game_id")["copy"].transform("first")

@@ -12,13 +12,15 @@ import numpy as np
 import pandas as pd
 
 from .events import describe
-from .oncourt import ENTERS, LEAVES, Court, contradicted, slots_of
+from .oncourt import ACTS, ENTERS, LEAVES, MAX_ROSTER, PINNED, Court, contradicted, slots_of
 from .schema import Report
 
 # One stray name is cheaper to disbelieve than a substitution is to invent. Two are not.
 UNSEEN_STARTER, STRAY_NAME, WRONG_NAME, PHANTOM, UNLOGGED, LIVE_BALL = 10, 20, 24, 25, 30, 2
 OVERRULED = 10_000
-MAX_PLAYERS, SPARE_SLOTS = 16, (1 << 62, -(1 << 63))
+MAX_PLAYERS = 16
+SPARE_SLOTS = (1 << MAX_ROSTER, 2 << MAX_ROSTER)
+"""Stand-ins for starters whom the period never names."""
 _STOPS = ["substitution", "override", "foul", "technical", "stoppage", "free throw", "turnover"]
 
 
@@ -78,12 +80,13 @@ def _cheapest(
     members, near = _graph(len(players))
     fives, every = members @ players, np.arange(len(members))
     changed = fives[near] ^ fives[:, None]
-    going, coming = changed & fives[near], changed & fives[:, None]
-    cost, origins = UNSEEN_STARTER * members[:, -len(SPARE_SLOTS) :].sum(axis=1), []
+    going, coming = changed & fives[near], changed & fives[:, None]  # on the way from near
+    unseen = fives & ~np.bitwise_or.reduce(bits[ACTS])
+    cost, origins = UNSEEN_STARTER * np.bitwise_count(unseen).astype(int), []
     for step, (acts, leaves, enters, pinned) in enumerate(bits.T):
         origin = every
         if pinned:
-            pins = np.bitwise_or.reduce(bits[-1, clock == clock[step]])
+            pins = np.bitwise_or.reduce(bits[PINNED, clock == clock[step]])
             origin = np.full(len(fives), cost.argmin())
             cost = cost.min() + OVERRULED * (fives != pins)
         elif acts or leaves or enters or stopped[step]:
@@ -121,5 +124,5 @@ def _findings(bits: np.ndarray, path: np.ndarray) -> list[tuple[int, str, str, i
             else:
                 found.append((step, "repaired", "phantom substitution", 0, 0))
         if acts & ~after:
-            found.append((step, "repaired", "play by a player on the bench", acts & ~after, 0))
+            found.append((step, "repaired", "play by a player on the bench", 0, 0))
     return found

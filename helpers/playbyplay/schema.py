@@ -5,6 +5,7 @@ order within a game. A stint of zero seconds is kept only if a shot or foul is c
 """
 
 from dataclasses import dataclass
+from typing import Any
 
 import numpy as np
 import pandas as pd
@@ -57,8 +58,11 @@ class Report:
     def __init__(self) -> None:
         self._parts = [pd.DataFrame(columns=list(QUALITY)).astype(QUALITY)]
 
-    def add(self, where: pd.DataFrame | None, status: str, issue: str, detail: object) -> None:
-        """A row for each of `where`, which may name a game, period and team. None is a file."""
+    def add(self, where: pd.DataFrame | None, status: Any, issue: Any, detail: Any) -> None:
+        """A row for each of `where`, which may name a game, period and team; or one for a file.
+
+        The other arguments are one string for all rows, or one for each.
+        """
         if where is not None and not len(where):
             return
         rows = (pd.DataFrame(index=[0]) if where is None else where).reindex(columns=list(QUALITY))

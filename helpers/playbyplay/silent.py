@@ -40,12 +40,12 @@ def fill(court: Court, official: np.ndarray, report: Report) -> None:
             misfit = np.abs(official[people] - lasts[whole] @ on - lasts[rows] @ gap)
             owed = official[people] - lasts[whole] @ on > lasts[rows] @ gap - CLOCK_SLACK
             if (free & owed).any():
-                slot = np.where(free & owed, misfit, np.inf).argmin()
+                slot = int(np.where(free & owed, misfit, np.inf).argmin())
                 status = "inferred", "by the box score's minutes"
             else:
                 ended_last = on[max(rows.start - whole.start - 1, 0)]
                 likely = ended_last + lasts[whole] @ on / lasts[whole].sum()
-                slot = np.where(free, likely, -1).argmax()
+                slot = int(np.where(free, likely, -1).argmax())
                 status = "guessed", "by who ended the last period and who played most"
             lineups[rows] |= gap * (1 << slot)
             name = court.names(rows.start, side, 1 << slot)

@@ -26,7 +26,7 @@ def tabulate(court: Court, free_throws: str, report: Report) -> pd.DataFrame:
     start = np.where(opens, ends - events["length"], events["time"])[first]
     stop = np.where(np.r_[opens[first][1:], True], ends[first], np.r_[start[1:], 0])
     credited = stint[credited_rows(events, free_throws)]
-    played = ~kind.isin(["starter", "substitution", "override", "end"])
+    played = ~kind.isin(["starter", "substitution", "override", "stoppage", "end"])
     sums = {"seconds": stop - start}
     for code, side in enumerate(SIDES):
         own, made = events["side"] == code, events[f"{side}_points"] > 0

@@ -40,22 +40,22 @@ def save_stints(stints: pd.DataFrame, path: str | Path) -> None:
 
 def read_saved(sheet: Sheet) -> pd.DataFrame:
     """Names default to the ids, tallies to 0, and `start` to the sum of the seconds before."""
-    given = [column for column in COLUMNS if (sheet.cells[column] != "").any()]
+    timed = (sheet.cells["start"] != "").any()
     table = pd.DataFrame(index=sheet.cells.index, columns=list(COLUMNS))
     for column, kind in COLUMNS.items():
         if kind == "str":
             text = sheet.text(column, None if column in _REQUIRED else "")
             table[column] = text.str.replace(r"^'([=@+-])", r"\1", regex=True)
         elif kind != "datetime64[s]":
-            needed = column in _REQUIRED or (column == "start" and column in given)
+            needed = column in _REQUIRED or (column == "start" and timed)
             table[column] = sheet.numbers(column, None if needed else 0)
             if kind == "int64":
                 sheet.require(table[column] % 1 == 0, column, "is not a whole number")
     table["game_id"] = game_ids(table["game_id"]).fillna(table["game_id"])
-    table["date"] = sheet.dates("date") if "date" in given else pd.NaT
+    table["date"] = Sheet(sheet.name, sheet.cells[sheet.cells["date"] != ""]).dates("date")
     for slot, name in zip(_TEN, NAMES["home"] + NAMES["away"], strict=True):
         table[name] = table[name].where(table[name] != "", table[slot])
-    if "start" not in given:
+    if not timed:
         table = table.sort_values(["game_id", "period"], kind="stable")
         table["start"] = table.groupby("game_id")["seconds"].cumsum() - table["seconds"]
     table = table.sort_values(["game_id", "period", "start", "seconds"], kind="stable")
