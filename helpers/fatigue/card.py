@@ -7,7 +7,7 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from .card_players import Players
-from .card_programs import any_schedule, find_prices
+from .card_programs import Prices, any_schedule, find_prices
 from .card_rules import PLAY, SIT, Rules
 from .card_search import Found, Search
 from .game import Game
@@ -15,7 +15,6 @@ from .play import expected_by_minute
 from .policy import Schedule
 from .roster import Roster
 
-GOOD_GAP = 0.01
 BEAM_WORK, REPAIRS = 80_000_000, 24
 
 
@@ -25,6 +24,8 @@ class Card:
     game: Game
     schedule: np.ndarray
     """(players, minutes) bool, over the whole game."""
+    absent: np.ndarray
+    """(players,) bool."""
     expected_total: float
     upper_bound: float
     """No schedule that keeps the same rules is worth more."""
@@ -65,33 +66,48 @@ def rotation_card(
     schedule = np.hstack([past, ahead])
     by_minute = expected_by_minute(roster, game, Schedule(schedule))
     total = float(by_minute.sum())
-    return Card(roster, game, schedule, total, max(total, bound + by_minute[: rules.now].sum()))
+    return Card(
+        roster,
+        game,
+        schedule,
+        rules.out,
+        total,
+        max(total, float(bound + by_minute[: rules.now].sum())),
+    )
 
 
 def _plan(rules: Rules) -> tuple[np.ndarray, float]:
     """The minutes to come, and a bound on their value. Effort is counted, never timed."""
-    prices, income = find_prices(rules)
-    players = Players(rules, points=325, count_minutes=True)
-    search = Search(players, prices, income, players.bans)
+    fine, coarse = (Players(rules, points, counts_minutes=True) for points in (325, 28))
     width = BEAM_WORK // (rules.length * (len(rules.lineups) // 4 + 100 * rules.size))
-    best, bound = Found(), np.inf
-    for share, memory in ((16, 3), (1, 6), (2, 2)):
-        best, proven = search.run(best, width // share, memory)
-        bound = min(bound, proven)
-    schedule = any_schedule(rules) if best.schedule is None else best.schedule
+
+    def search(prices: Prices, best: Found) -> Found:
+        beam = Search(fine, prices, fine.bans)
+        for narrowing, memory in ((16, 3), (1, 6), (2, 2)):
+            best = beam.run(best, width // narrowing, memory)
+        return best
+
+    prices = find_prices(Players(rules, 45), np.geomspace(0.08, 0.002, 60))
+    best = search(prices, Found())
+    fallback = any_schedule(rules) if best.schedule is None else best.schedule
+    if not best.close_enough:
+        # Limits on minutes only carried a price, which is quick. Counting them is tighter.
+        prices = find_prices(coarse, np.geomspace(0.03, 0.002, 30), prices)
+        best = search(prices, best)
 
     # While the gap is wide, hold most of the schedule and search the rest again.
-    coarse, rng = Players(rules, points=28, count_minutes=True), np.random.default_rng(0)
-    for repair in range(REPAIRS):
-        if bound - best.total <= GOOD_GAP * abs(bound):
+    rng = np.random.default_rng(0)
+    for repair in range(REPAIRS + 1):
+        schedule = fallback if best.schedule is None else best.schedule
+        if best.close_enough or repair == REPAIRS:
             break
         held = np.ones(schedule.shape, bool)
         if repair % 2:
             held[:, rng.integers(rules.length) :][:, : rules.length // 3 + 1] = False
         else:
             held[rng.permutation(rules.size)[:7]] = False
-        bans = players.bans.copy()
+        bans = fine.bans.copy()
         bans[[SIT, PLAY]] |= held & np.array([schedule, ~schedule])
-        best, _ = Search(coarse, prices, income, bans).run(best, width // 8, 6)
-        schedule = schedule if best.schedule is None else best.schedule
-    return schedule, bound * players.scale
+        # A search with more bans proves nothing about the schedules that it left out.
+        best = Search(coarse, prices, bans).run(best, width // 8, 6)._replace(bound=best.bound)
+    return schedule, best.bound * fine.scale

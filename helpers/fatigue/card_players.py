@@ -25,8 +25,9 @@ class Players:
     Values are divided by `scale`, so that tolerances mean the same for every roster.
     """
 
-    def __init__(self, rules: Rules, points: int, count_minutes: bool = False) -> None:
+    def __init__(self, rules: Rules, points: int, counts_minutes: bool = False) -> None:
         roster, game, self.rules = rules.roster, rules.game, rules
+        self.counts_minutes = counts_minutes
         self.scale = float(np.abs(roster.values).max()) or 1.0
         self.values = roster.values / self.scale
         self.floor = game.on_court * rules.length * self.values.min() - 1
@@ -43,15 +44,15 @@ class Players:
         links = sum((np.outer(group, group) for group in rules.groups), np.eye(rules.size))
         _, label = connected_components(links)
         linked = label == label[:, None]
-        self.bans = linked @ np.any(list(rules.bans.values()), 0)
+        self.bans = np.array(list(rules.bans.values())).sum(0) > 0
+        self.bans[:LEAVE] = linked @ self.bans[:LEAVE]
         self.bans[LEAVE:, :, 1:] |= linked.sum(1)[:, None] > rules.swaps[1:]
-        self.bans[LEAVE:, :, 0] = np.any(list(rules.bans.values()), 0)[LEAVE:, :, 0]
         least = np.where(linked, rules.least, 0).max(1)[:, None]
         most = np.where(linked, rules.most, np.inf).min(1)[:, None]
         enough = min(max(least.max(), (most[most < rules.length] + 1).max(initial=0)), rules.length)
-        count = np.arange(int(enough) * count_minutes + 1)
+        count = np.arange(int(enough) * counts_minutes + 1)
         self.next_count = np.array([count, np.minimum(count + 1, count[-1])])
-        self._final = NEVER * (count_minutes & ((count < least) | (count > most)))
+        self._final = NEVER * (counts_minutes & ((count < least) | (count > most)))
 
         points = min(points, MAX_CELLS // (rules.size * rules.length * len(run) * len(count)))
         sides = roster.levels - 1
@@ -127,17 +128,20 @@ class Players:
     def best_plans(self, prices: np.ndarray) -> tuple[float, np.ndarray, np.ndarray]:
         """The players' total profit; how often each plays and enters (as `prices`); his value."""
         worth, plays = self.solve(prices, self.bans)
-        size, runs, unit = self.rules.size, len(self.on), np.eye(len(self.on))
-        start = self._spread(self.chances).sum(0).reshape(size, -1, 1)
-        mass = start * unit[self.first_run, None]
+        size, runs = self.rules.size, len(self.on)
+        start = self._spread(self.chances).sum(0).reshape(size, -1, 1, 1)
+        mass = start * np.eye(runs)[self.first_run, None, :, None]
         profit, plans, value = np.vdot(mass, worth[0]), np.zeros(prices.shape), np.zeros(size)
         for minute, forward in enumerate(self._forward):
-            playing = mass * plays[minute][..., 0]
-            by_run = playing.sum(1)
-            plans[:, :, minute] = by_run.sum(1), by_run @ ~self.on
-            value += (self._reward[:, None] @ playing).sum((1, 2))
-            mass = sum(
-                forward[move] @ (part.reshape(-1, runs) @ unit[self.next_run[move]])
-                for move, part in ((SIT, mass - playing), (PLAY, playing))
-            ).reshape(mass.shape)
+            playing, after = mass * plays[minute], np.zeros(worth[minute + 1].shape)
+            share = np.einsum("pgrc->pgr", playing)
+            plans[:, :, minute] = share.sum((1, 2)), share.sum(1) @ ~self.on
+            value += (self._reward[:, None] @ share).sum((1, 2))
+            for move, part in ((SIT, mass - playing), (PLAY, playing)):
+                part = (forward[move] @ part.reshape(self._reward.size, -1)).reshape(part.shape)
+                counts = self.next_count[move, : minute + 1]
+                after += (
+                    np.eye(runs)[self.next_run[move]].T @ part @ np.eye(after.shape[-1])[counts]
+                )
+            mass = after
         return float(profit), plans, value

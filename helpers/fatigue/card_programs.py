@@ -1,6 +1,7 @@
 """The card's two jobs for HiGHS: the prices behind the bound, and whether the rules can hold."""
 
 from collections.abc import Collection
+from typing import NamedTuple
 
 import numpy as np
 from scipy import sparse
@@ -9,33 +10,42 @@ from scipy.optimize import Bounds, OptimizeResult, linprog, milp
 from .card_players import Players
 from .card_rules import ENTER, PLAY, SIT, Constraint, Rules
 
-MAX_ROUNDS, IDLE_ROUNDS, MAX_NODES = 150, 8, 300
+IDLE_ROUNDS, MAX_NODES = 8, 300
 INFEASIBLE = 2  # A status of `milp`.
 
 
-def find_prices(rules: Rules) -> tuple[np.ndarray, np.ndarray]:
-    """Prices (2, players, minutes) on playing and entering, and the team's income (minutes,).
+class Prices(NamedTuple):
+    y: np.ndarray
+    """One for each row of the rules that tie players to one another."""
+    charges: np.ndarray
+    """(2, players, minutes): what playing and entering cost."""
+    income: np.ndarray
+    """(minutes,): y·b."""
+
+
+def find_prices(players: Players, boxes: np.ndarray, start: Prices | None = None) -> Prices:
+    """Prices at which players who each plan alone come close to making up a team.
 
     With the rules written as A·x ≤ b, any y ≥ 0 bounds every schedule by
-    y·b + Σ over players of max (value − yᵀA·x), in which each player plans alone. Column generation
-    lowers that bound: the players' best plans at y join a linear program, whose solution within a
-    box around the best y so far is the next y.
+    y·b + Σ over players of max (value − yᵀA·x). Column generation lowers that bound: in each round
+    the players' best plans at y join a linear program, whose solution within that round's box
+    around the best y so far is the next y.
     """
-    players, size, length = Players(rules, points=45), rules.size, rules.length
-    shared = _one_sided(list(rules.each_minute()))
-    matrix, limit, equal = _one_sided([*rules.each_minute(), *rules.whole_game()])
+    rules, size, length = players.rules, players.rules.size, players.rules.length
+    shared = len(_one_sided([*rules.each_minute()])[1])
+    minutes = [] if players.counts_minutes else rules.whole_game()
+    matrix, limit, equal = _one_sided([*rules.each_minute(), *minutes])
     own, uses = matrix[:, : 2 * size * length], matrix[:, 2 * size * length :]
     owner = np.tile(np.repeat(np.eye(size), length, 0), (2, 1))
     standing = sparse.hstack([uses.T, sparse.csr_array((uses.shape[1], size))])
     columns, worth, idle = np.zeros((0, len(limit) + size)), np.zeros(0), np.zeros(0)
-    y = best = np.zeros(len(limit))
-    y[:length] = np.sort(players.values.mean(1))[-rules.game.on_court]
-    bound, hoped, box = np.inf, np.inf, 0.1
-    for _ in range(MAX_ROUNDS):
+    marginal = np.full(length, np.sort(players.values.mean(1))[-rules.game.on_court])
+    y = start.y if start else marginal
+    y = best = np.pad(y, (0, len(limit) - len(y)))
+    bound = np.inf
+    for box in boxes:
         profit, plans, value = players.best_plans((y @ own).reshape(2, size, length))
-        gain = bound - profit - y @ limit
-        box = min(box * (1.5 if gain > hoped / 2 else 1 if gain > -hoped else 0.8), 1)
-        if gain > 0:
+        if profit + y @ limit < bound:
             bound, best = profit + y @ limit, y
         if bound < players.floor:
             break
@@ -50,15 +60,15 @@ def find_prices(rules: Rules) -> tuple[np.ndarray, np.ndarray]:
             bounds=[*zip(lowest, best + box, strict=True), *[(None, None)] * size],
             options={"presolve": False},
         )
-        if not program.success or (hoped := bound - program.fun) < 1e-4 * length:
+        if not program.success or bound - program.fun < 1e-4 * length:
             break
         y, binding = program.x[:-size], program.ineqlin.marginals[: len(worth)] < -1e-9
         idle = np.where(binding, 0, np.pad(idle, (0, size)) + 1)
         columns, worth, idle = (kept[idle < IDLE_ROUNDS] for kept in (columns, worth, idle))
     # The search counts each player's minutes exactly, so those limits need no price.
-    best[len(shared[1]) :] = 0
-    income = (best * limit)[: len(shared[1])].reshape(-1, length).sum(0)
-    return (best @ own).reshape(2, size, length), income
+    y = best[:shared]
+    income = (y * limit[:shared]).reshape(-1, length).sum(0)
+    return Prices(y, (y @ own[:shared]).reshape(2, size, length), income)
 
 
 def _one_sided(constraints: list[Constraint]) -> tuple[sparse.csr_array, np.ndarray, np.ndarray]:

@@ -4,18 +4,18 @@ The variables are plays[player, minute], then enters[player, minute], then, only
 its lineups, uses[lineup, minute].
 """
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
 from itertools import combinations
 from math import comb
-from numbers import Integral
 from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import ArrayLike
 from scipy import sparse
 
+from ..checks import require_whole
 from .bellman import Lineups
 from .game import Game
 from .roster import Roster
@@ -50,10 +50,11 @@ class Rules:
     played: np.ndarray
 
     def __post_init__(self) -> None:
+        self.size = len(self.roster)
         self._check()
         roster, game = self.roster, self.game
         self.now = self.played.shape[1]
-        self.size, self.length = len(roster), game.length - self.now
+        self.length = game.length - self.now
         self.out = roster.mask(self.absent)
         self.before = self.played[:, -1] if self.now else np.zeros(self.size, bool)
         # Neither the opening lineup nor a replacement for a player who is out needs permission.
@@ -74,7 +75,7 @@ class Rules:
         self.groups = [roster.mask(names) & ~self.out for names in self.together]
 
     def _check(self) -> None:
-        size, game = len(self.roster), self.game
+        size, game = self.size, self.game
         if (
             size > MAX_PLAYERS
             or game.length > MAX_MINUTES
@@ -86,18 +87,18 @@ class Rules:
             )
         if game.lineups is not None and not 0 < len(game.lineups) <= MAX_LISTED:
             raise ValueError(f"A card takes a list of 1 to {MAX_LISTED} lineups.")
-        ranges = {"min_stint": MAX_RUN, "min_rest": MAX_RUN, "closing_minutes": MAX_MINUTES}
-        for name, most in ranges.items():
-            if (
-                not isinstance(count := getattr(self, name), Integral)
-                or not 1 <= int(count) <= most
-            ):
-                raise ValueError(f"{name} must be a whole number from 1 to {most}; got {count!r}.")
-        if self.windows is not None and not set(self.windows) <= set(range(game.length + 1)):
-            raise ValueError(f"windows are whole minutes played, from 0 to {game.length}.")
-        if any(isinstance(names, str) for names in (self.closers, self.absent, game.starters)):
-            raise ValueError('starters, closers and absent are lists of names, such as ["Ana"].')
-        if any(np.ndim(names) != 1 or len(names) < 2 for names in [*self.together, *self.apart]):
+        if (self.listed.sum(1) != game.on_court).any():
+            raise ValueError(f"Each listed lineup needs {game.on_court} players.")
+        require_whole("min_stint", self.min_stint, 1, MAX_RUN)
+        require_whole("min_rest", self.min_rest, 1, MAX_RUN)
+        require_whole("closing_minutes", self.closing_minutes, 1, MAX_MINUTES)
+        windows = [] if self.windows is None else self.windows
+        if not isinstance(windows, Iterable) or not set(windows) <= set(range(game.length + 1)):
+            raise ValueError(f"windows is a list of whole minutes played, 0 to {game.length}.")
+        if any(
+            isinstance(names, str | int) or len(names) < 2
+            for names in [*self.together, *self.apart]
+        ):
             raise ValueError('together and apart are lists of pairs, such as [["Ana", "Bea"]].')
         if (left := size - len(self.roster.indices(self.absent))) < game.on_court:
             raise ValueError(f"Only {left} players are available; the game needs {game.on_court}.")
@@ -110,7 +111,8 @@ class Rules:
     @cached_property
     def bans(self) -> dict[str, np.ndarray]:
         """{rule: (4, players, minutes) bool}: who may not SIT, PLAY, LEAVE or ENTER, and when."""
-        roster, minute, bans = self.roster, np.arange(self.length), {}
+        roster, minute = self.roster, np.arange(self.length)
+        bans: dict[str, np.ndarray] = {}
 
         def ban(name: str, move: int, players: ArrayLike, minutes: ArrayLike) -> None:
             cells = bans.setdefault(name, np.zeros((4, self.size, self.length), bool))
@@ -144,7 +146,7 @@ class Rules:
     @cached_property
     def lineups(self) -> np.ndarray:
         """(lineups, players) bool: all that the lineup rules allow."""
-        lineups = self._masks(self.game.lineups)
+        lineups = self.listed if len(self.listed) else self._masks(None)
         for _, weights, low, high in self._lineup_rules:
             lineups = lineups[(low <= lineups @ weights) & (lineups @ weights <= high)]
         return lineups
@@ -152,7 +154,7 @@ class Rules:
     def _masks(self, lineups: Lineups) -> np.ndarray:
         if lineups is None:
             members = list(combinations(range(self.size), self.game.on_court))
-            return np.eye(self.size, dtype=bool)[members].any(1)
+            return np.eye(self.size)[members].sum(1) > 0
         return np.unique([self.roster.mask(lineup) for lineup in lineups], axis=0)
 
     @cached_property

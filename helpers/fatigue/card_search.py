@@ -5,37 +5,42 @@ from typing import NamedTuple
 import numpy as np
 
 from .card_players import Players
+from .card_programs import Prices
 from .card_rules import PLAY, SIT
 
 HOPELESS = -1e5
-TIE = 1e-9
+TIE, GOOD_GAP = 1e-9, 0.01
 
 
 class Found(NamedTuple):
     total: float = HOPELESS / 2
     schedule: np.ndarray | None = None
+    bound: float = -HOPELESS
+
+    @property
+    def close_enough(self) -> bool:
+        return self.schedule is not None and self.bound - self.total <= GOOD_GAP * abs(self.bound)
 
 
 class Search:
-    """A beam search. A beginning's bound is its exact value so far, plus each player's worth to
-    come at the prices, plus the income to come. `bans` replaces the rules' own, to keep part of a
-    schedule as it is.
+    """A beam search under `bans`, which may be the rules' own or hold part of a schedule too.
+
+    A beginning's bound is its exact value so far, plus each player's worth to come at the prices,
+    plus the income to come.
     """
 
-    def __init__(
-        self, players: Players, prices: np.ndarray, income: np.ndarray, bans: np.ndarray
-    ) -> None:
+    def __init__(self, players: Players, prices: Prices, bans: np.ndarray) -> None:
         self.players, self.penalties = players, players.penalties(bans)
-        self.worth, _ = players.solve(prices, bans)
-        self.income_after = income.sum() - income.cumsum()
+        self.worth, _ = players.solve(prices.charges, bans)
+        self.income_after = prices.income.sum() - prices.income.cumsum()
         lineups = players.rules.lineups
         self.allowed = [
             lineups[~(lineups @ bans[PLAY, :, minute] | ~lineups @ bans[SIT, :, minute])]
-            for minute in range(len(income))
+            for minute in range(players.rules.length)
         ]
 
-    def run(self, best: Found, width: int, memory: int) -> tuple[Found, float]:
-        """The better of `best` and what is found, and a bound on every schedule.
+    def run(self, best: Found, width: int, memory: int) -> Found:
+        """The better of `best` and what is found, and the lower of their bounds.
 
         The bound is the highest of any beginning dropped for lack of room. When there is no room,
         beginnings whose last `memory` lineups agree give way to the best of them.
@@ -56,14 +61,14 @@ class Search:
             sit, play = np.maximum(worth + self.penalties[minute][:, everyone, run], HOPELESS)
             gains = (play + rewards - sit) @ lineups.T
             base = totals + sit.sum(1) + self.income_after[minute]
-            promising = gains > (best.total + TIE - base)[:, None]
+            promising = gains > (best.total - TIE - base)[:, None]
             parent, child = np.divmod(np.flatnonzero(promising), len(lineups))
             codes = lineups @ (1 << everyone)
             last = history[:, -1] if minute else rules.before[None] @ (1 << everyone)
             near = np.bitwise_count(codes[child] & ~last[parent]) <= rules.swaps[minute]
             parent, child = parent[near], child[near]
             if not len(parent):
-                return best, max(best.total, dropped)
+                break
             bounds = gains[parent, child] + base[parent]
             kept = _highest(bounds, 6 * width)
             history = np.column_stack([history[parent[kept]], codes[child[kept]]])
@@ -77,8 +82,12 @@ class Search:
             chosen = playing.astype(int), parent[:, None], everyone
             chances, run, count = ahead[chosen].swapaxes(0, 1), runs[chosen], counts[chosen]
             totals = totals[parent] + np.vecdot(rewards[parent], playing)
-        best = Found(totals[0], (history[0] >> everyone[:, None] & 1).astype(bool))
-        return best, max(best.total, dropped)
+        else:
+            # Of equal schedules, take the first in a fixed order, whatever the prices were.
+            tied = history[totals >= totals.max() - TIE]
+            first = tied[np.lexsort(tied.T[::-1])[0]]
+            best = Found(totals.max(), (first >> everyone[:, None]) % 2 == 1, best.bound)
+        return best._replace(bound=min(best.bound, max(best.total, dropped)))
 
 
 def _highest(bounds: np.ndarray, count: int) -> np.ndarray:

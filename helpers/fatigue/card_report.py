@@ -1,0 +1,105 @@
+"""A card as tables for the bench, and beside its rivals when the inputs are right and wrong."""
+
+from collections.abc import Mapping
+from dataclasses import replace
+
+import numpy as np
+import pandas as pd
+
+from ..checks import require_number, require_whole
+from .card import Card
+from .discounted import solve_discounted
+from .endurance import defense_weights
+from .game import Game
+from .optimum import solve_game
+from .play import expected_total, simulate_games
+from .policy import Policy, Schedule
+from .roster import DEFENSES, Roster
+
+GAMES, DRAWS = 2000, 10
+
+
+def grid(card: Card) -> pd.DataFrame:
+    """Players by minutes, 1 on court: the layout that `read_rotation` reads."""
+    players = pd.Index(card.roster.names, name="player")
+    return pd.DataFrame(card.schedule.astype(int), players, range(1, card.game.length + 1))
+
+
+def substitutions(card: Card) -> pd.DataFrame:
+    """The start of each period and each change, by the game clock, which counts down."""
+    rows = []
+    for minute, step in enumerate(np.diff(card.schedule.astype(int), prepend=0).T):
+        period, gone = divmod(minute, card.game.minutes)
+        if step.any() or not gone:
+            groups = (step > 0, step < 0, card.schedule[:, minute])
+            names = (", ".join(card.roster.named(group)) for group in groups)
+            rows.append((period + 1, f"{card.game.minutes - gone}:00", *names))
+    return pd.DataFrame(rows, columns=["period", "clock", "in", "out", "on court"])
+
+
+def minutes(card: Card) -> pd.DataFrame:
+    """Each player's minutes and stints."""
+    stints = (np.diff(card.schedule.astype(int), prepend=0) == 1).sum(1)
+    return pd.DataFrame({"minutes": card.schedule.sum(1), "stints": stints}, grid(card).index)
+
+
+def monitored(card: Card, players: int) -> tuple[Policy, float]:
+    """Greedy, and the optimum's expected total, for a coach who sees every level.
+
+    Both grow about fivefold with each player, so they get the card's starters and those it plays
+    most, `players` in all, and never one whom it leaves out for being absent.
+    """
+    require_whole("monitored_players", players, card.game.on_court)
+    use = card.schedule.sum(1) + card.game.length * card.schedule[:, 0]
+    ranked = np.argsort(-use, kind="stable")
+    ranked = ranked[~card.absent[ranked] | (use[ranked] > 0)]
+    roster = card.roster.select(card.roster.names[player] for player in sorted(ranked[:players]))
+    game = _from_the_cards_start(card, card.game)
+    lineups = game.allowed_lineups(roster)
+    greedy = solve_discounted(roster, game.on_court, 0, lineups=lineups, max_swaps=game.max_swaps)
+    return greedy, solve_game(roster, game).expected_total
+
+
+def totals(
+    card: Card, rivals: Mapping[str, Policy | Schedule], roster: Roster, game: Game, seed: int
+) -> pd.Series:
+    """What each plan is worth if the truth is `roster` and `game`. A policy is simulated."""
+    game, worth = _from_the_cards_start(card, game), {}
+    for name, plan in {"Card": Schedule(card.schedule), **rivals}.items():
+        if isinstance(plan, Schedule):
+            worth[name] = expected_total(roster, game, plan)
+        else:
+            own = roster.select(plan.model.roster.names)
+            worth[name] = simulate_games(own, game, plan, GAMES, seed).totals.mean()
+    return pd.Series(worth)
+
+
+def stress(card: Card, rival: Policy | Schedule, error: float, seed: int) -> pd.DataFrame:
+    """The unchanged card against a rival, when test times are off by `error` or the press grows."""
+    require_number("time_error", error, 0, 0.9)
+    roster, game = card.roster, card.game
+
+    def scaled(exhaustion: float | np.ndarray, recovery: float | np.ndarray) -> Roster:
+        exhaustion, recovery = roster.exhaustion * exhaustion, roster.recovery * recovery
+        return replace(roster, exhaustion=exhaustion, recovery=recovery)
+
+    def score(roster: Roster, game: Game = game) -> pd.Series:
+        return totals(card, {"Rival": rival}, roster, game, seed)
+
+    draws = np.random.default_rng(seed).choice([1 - error, 1 + error], (DRAWS, len(roster), 2))
+    mixed = [score(scaled(draw[:, :1], draw[:, 1])) for draw in draws]
+    press = (2 * defense_weights(game.defense_mix) + np.equal(DEFENSES, "full_court")) / 3
+    table = pd.DataFrame(
+        {
+            "As planned": score(roster),
+            f"All {error:.0%} less fit": score(scaled(1 - error, 1 + error)),
+            f"All {error:.0%} fitter": score(scaled(1 + error, 1 - error)),
+            f"Each ±{error:.0%}, worst of {DRAWS}": min(mixed, key=lambda s: s.Card - s.Rival),
+            f"Press {press[0]:.0%} of the time": score(roster, replace(game, defense_mix=press)),
+        }
+    ).T
+    return table.assign(Gain=table.Card - table.Rival)
+
+
+def _from_the_cards_start(card: Card, game: Game) -> Game:
+    return replace(game, starters=card.roster.named(card.schedule[:, 0]))
