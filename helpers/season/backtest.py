@@ -2,12 +2,14 @@
 
 import datetime as dt
 from collections.abc import Sequence
+from dataclasses import asdict, replace
 
 import pandas as pd
 
 from . import baselines
 from .history import history_of
 from .replay import FROZEN, Ingredients, replay
+from .scores import gain
 from .spells import find_spells
 
 DEFAULTS = ("default", "default_with_absences")
@@ -51,6 +53,20 @@ def backtest(
             made[name] = forecasts[current].reset_index(drop=True)
     tables = [games.join(made[name]).assign(model=name)[wanted] for name in dict.fromkeys(models)]
     return pd.concat(tables, ignore_index=True)[COLUMNS + ["expected_margin"] * expected_margin]
+
+
+def ingredient_gains(stints: pd.DataFrame, forecasts: pd.DataFrame) -> pd.DataFrame:
+    """By default model and ingredient: the log-loss that `forecasts` would lose without it."""
+    gains = {}
+    for name in asdict(FROZEN):
+        fewer = replace(FROZEN, **{name: False})
+        without = backtest(stints, forecasts["date"].min(), models=DEFAULTS, ingredients=fewer)
+        for model, worse in without.groupby("model"):
+            pair = pd.concat(
+                [forecasts[forecasts["model"] == model], worse.assign(model="without")]
+            )
+            gains[model, name] = gain(pair, "without").loc[model]
+    return pd.DataFrame(gains).T.rename_axis(["model", "ingredient"]).loc[list(DEFAULTS)]
 
 
 def _from(start: str | dt.date | None, dates: pd.Series) -> pd.Series:

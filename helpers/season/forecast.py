@@ -90,9 +90,9 @@ class Forecaster:
 
     def _shares(self, teams: list[str]) -> np.ndarray:
         shares = self.state.depth.shares(self.people.team_numbers(teams), self.available)
-        for team, count in zip(teams, np.count_nonzero(shares, axis=1), strict=True):
-            if count < 5:
-                raise ValueError(f"{team} has only {count} players left, and a game needs five.")
+        if (short := shares.sum(axis=1) < 4.99).any():
+            team = teams[short.argmax()]
+            raise ValueError(f"{team} is left with fewer than five players who have played lately.")
         return shares
 
     def _seconds(self) -> np.ndarray:

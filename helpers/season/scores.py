@@ -3,6 +3,7 @@
 import numpy as np
 import pandas as pd
 
+LOSSES = ["log_loss", "brier", "accuracy", "margin_error"]
 RESAMPLES = 2000
 
 
@@ -24,12 +25,14 @@ def losses(forecasts: pd.DataFrame) -> pd.DataFrame:
 def score(forecasts: pd.DataFrame, against: str = "team_ridge", seed: int = 0) -> pd.DataFrame:
     """Mean losses by model, and its `gain` in log-loss on another, with a 95% interval."""
     by_model = losses(forecasts).groupby("model", sort=False)
-    table = by_model[["log_loss", "brier", "accuracy", "margin_error"]].mean()
+    table = by_model[LOSSES].mean()
     table.insert(0, "games", by_model.size())
-    return table.join(gain(forecasts, against, "log_loss", seed))
+    return table.join(gain(forecasts, against, seed=seed))
 
 
-def gain(forecasts: pd.DataFrame, against: str, loss: str, seed: int = 0) -> pd.DataFrame:
+def gain(
+    forecasts: pd.DataFrame, against: str, loss: str = "log_loss", seed: int = 0
+) -> pd.DataFrame:
     """The loss of `against` less each model's: gain, low, high. Resamples are paired by game."""
     wide = losses(forecasts).pivot(index="game_id", columns="model", values=loss)
     if against not in wide:
