@@ -141,7 +141,7 @@ def test_final_score_overrules_plays_that_miss_it():
     points = season.stints.groupby(["game_id", "period"])[["home_points", "away_points"]].sum()
     assert points.loc["lost", "home_points"].tolist() == [11, 13, 11, 11]
     assert points.loc["more", "away_points"].tolist() == [10, 10, 10, 10]
-    assert findings(season) == {("repaired", "plays miss the final score")}
+    assert findings(season) == {("guessed", "plays miss the final score")}
 
 
 def test_free_throws_follow_the_rule_of_their_season():

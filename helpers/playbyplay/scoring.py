@@ -31,7 +31,7 @@ def reconcile(events: pd.DataFrame, report: Report) -> pd.DataFrame:
         where = events[["game", "game_id", side]].drop_duplicates("game").set_index("game")
         where = where.rename(columns={side: "team"})
         detail = changes.map("{:+} to reach the final score".format)
-        report.add(where[changes != 0], "repaired", "plays miss the final score", detail)
+        report.add(where[changes != 0], "guessed", "plays miss the final score", detail)
         ignored = (differs > 0) & (changes == 0)
         detail = differs.map("the plays overrule {} of its entries".format)
         report.add(where[ignored], "repaired", "score column is off", detail)
