@@ -15,9 +15,10 @@ from helpers.season import realism, subsets
 from helpers.season.coach import fit_coach, log_chances
 from helpers.season.flow import fit_flow, listed_ratings
 from helpers.season.habits import learn_habits
+from helpers.season.holdout import fit_early
 from helpers.season.league import simulate_league
-from helpers.season.matchup import fit_simulator, simulate_games
-from helpers.season.rivals import chain_counts
+from helpers.season.matchup import fit_simulator
+from helpers.season.rivals import chain_counts, chain_games
 from helpers.season.ticks import record_season
 
 
@@ -32,9 +33,7 @@ def model(league):
 
 
 def simulate(model, runs, **changes):
-    model, sides = replace(model, **changes), np.arange(len(model.record.day))
-    habits = model.habits.take(sides)
-    return simulate_games(model.coach, model.flow, habits, model.ratings[sides], runs)
+    return replace(model, **changes).play(np.arange(len(model.record.day)), runs)
 
 
 def every_subset(score, size):
@@ -226,6 +225,13 @@ def test_chain_counts_match_a_loop(model):
         assert counts.tolist() == expected
 
 
+def test_the_chain_plays_only_listed_players_on_a_day_when_most_teams_rest(model):
+    record, sides = model.record, np.array([280, 281])
+    on = chain_games(record, sides, record.day[sides], runs=5)
+    assert (on.sum(axis=2) == 5).all()
+    assert not on[:, np.tile(record.player[sides] < 0, (5, 1))].any()
+
+
 def test_measures_of_a_perfect_and_a_wrong_forecast(model):
     games = model.record.day[::2] >= model.record.day[-40]
     trial = realism.run_trial(model, games, runs=2, days=7)
@@ -263,6 +269,17 @@ def test_measures_of_a_perfect_and_a_wrong_forecast(model):
 def test_bad_requests_are_named(model, call, words):
     with pytest.raises(ValueError, match=words):
         call(model)
+
+
+def test_later_games_do_not_touch_the_early_fit(league):
+    stints = league.stints.query("date < '2015-01-01'")
+    model, early = fit_early(stints, 0.5)
+    later = stints["date"] >= model.record.day[::2][~early].min()
+    other, _ = fit_early(stints.assign(home_points=stints["home_points"] + 3 * later), 0.5)
+    assert 0.4 < early.mean() <= 0.5
+    np.testing.assert_array_equal(model.ratings, other.ratings)
+    np.testing.assert_array_equal(model.flow.pull, other.flow.pull)
+    pd.testing.assert_series_equal(model.coach.effects["off", 4], other.coach.effects["off", 4])
 
 
 def test_undated_games_are_refused(league):

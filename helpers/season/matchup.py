@@ -25,6 +25,11 @@ class Simulator:
     coach: Coach
     flow: Flow
 
+    def play(self, sides: np.ndarray, runs: int, seed: int = 0) -> Play:
+        """The season's own games again, from what was known before each. See `Record.sides`."""
+        habits = self.habits.take(sides)
+        return simulate_games(self.coach, self.flow, habits, self.ratings[sides], runs, seed)
+
     def matchup(
         self, home: str, away: str, out: Iterable[str] = (), runs: int = 1000, seed: int = 0
     ) -> tuple[pd.DataFrame, np.ndarray]:
@@ -77,13 +82,16 @@ def simulate_games(
     row, rng = np.tile(np.arange(len(ratings)), runs), np.random.default_rng(seed)
     bench, ticks = coach.bench(habits, row), len(habits.plan)
     everyone, slots = np.arange(len(row)), np.arange(ratings.shape[1])[:, None]
+    effects = {
+        key: list(zip(beta.index, beta.to_numpy(np.float32), strict=True))
+        for key, beta in coach.effects.items()
+    }
     shape = (ticks, *bench.on.shape)
     play = Play(np.zeros(shape, bool), np.zeros(shape, np.int8), np.zeros((ticks + 1, len(row))))
 
     def score(pick: str, sides: np.ndarray, slot: np.ndarray, *leaving: np.ndarray) -> np.ndarray:
         terms = bench.terms(pick, sides, slot, *leaving)
-        effects = coach.effects[pick, period + 1].iloc[:-6]
-        return sum(np.float32(effect) * terms[name] for name, effect in effects.items())
+        return sum(effect * terms[name] for name, effect in effects[pick, period + 1][:-6])
 
     for t, on in enumerate(play.on):
         period, barred = t // bench.period_ticks, bench.fouls >= coach.foul_limit

@@ -63,6 +63,13 @@ class Trial:
             maps[name] = shares.T.groupby(keys).sum().rename_axis(["as_of", "team", "player"])
         return maps
 
+    def games_of(self, team: str) -> pd.Series:
+        """How many of the team's games each `as_of` forecasts."""
+        own = self.record.team[self.sides] == self.record.spells.units.team_numbers(team)
+        if not own.any():
+            raise ValueError(f"{team} has no game among those that are scored.")
+        return pd.Series(self.as_of[own]).value_counts().sort_index()
+
     def misplaced(self) -> pd.Series:
         """The share of floor time that a heatmap gives to the wrong player: ½ Σ|p − q| / Σq."""
         maps = {name: table.to_numpy() for name, table in self.heatmaps.items()}
@@ -136,7 +143,7 @@ def next_substitution(
     the best for these very games, which can only flatter the chain.
     """
     record, sides = model.record, model.record.sides(games)
-    changed = (record.unit != np.roll(record.unit, 1, axis=0))[record.in_play][:, sides]
+    changed = record.changed[:, sides]
     plain = fit_coach(record, model.habits, fitted, model.coach.foul_limit, ["minutes"])
     change, who = surprise(model, plain, games)
     began, left, open_to, moves, played = chain_counts(record, sides)

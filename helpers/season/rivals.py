@@ -1,10 +1,13 @@
 """The talk's chain on the simulator's grid, told the same list of available players."""
 
+from dataclasses import replace
+
 import numpy as np
 from scipy import sparse
 
-from .chain import fit_chain
+from .chain import Chain, fit_chain
 from .simulate import simulate_paths
+from .spells import Units
 from .ticks import Record, lineups, on_court
 
 
@@ -24,10 +27,13 @@ def chain_games(
             today = np.flatnonzero(day == date)
             removed = _unavailable(record, sides[today], team[today])
             removed &= (np.bincount(units.team, chain.seconds * ~removed) > 0)[units.team]
-            paths = simulate_paths(chain.without(removed), units.teams[team[today]], runs, rng)
+            # Leaving out the units that cannot come up today saves most of the work.
+            kept = np.isin(units.team, team[today]) & (chain.seconds + chain.openings > 0)
+            small = _only(chain, np.flatnonzero(kept)).without(removed[kept])
+            paths = simulate_paths(small, units.teams[team[today]], runs, rng)
             run, start, unit = (paths[name].to_numpy() for name in ("run", "start", "unit"))
             unit = lineups(run, start, unit, ticks, record.tick).reshape(ticks, -1, runs)
-            five[:, :, today] = units.players[unit.mT]
+            five[:, :, today] = small.units.players[unit.mT]
     return on_court(five, record.player[sides]).reshape(ticks, runs * len(sides), -1)
 
 
@@ -55,6 +61,13 @@ def chain_counts(record: Record, sides: np.ndarray) -> np.ndarray:
             np.bincount(record.unit[:, :past].ravel(), minlength=size)[k],
         )
     return counts
+
+
+def _only(chain: Chain, kept: np.ndarray) -> Chain:
+    old, team = np.unique(chain.units.team[kept], return_inverse=True)
+    units = Units(chain.units.teams[old], chain.units.names, team, chain.units.players[kept])
+    arrays = {name: getattr(chain, name)[kept] for name in ("seconds", "openings", "endings")}
+    return replace(chain, units=units, counts=chain.counts[kept][:, kept], **arrays)
 
 
 def _unavailable(record: Record, sides: np.ndarray, teams: np.ndarray) -> np.ndarray:

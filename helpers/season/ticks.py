@@ -54,6 +54,11 @@ class Record:
         """(ticks,) False for the tick that opens each period."""
         return np.arange(len(self.unit)) % (len(self.unit) // self.periods) > 0
 
+    @property
+    def changed(self) -> np.ndarray:
+        """(ticks in play, sides) True where the five are not those of the tick before."""
+        return (self.unit != np.roll(self.unit, 1, axis=0))[self.in_play]
+
     def sides(self, games: np.ndarray) -> np.ndarray:
         """The sides of the games marked in a (games,) mask."""
         if not np.any(games):
