@@ -9,7 +9,7 @@ import pytest
 from invented_logs import NAMES, live, page, plain_game, random_game, v2, v3
 
 import helpers
-from helpers.playbyplay import files, read
+from helpers.playbyplay import files, read, sources
 from helpers.playbyplay.schema import COLUMNS, PLAYERS
 from helpers.playbyplay.tables import save_stints
 from helpers.plots import rotations
@@ -85,6 +85,14 @@ def test_pages_give_dates_overtimes_and_tallies(stints):
     assert first.filter(like="frees_tried").sum().sum() == kinds["free"]
 
 
+def test_two_spellings_of_a_name_are_one_player(tmp_path):
+    (tmp_path / "2015010101.html").write_text(page(PLAYS).replace("Ann Ash m", "Ash m"), "utf-8")
+    season = helpers.read_season(tmp_path)
+    box = helpers.box_score(season.stints).set_index("player")
+    assert tuple(box.loc["Ann Ash", ["seconds", "plus_minus"]]) == TRUTH[0]
+    assert "Ash is Ann Ash" in set(season.quality["detail"])
+
+
 def test_bad_files_are_named_and_cost_nothing_else(season):
     lost = season.quality[season.quality["status"] == "left out"]
     unreadable = lost.query("issue == 'unreadable file'")["detail"].str.extract(r"^(\w+\.\w+)")[0]
@@ -96,7 +104,7 @@ def test_bad_files_are_named_and_cost_nothing_else(season):
 
 @pytest.mark.parametrize("kind", ["zip", "gztar"])
 def test_an_archive_read_in_turns_equals_its_folder(folder, season, tmp_path, monkeypatch, kind):
-    monkeypatch.setattr(read, "ROWS_AT_ONCE", 3000)
+    monkeypatch.setattr(sources, "ROWS_AT_ONCE", 3000)
     monkeypatch.setattr(read, "GAMES_AT_ONCE", 8)
     archive = shutil.make_archive(tmp_path / "season", kind, folder)
     pd.testing.assert_frame_equal(helpers.read_season(archive).stints, season.stints)
@@ -157,7 +165,7 @@ def test_another_league_needs_only_the_required_columns(tmp_path):
         [*header, "Home points", "Away points"],
         ["g", "Us", "Them", "1", "1200", *"edcba", *"vwxyz", "30", "28"],
         [],
-        ["g", "Us", "Them", "2", "600,5", *"abcdf", *"vwxyz", "9", "20"],
+        ["g", "US", "Them", "2", "600,5", *"Abcdf", *"vwxyz", "9", "20"],
     ]
     file = tmp_path / "league.csv"
 

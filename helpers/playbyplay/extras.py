@@ -12,7 +12,7 @@ from ..spreadsheet import Sheet, read_sheet
 from . import files, layouts
 from .layouts import Layout
 from .schema import SIDES, Report
-from .text import clock_seconds, game_ids, ids, name_keys, team_codes
+from .text import clock_seconds, each, game_ids, ids, name_keys, team_codes
 
 Source: TypeAlias = str | Path | pd.DataFrame
 DATES = Layout("game log", ["game_id", "date"], [], {"GAME_DATE": "date", "GAME_DATE_EST": "date"})
@@ -28,7 +28,10 @@ OVERRIDES = Layout("overrides", ["game_id", "period", "team", *_FIVE], ["clock"]
 
 
 def as_sheet(name: str, table: pa.Table) -> Sheet:
-    cells = table.to_pandas().astype("str").fillna("").apply(lambda column: column.str.strip())
+    def tidy(text: pd.Series) -> pd.Series:
+        return text.fillna("").str.normalize("NFC").str.split().str.join(" ").astype("str")
+
+    cells = table.to_pandas().astype("str").apply(each, convert=tidy)
     cells.index += int((table.schema.metadata or {}).get(b"row", 1))
     return Sheet(name, cells[(cells != "").any(axis=1)])
 

@@ -1,14 +1,12 @@
 """The STATS LLC pages that the talk used. A page's name is its date and the home team's number."""
 
 import re
-from itertools import permutations
 
 import numpy as np
 import pandas as pd
 import pyarrow as pa
 from lxml import etree
 
-from .schema import Report
 from .text import clock_seconds, each, numbers, team_codes
 
 _HEADER = ["Qtr", "Time", "Team", "Event"]
@@ -58,7 +56,7 @@ def _is_log(table: etree._Element) -> bool:
     return _HEADER in ([c.text for c in row[:4]] for row in table.xpath("(tr|*/tr)[position()<3]"))
 
 
-def translate(rows: pd.DataFrame, report: Report) -> pd.DataFrame:
+def translate(rows: pd.DataFrame) -> pd.DataFrame:
     rows = rows[rows["quarter"] != "Qtr"]
     text = rows["text"].fillna("")
     events = each(text.str.replace(r" from \d+ f..t out", "", regex=True), _read_sentences)
@@ -78,11 +76,7 @@ def translate(rows: pd.DataFrame, report: Report) -> pd.DataFrame:
         away_score=numbers(rows["away_score"]),
     )
     events["season"] = each(events["date"], lambda day: day.dt.year - (day.dt.month < 8))
-    spellings = _other_spellings(events, report)
-    for role in "123":
-        names = each(events[f"name_{role}"], lambda names: names.replace(spellings))
-        events[f"id_{role}"] = events[f"name_{role}"] = names
-    return events
+    return events.assign(**{f"id_{n}": events[f"name_{n}"] for n in "123"})
 
 
 def _dates(game_id: pd.Series) -> pd.Series:
@@ -124,20 +118,3 @@ def _read_sentences(sentences: pd.Series) -> pd.DataFrame:
             "side_3": np.where(parts["rival"].notna(), 1, np.nan),
         }
     )
-
-
-def _other_spellings(events: pd.DataFrame, report: Report) -> dict[str, str]:
-    """Teammates are one player if one name is part of the other and they never play together."""
-    seen = events[["game_id", "team", "name_1"]].dropna().drop_duplicates()
-    spellings = {}
-    for team, rows in seen.groupby("team"):
-        for short, full in permutations(rows["name_1"].unique(), 2):
-            if f" {short} " not in f" {full} ":
-                continue
-            his = events[events["name_1"].isin([short, full])]
-            starts = his.loc[his["kind"] == "starter", ["game_id", "name_1"]].drop_duplicates()
-            if starts["game_id"].is_unique and not his["name_2"].isin([short, full]).any():
-                spellings[short] = full
-                where = rows[rows["name_1"] == short].assign(team=team)
-                report.add(where, "repaired", "name spelled two ways", f"{short} is {full}")
-    return spellings

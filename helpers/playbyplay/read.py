@@ -1,46 +1,30 @@
 """The front door: any supported source in, the stint table and its quality report out."""
 
-import re
-import sys
 import warnings
-from collections import defaultdict
-from collections.abc import Callable, Iterable, Iterator
-from pathlib import Path, PurePath
+from collections.abc import Iterator
+from pathlib import Path
 from typing import Any
 
 import numpy as np
 import pandas as pd
-import pyarrow as pa
-from tqdm import tqdm
 
 from ..spreadsheet import Sheet
 from . import (
     boxscore,
     extras,
-    files,
-    layouts,
     oncourt,
-    pages,
     repair,
     scoring,
     silent,
+    sources,
     stints,
     surnames,
-    tables,
-    v2,
-    v3,
 )
 from . import events as log
 from .extras import Source
 from .schema import Report, Season, validate
 
-Reader = Callable[[pd.DataFrame, Report], pd.DataFrame]
-READERS: dict[layouts.Layout, Reader] = {
-    v2.LAYOUT: v2.translate,
-    v3.LAYOUT: v3.translate,
-    v3.LIVE: v3.translate_live,
-}
-ROWS_AT_ONCE, GAMES_AT_ONCE = 750_000, 1_500
+GAMES_AT_ONCE = 1_500
 """About a season. More than this is taken in turns, which bounds the memory."""
 EVENT_COLUMNS = ["game_id", "date", "period", "clock", "team", "kind", "text"]
 EVENT_COLUMNS += ["away_points", "home_points"]
@@ -66,7 +50,9 @@ def read_season(
     days = None if dates is None else extras.read_dates(dates)
     box = None if box_scores is None else extras.read_box_scores(box_scores, report)
     pins = None if overrides is None else extras.sheet_of(overrides, extras.OVERRIDES)
-    logs, made = _gather(path, {} if players is None else extras.read_players(players), report)
+    logs, made = sources.gather(
+        path, {} if players is None else extras.read_players(players), report
+    )
     plays = []
     for events in _by_games(logs):
         events = log.tidy(_dated(events, days), report)
@@ -104,78 +90,6 @@ def _lines(quality: pd.DataFrame) -> Iterator[str]:
         yield f"{', '.join([*place, row['issue']])}: {row['detail']}"
 
 
-def _gather(
-    source: Source, names: dict[str, str], report: Report
-) -> tuple[list[pd.DataFrame], list[pd.DataFrame]]:
-    """The source's events, and its ready-made stint tables. A bad file is reported and skipped."""
-    if not isinstance(source, pd.DataFrame) and Path(source).suffix.lower() == ".xlsx":
-        return [], [tables.read_saved(extras.sheet_of(source, tables.SAVED))]
-    logs, made, pages_seen = [], [], set()
-    waiting: dict[Reader, list[pa.Table]] = defaultdict(list)
-    reader: Reader
-    rows = 0
-
-    def translate() -> None:
-        for reader, parts in waiting.items():
-            logs.append(log.standard(reader(pa.concat_tables(parts).to_pandas(), report)))
-        waiting.clear()
-
-    for number, (name, content) in enumerate(_progress(source, report)):
-        # The talk's archive has every page twice: as corrected, and then as first downloaded.
-        if (name.parent.name == "pbpfiles" and name.name in pages_seen) or name.suffix == ".md":
-            continue
-        try:
-            if isinstance(content, bytes) and name.suffix.lower() in (".html", ".htm"):
-                reader, table = pages.translate, pages.parse(name.stem, content)
-                pages_seen.add(name.name)
-            elif isinstance(content, bytes) and tables.AUTHORS_FIRST_ROW.match(content):
-                made.append(tables.read_authors(content, names, report))
-                continue
-            else:
-                layout, table, broken = layouts.load(
-                    name, content, [*READERS, tables.SAVED, extras.BOX]
-                )
-                if layout is extras.BOX:
-                    continue
-                if layout is tables.SAVED:
-                    if broken:
-                        raise ValueError(f"a row has too few or too many cells: {broken[0][:60]}")
-                    made.append(tables.read_saved(extras.as_sheet(name.name, table)))
-                    continue
-                for line in broken:
-                    report.add(None, "left out", "broken row", f"{name.name}: {line[:80]}")
-                reader = READERS[layout]
-            if not len(table):
-                raise ValueError("it has no rows")
-        except (ValueError, OSError, RecursionError) as error:
-            detail = f"{name.name}: {error}".replace(f": {name.name}", "", 1)
-            report.add(None, "left out", "unreadable file", detail)
-            continue
-        digits = re.search(r"(?<!\d)(\d{10}|\d{8})(?!\d)", name.stem)
-        labels = {"file": number, "file_id": digits[0] if digits else name.stem}
-        for label, value in labels.items():
-            table = table.append_column(label, pa.repeat(value, len(table)))
-        waiting[reader].append(table)
-        if (rows := rows + len(table)) > ROWS_AT_ONCE:
-            translate()
-            rows = 0
-    translate()
-    return logs, made
-
-
-def _progress(source: Source, report: Report) -> Iterable[tuple[PurePath, Any]]:
-    """Files, counted on screen in a terminal or in JupyterLab, and silently in a batch run."""
-    if isinstance(source, pd.DataFrame):
-        return [(PurePath("DataFrame"), source)]
-    found = files.contents(Path(source).expanduser(), report)
-    watched = sys.stderr.isatty()
-    if "ipykernel" in sys.modules:
-        from .. import kernel
-
-        watched = kernel.is_live()
-    return tqdm(found, "Reading", unit=" files", disable=not watched, leave=False, delay=0.5)
-
-
 def _by_games(logs: list[pd.DataFrame]) -> Iterator[pd.DataFrame]:
     if logs:
         events = pd.concat(logs, ignore_index=True)
@@ -198,6 +112,7 @@ def _stints(
     pins: Sheet | None,
     report: Report,
 ) -> pd.DataFrame:
+    events = surnames.merge_spellings(events, report)
     listed = extras.box_rows(box, events)
     events = surnames.identify(events, listed, report)
     if pins is not None:

@@ -1,4 +1,6 @@
-"""Ids for the players whom a log names only in text: "Jokic", "K. Williams", "Jal. Williams"."""
+"""Who is meant, where a log gives a name and no id: "Nene", "Jokic", "Jal. Williams"."""
+
+from itertools import permutations
 
 import pandas as pd
 
@@ -7,6 +9,25 @@ from .schema import Report
 from .text import each, name_keys
 
 _WHO = ["game", "side", "team", "id_1"]
+
+
+def merge_spellings(events: pd.DataFrame, report: Report) -> pd.DataFrame:
+    """Where names serve as ids, join teammates' if one is part of the other and they never meet."""
+    seen = events.loc[events["id_1"] == events["name_1"], ["game_id", "team", "id_1"]]
+    spellings = {}
+    for _, rows in seen.drop_duplicates().groupby("team"):
+        for short, full in permutations(rows["id_1"].unique(), 2):
+            if f" {short} " not in f" {full} ":
+                continue
+            his = events[events["id_1"].isin([short, full])]
+            starts = his.loc[his["kind"] == "starter", ["game_id", "id_1"]].drop_duplicates()
+            if starts["game_id"].is_unique and not his["id_2"].isin([short, full]).any():
+                spellings[short] = full
+                where = rows[rows["id_1"] == short]
+                report.add(where, "repaired", "name spelled two ways", f"{short} is {full}")
+    for column in [f"{part}_{n}" for part in ("id", "name") for n in "123" if spellings]:
+        events[column] = each(events[column], lambda names: names.replace(spellings))
+    return events
 
 
 def identify(events: pd.DataFrame, box: pd.DataFrame, report: Report) -> pd.DataFrame:

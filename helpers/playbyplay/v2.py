@@ -4,7 +4,6 @@ import numpy as np
 import pandas as pd
 
 from .layouts import Layout
-from .schema import Report
 from .text import clock_seconds, each, game_ids, ids, numbers, seasons
 
 _REQUIRED = [
@@ -27,7 +26,7 @@ _TECHNICAL_FOULS = [11, 12, 13, 16, 17, 18, 19, 25, 30, 32]
 _HOME_PLAYER, _AWAY_PLAYER, _HOME_TEAM, _AWAY_TEAM = 4, 5, 2, 3
 
 
-def translate(rows: pd.DataFrame, report: Report) -> pd.DataFrame:
+def translate(rows: pd.DataFrame) -> pd.DataFrame:
     code, action = numbers(rows["EVENTMSGTYPE"]), numbers(rows["EVENTMSGACTIONTYPE"])
     sides = {_HOME_PLAYER: 0, _AWAY_PLAYER: 1}
     side = numbers(rows["PERSON1TYPE"]).map(sides | {_HOME_TEAM: 0, _AWAY_TEAM: 1})

@@ -4,7 +4,6 @@ import numpy as np
 import pandas as pd
 
 from .layouts import Layout
-from .schema import Report
 from .text import clock_seconds, each, game_ids, ids, numbers, seasons
 
 _SHARED = ["period", "clock", "personId", "teamTricode", "actionType", "subType", "description"]
@@ -21,7 +20,7 @@ _KINDS = {
 _TECHNICAL = r"(?i)technical|3.second|flopping|taunting|unsports|delay|too many"
 
 
-def translate(rows: pd.DataFrame, report: Report) -> pd.DataFrame:
+def translate(rows: pd.DataFrame) -> pd.DataFrame:
     rows = _in_order(rows, "actionId")
     events = _shared(rows, rows["subType"])
     side = rows["location"].map({"h": 0, "v": 1})
@@ -36,7 +35,7 @@ def translate(rows: pd.DataFrame, report: Report) -> pd.DataFrame:
     return events.assign(surname=rows["playerName"], called=swap[1])
 
 
-def translate_live(rows: pd.DataFrame, report: Report) -> pd.DataFrame:
+def translate_live(rows: pd.DataFrame) -> pd.DataFrame:
     rows = _in_order(rows, "orderNumber")
     events = _shared(rows, rows["subType"].fillna("") + " " + rows["descriptor"].fillna(""))
     # The feed does not say who is at home, but it shows whose baskets move the home score.

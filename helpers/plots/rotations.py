@@ -70,7 +70,7 @@ def minute_shares(stints: pd.DataFrame, team: str) -> pd.DataFrame:
         raise ValueError(f"There is no team {team!r}. The teams are {teams}.")
     played = appearances(games)
     played = played[played["team"] == team]
-    regulation = stints.groupby("game_id")["seconds"].sum().min()
+    regulation = stints.groupby("game_id")["seconds"].sum().round().mode().min()
     edges = 60 * np.arange(round(regulation / 60) + 1)
     start, seconds = played[["start"]].to_numpy(), played[["seconds"]].to_numpy()
     within = np.diff(np.clip(edges - start, 0, seconds))

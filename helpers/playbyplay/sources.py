@@ -1,0 +1,105 @@
+"""Hand each file of a source to the reader for its format."""
+
+import re
+import sys
+from collections import defaultdict
+from collections.abc import Callable, Iterable
+from pathlib import Path, PurePath
+from typing import Any
+
+import pandas as pd
+import pyarrow as pa
+from tqdm import tqdm
+
+from . import extras, files, layouts, pages, tables, v2, v3
+from .events import standard
+from .schema import Report
+
+Reader = Callable[[pd.DataFrame], pd.DataFrame]
+READERS: dict[layouts.Layout, Reader] = {
+    v2.LAYOUT: v2.translate,
+    v3.LAYOUT: v3.translate,
+    v3.LIVE: v3.translate_live,
+}
+ROWS_AT_ONCE = 750_000
+"""About a season. Files are translated together up to this many rows, which bounds the memory."""
+
+
+def gather(
+    source: extras.Source, names: dict[str, str], report: Report
+) -> tuple[list[pd.DataFrame], list[pd.DataFrame]]:
+    """The source's events, and its ready-made stint tables. A bad file is reported and skipped."""
+    if not isinstance(source, pd.DataFrame) and Path(source).suffix.lower() == ".xlsx":
+        return [], [tables.read_saved(extras.sheet_of(source, tables.SAVED))]
+    logs, made, rows = [], [], 0
+    waiting: dict[Reader, list[pa.Table]] = defaultdict(list)
+
+    def translate() -> None:
+        while waiting:
+            reader, parts = waiting.popitem()
+            logs.append(standard(reader(pa.concat_tables(parts).to_pandas())))
+
+    for number, (name, content) in enumerate(_files(source, report)):
+        try:
+            reader, table = _load(name, content, names, report)
+        except (ValueError, OSError, RecursionError) as error:
+            detail = str(error) if str(error).startswith(name.name) else f"{name.name}: {error}"
+            report.add(None, "left out", "unreadable file", detail)
+            continue
+        if reader is None:
+            made.append(table)
+            continue
+        digits = re.search(r"(?<!\d)(\d{10}|\d{8})(?!\d)", name.stem)
+        for label, value in {"file": number, "file_id": digits[0] if digits else name.stem}.items():
+            table = table.append_column(label, pa.repeat(value, len(table)))
+        waiting[reader].append(table)
+        if (rows := rows + len(table)) > ROWS_AT_ONCE:
+            translate()
+            rows = 0
+    translate()
+    return logs, [table for table in made if table is not None]
+
+
+def _load(
+    name: PurePath, content: Any, names: dict[str, str], report: Report
+) -> tuple[Reader | None, Any]:
+    """A log's reader and raw rows; or no reader, with a stint table or (for a box score) None."""
+    if name.suffix.lower() in (".html", ".htm"):
+        return pages.translate, pages.parse(name.stem, content)
+    if isinstance(content, bytes) and tables.AUTHORS_FIRST_ROW.match(content):
+        return None, tables.read_authors(content, names, report)
+    layout, table, broken = layouts.load(name, content, [*READERS, tables.SAVED, extras.BOX])
+    if layout is extras.BOX:
+        return None, None
+    if not len(table):
+        raise ValueError("it has no rows")
+    if layout is tables.SAVED:
+        if broken:
+            raise ValueError(f"a row has too few or too many cells: {broken[0][:60]}")
+        return None, tables.read_saved(extras.as_sheet(name.name, table))
+    if broken:
+        where = pd.DataFrame(index=range(len(broken)))
+        report.add(where, "left out", "broken row", [f"{name.name}: {t[:80]}" for t in broken])
+    return READERS[layout], table
+
+
+def _files(source: extras.Source, report: Report) -> Iterable[tuple[PurePath, Any]]:
+    if isinstance(source, pd.DataFrame):
+        yield PurePath("DataFrame"), source
+        return
+    seen = set()
+    for name, content in progress(files.contents(Path(source).expanduser(), report), " files"):
+        # The talk's archive has every page twice: as corrected, and then as first downloaded.
+        if name.suffix != ".md" and not (name.parent.name == "pbpfiles" and name.name in seen):
+            seen.add(name.name)
+            yield name, content
+
+
+def progress(items: Iterable[Any], unit: str) -> Iterable[Any]:
+    """A counter that shows in a terminal or in JupyterLab, and is silent in a batch run."""
+    watched = sys.stderr.isatty()
+    if "ipykernel" in sys.modules:
+        from .. import kernel
+
+        watched = kernel.is_live()
+    return tqdm(items, "Reading", unit=unit, disable=not watched, leave=False, delay=0.5)
