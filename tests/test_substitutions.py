@@ -277,6 +277,7 @@ def test_later_games_do_not_touch_the_early_fit(league):
     later = stints["date"] >= model.record.day[::2][~early].min()
     other, _ = fit_early(stints.assign(home_points=stints["home_points"] + 3 * later), 0.5)
     assert 0.4 < early.mean() <= 0.5
+    assert fit_early(stints, 1)[1].all()
     np.testing.assert_array_equal(model.ratings, other.ratings)
     np.testing.assert_array_equal(model.flow.pull, other.flow.pull)
     pd.testing.assert_series_equal(model.coach.effects["off", 4], other.coach.effects["off", 4])

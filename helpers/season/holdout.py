@@ -17,12 +17,13 @@ def fit_early(
     """The simulator of the first `share` of the games, to a whole day, and their (games,) mask.
 
     Ratings are renewed along the way. Rated with hindsight, a fitted game would seem easier to
-    foresee than a later one is.
+    foresee than a later one is. A `share` of 1 gives the model for games yet to be played.
     """
-    require_number("The share of games to fit on", share, 0.1, 0.95)
+    require_number("The share of games to fit on", share, 0.1, 1)
     record = record_season(stints, seed=seed)
     day = record.day[::2]
-    dates = np.unique(day[(np.array(RENEWALS) * share * len(day)).astype(int)])
+    ends = np.r_[day, day[-1] + np.timedelta64(1, "D")]
+    dates = np.unique(ends[(np.array(RENEWALS) * share * len(day)).astype(int)])
     dates = dates[dates > day[0]]
     if not len(dates):
         raise ValueError("There are too few days of games to fit on some and score on others.")
