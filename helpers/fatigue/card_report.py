@@ -1,6 +1,5 @@
 """A card as tables for the bench, and beside its rivals when the inputs are right and wrong."""
 
-from collections.abc import Mapping
 from dataclasses import replace
 
 import numpy as np
@@ -13,10 +12,10 @@ from .endurance import defense_weights
 from .game import Game
 from .optimum import solve_game
 from .play import expected_total, simulate_games
-from .policy import Policy, Schedule
+from .policy import Schedule
 from .roster import DEFENSES, Roster
 
-GAMES, DRAWS = 2000, 10
+GAMES, DRAWS = 2000, 20
 
 
 def grid(card: Card) -> pd.DataFrame:
@@ -43,39 +42,40 @@ def minutes(card: Card) -> pd.DataFrame:
     return pd.DataFrame({"minutes": card.schedule.sum(1), "stints": stints}, grid(card).index)
 
 
-def monitored(card: Card, players: int) -> tuple[Policy, float]:
-    """Greedy, and the optimum's expected total, for a coach who sees every level.
+def in_blocks(card: Card) -> np.ndarray:
+    """The card's minutes in each period, shared out with no thought for fatigue.
 
-    Both grow about fivefold with each player, so they get the card's starters and those it plays
-    most, `players` in all, and never one whom it leaves out for being absent.
+    The players fill the places on court in turn, so each has one block, or two if it wraps round.
+    """
+    players, periods = np.arange(len(card.roster)), []
+    for period in np.hsplit(card.schedule, card.game.periods):
+        places = np.repeat(players, period.sum(1)).reshape(card.game.on_court, -1)
+        periods.append((places == players[:, None, None]).any(1))
+    return np.hstack(periods)
+
+
+def with_monitors(card: Card, players: int, seed: int) -> tuple[pd.Series, int]:
+    """The totals of greedy (simulated) and the optimum (exact), and how many players they had.
+
+    Both grow about fivefold with each player, so they get at most `players`: the card's starters
+    and those whom it plays most.
     """
     require_whole("monitored_players", players, card.game.on_court)
     use = card.schedule.sum(1) + card.game.length * card.schedule[:, 0]
-    ranked = np.argsort(-use, kind="stable")
-    ranked = ranked[~card.absent[ranked] | (use[ranked] > 0)]
+    ranked = [p for p in np.argsort(-use, kind="stable") if use[p] or not card.absent[p]]
     roster = card.roster.select(card.roster.names[player] for player in sorted(ranked[:players]))
-    game = _from_the_cards_start(card, card.game)
+    game = replace(card.game, starters=card.roster.named(card.schedule[:, 0]))
     lineups = game.allowed_lineups(roster)
     greedy = solve_discounted(roster, game.on_court, 0, lineups=lineups, max_swaps=game.max_swaps)
-    return greedy, solve_game(roster, game).expected_total
+    totals = {
+        "Greedy": simulate_games(roster, game, greedy, GAMES, seed).totals.mean(),
+        "Optimum": solve_game(roster, game).expected_total,
+    }
+    return pd.Series(totals), len(roster)
 
 
-def totals(
-    card: Card, rivals: Mapping[str, Policy | Schedule], roster: Roster, game: Game, seed: int
-) -> pd.Series:
-    """What each plan is worth if the truth is `roster` and `game`. A policy is simulated."""
-    game, worth = _from_the_cards_start(card, game), {}
-    for name, plan in {"Card": Schedule(card.schedule), **rivals}.items():
-        if isinstance(plan, Schedule):
-            worth[name] = expected_total(roster, game, plan)
-        else:
-            own = roster.select(plan.model.roster.names)
-            worth[name] = simulate_games(own, game, plan, GAMES, seed).totals.mean()
-    return pd.Series(worth)
-
-
-def stress(card: Card, rival: Policy | Schedule, error: float, seed: int) -> pd.DataFrame:
-    """The unchanged card against a rival, when test times are off by `error` or the press grows."""
+def stress(card: Card, rival: np.ndarray, error: float, seed: int) -> pd.DataFrame:
+    """The card against another schedule, when test times are off by `error` or the press grows."""
     require_number("time_error", error, 0, 0.9)
     roster, game = card.roster, card.game
 
@@ -84,7 +84,8 @@ def stress(card: Card, rival: Policy | Schedule, error: float, seed: int) -> pd.
         return replace(roster, exhaustion=exhaustion, recovery=recovery)
 
     def score(roster: Roster, game: Game = game) -> pd.Series:
-        return totals(card, {"Rival": rival}, roster, game, seed)
+        plans = {"Card": Schedule(card.schedule), "Rival": Schedule(rival)}
+        return pd.Series({name: expected_total(roster, game, plans[name]) for name in plans})
 
     draws = np.random.default_rng(seed).choice([1 - error, 1 + error], (DRAWS, len(roster), 2))
     mixed = [score(scaled(draw[:, :1], draw[:, 1])) for draw in draws]
@@ -99,7 +100,3 @@ def stress(card: Card, rival: Policy | Schedule, error: float, seed: int) -> pd.
         }
     ).T
     return table.assign(Gain=table.Card - table.Rival)
-
-
-def _from_the_cards_start(card: Card, game: Game) -> Game:
-    return replace(game, starters=card.roster.named(card.schedule[:, 0]))

@@ -22,10 +22,10 @@ SPELLINGS = {
     "full_court": ("full court press", "press"),
     "man_to_man": ("man",),
     "recovery": ("recovery time",),
-    "value": ("value high",),
+    "value": ("value high", "values"),
     "position": ("pos", "positions"),
     "min_minutes": ("minimum minutes", "min mins", "minutes min"),
-    "max_minutes": ("maximum minutes", "max mins", "minutes max", "max"),
+    "max_minutes": ("maximum minutes", "max mins", "minutes max"),
 }
 ALIASES = {name: name for name in OPTIONAL} | {
     spelling: name for name, spellings in SPELLINGS.items() for spelling in spellings
@@ -114,6 +114,8 @@ def read_rotation(
 def _names(sheet: Sheet) -> pd.Series:
     # The apostrophe is what kept a name such as =A1 from being a formula in a saved card.
     names = sheet.text("player").map(lambda name: re.sub(r"^'(?=[=@+-])", "", name))
+    names = names.str.replace("’", "'")  # as a keyboard types it in a rule
+    sheet.require(~names.str.contains(r"[\x00-\x1f]"), "player", "holds a control character")
     sheet.require(~names.str.casefold().duplicated(), "player", "is named twice")
     short = names.str.len() <= MAX_NAME_LENGTH
     sheet.require(short, "player", f"is longer than {MAX_NAME_LENGTH} characters")

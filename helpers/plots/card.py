@@ -86,7 +86,7 @@ def _draw_rotation(axes: Axes, card: Card) -> None:
 
 def _fit(changes: pd.DataFrame, width: float, height: float) -> tuple[float, list[list[str]]]:
     """The largest type that fits the space, in points, and its columns of lines."""
-    for size in np.arange(11, 1, -0.5):
+    for size in np.arange(11, 1, -0.25):
         for count in (2, 3):
             columns: list[list[str]] = [[]]
             for block in _blocks(changes, int(width / count / size / LETTER_WIDTH) - 2):

@@ -1,0 +1,97 @@
+"""The card's proven gap and time on random teams, and HiGHS alone given the same time.
+
+Run: python -m benchmarks.card
+"""
+
+from dataclasses import replace
+from time import perf_counter
+from typing import Any
+
+import numpy as np
+import pandas as pd
+from scipy import sparse
+from scipy.optimize import Bounds, milp
+
+from helpers import Game, Roster, rotation_card
+from helpers.fatigue.card_players import Players
+from helpers.fatigue.card_rules import ENTER, PLAY, SIT, Rules
+from helpers.fatigue.roster import random_roster
+
+TARGET_SECONDS = {12: 10, 16: 30}
+
+
+def random_case(players: int, seed: int) -> tuple[Roster, Game, dict[str, Any]]:
+    """A simulated team with limits on minutes, positions, starters, closers and pairs."""
+    rng = np.random.default_rng([players, seed])
+    roster = replace(
+        random_roster(players, seed),
+        positions=tuple(["G", "F", "C", "G", "F", "G/F"][place % 6] for place in range(players)),
+        min_minutes=rng.choice([0, 4, 6, 8], players),
+        max_minutes=rng.choice([26, 30, 34, 48], players),
+    )
+    periods, minutes = [(2, 20), (4, 10), (4, 12)][rng.integers(3)]
+    swaps = [1, 2, 3, None][rng.integers(4)]
+    positions = {"G": (1, 3), "F": (1, 3), "C": (0, 2)}
+    game = Game(periods, minutes, swaps, starters=roster.names[:5], positions=positions)
+    rules = {
+        "min_stint": int(rng.integers(2, 5)),
+        "min_rest": int(rng.integers(1, 4)),
+        "windows": range(0, game.length, 2) if rng.random() < 0.2 else None,
+        "closers": roster.best(2),
+        "closing_minutes": 2,
+        "absent": [],
+        "together": [("8", "10")] if rng.random() < 0.3 else [],
+        "apart": [("5", "7")],
+    }
+    return roster, game, rules
+
+
+def plain_program(rules: Rules, seconds: float) -> tuple[float, float]:
+    """The best total and the bound from one integer program, whose further variables are the
+    chances of each level while sitting and while playing. It is exact at whole numbers."""
+    players, size, length = Players(rules, 3), rules.size, rules.length
+    cells, levels = size * length, rules.roster.levels
+    moves = np.array(players.moves).transpose(1, 2, 0, 4, 3).reshape(2, cells, levels, levels)
+    later = sparse.kron(sparse.kron(sparse.eye(size), sparse.eye(length, k=-1)), sparse.eye(levels))
+    flows = [sparse.eye(cells * levels) - later @ sparse.block_diag(list(move)) for move in moves]
+    fresh = np.tile(np.eye(1, length * levels)[0], size)
+    sums = sparse.kron(sparse.eye(cells), np.ones((1, levels)))
+    link = sparse.block_array([[None, *flows], [-sparse.eye(cells, 2 * cells), None, sums]])
+    sides, width = np.pad(fresh, (0, cells)), link.shape[1]
+    widen = sparse.eye(2 * cells, width)
+    own = [*rules.each_minute(), *rules.whole_game(), *rules.runs()]
+    low, high, worth = np.zeros(width), np.ones(width), np.zeros(width)
+    low[:cells], high[: 2 * cells] = players.bans[SIT].ravel(), ~players.bans[[PLAY, ENTER]].ravel()
+    worth[-cells * levels :] = np.repeat(rules.roster.values, length, 0).ravel()
+    found = milp(
+        -worth,
+        integrality=np.arange(width) < cells,
+        bounds=Bounds(low, high),
+        constraints=[(link, sides, sides), *((r.matrix @ widen, r.low, r.high) for r in own)],
+        # Presolve mishandles the tiny chances left after halftime, and cuts off the optimum.
+        options={"time_limit": seconds, "presolve": False},
+    )
+    return (np.nan, np.nan) if found.x is None else (-found.fun, -found.mip_dual_bound)
+
+
+def main(seeds: range = range(1000, 1020), with_peer: int = 3) -> None:
+    rows = []
+    for players, target in TARGET_SECONDS.items():
+        for seed in seeds:
+            roster, game, rules = random_case(players, seed)
+            start = perf_counter()
+            card = rotation_card(roster, game, **rules)
+            row = {"players": players, "gap %": 100 * card.gap, "seconds": perf_counter() - start}
+            row["share of the time allowed"] = row["seconds"] / target
+            if seed in seeds[:with_peer]:
+                same = Rules(roster, game, **rules, played=np.zeros((players, 0), bool))
+                total, bound = plain_program(same, row["seconds"])
+                row["HiGHS alone: total / card's"] = total / card.expected_total
+                row["HiGHS alone: gap %"] = 100 * (1 - total / bound)
+            rows.append(row | {"within 1%": card.gap <= 0.01})
+    summary = pd.DataFrame(rows).astype(float).groupby("players").agg(["mean", "median", "max"])
+    print(summary.T.round(3).to_string())
+
+
+if __name__ == "__main__":
+    main()
