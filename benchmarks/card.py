@@ -20,7 +20,7 @@ from helpers.fatigue.roster import random_roster
 TARGET_SECONDS = {12: 10, 16: 30}
 
 
-def random_case(players: int, seed: int) -> tuple[Roster, Game, dict[str, Any]]:
+def random_case(players: int, seed: int, tight: bool) -> tuple[Roster, Game, dict[str, Any]]:
     """A simulated team with limits on minutes, positions, starters, closers and pairs."""
     rng = np.random.default_rng([players, seed])
     roster = replace(
@@ -43,6 +43,9 @@ def random_case(players: int, seed: int) -> tuple[Roster, Game, dict[str, Any]]:
         "together": [("8", "10")] if rng.random() < 0.3 else [],
         "apart": [("5", "7")],
     }
+    if tight:
+        game = replace(game, max_swaps=1, positions={"G": (2, 3), "C": (1, 2)})
+        rules |= {"min_stint": 4, "windows": None}
     return roster, game, rules
 
 
@@ -74,23 +77,23 @@ def plain_program(rules: Rules, seconds: float) -> tuple[float, float]:
     return (np.nan, np.nan) if found.x is None else (-found.fun, -found.mip_dual_bound)
 
 
-def main(seeds: range = range(1000, 1020), with_peer: int = 3) -> None:
+def main(mixed: int = 20, tight: int = 5, with_peer: int = 2) -> None:
     rows = []
     for players, target in TARGET_SECONDS.items():
-        for seed in seeds:
-            roster, game, rules = random_case(players, seed)
+        for number in range(mixed + tight):
+            roster, game, rules = random_case(players, 1000 + number, number >= mixed)
             start = perf_counter()
             card = rotation_card(roster, game, **rules)
             row = {"players": players, "gap %": 100 * card.gap, "seconds": perf_counter() - start}
             row["share of the time allowed"] = row["seconds"] / target
-            if seed in seeds[:with_peer]:
+            if number < with_peer:
                 same = Rules(roster, game, **rules, played=np.zeros((players, 0), bool))
                 total, bound = plain_program(same, row["seconds"])
                 row["HiGHS alone: total / card's"] = total / card.expected_total
                 row["HiGHS alone: gap %"] = 100 * (1 - total / bound)
-            rows.append(row | {"within 1%": card.gap <= 0.01})
-    summary = pd.DataFrame(rows).astype(float).groupby("players").agg(["mean", "median", "max"])
-    print(summary.T.round(3).to_string())
+            rows.append(row | {"within 1%": card.gap <= 0.01, "tight": number >= mixed})
+    summary = pd.DataFrame(rows).groupby(["players", "tight"]).agg(["mean", "median", "max"])
+    print(summary.astype(float).T.round(3).to_string())
 
 
 if __name__ == "__main__":

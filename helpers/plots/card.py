@@ -27,14 +27,12 @@ def chart(card: Card, title: str) -> Figure:
     return figure
 
 
-def comparison(totals: pd.Series, labels: dict[str, str]) -> Figure:
+def comparison(totals: pd.Series, labels: dict[str, str], title: str) -> Figure:
     """The expected total of each plan; `totals` is indexed by the names in POLICY_COLORS."""
     figure, axes = theme.subplots(size=(7.5, 2.4))
     colors = totals.index.map(theme.POLICY_COLORS)
     axes.bar_label(axes.barh(totals.index.map(labels), totals, color=colors), fmt="%.1f", padding=3)
-    axes.set(
-        title="The card beside the alternatives", xlabel="Expected value in a game (not points)"
-    )
+    axes.set(title=title, xlabel="Expected value in a game (not points)")
     axes.margins(x=0.08)
     return figure
 
@@ -86,7 +84,7 @@ def _draw_rotation(axes: Axes, card: Card) -> None:
 
 def _fit(changes: pd.DataFrame, width: float, height: float) -> tuple[float, list[list[str]]]:
     """The largest type that fits the space, in points, and its columns of lines."""
-    for size in np.arange(11, 1, -0.25):
+    for size in np.arange(9.5, 1, -0.25):
         for count in (2, 3):
             columns: list[list[str]] = [[]]
             for block in _blocks(changes, int(width / count / size / LETTER_WIDTH) - 2):
