@@ -9,7 +9,7 @@ import pytest
 from invented_logs import NAMES, live, page, plain_game, random_game, v2, v3
 
 import helpers
-from helpers.playbyplay import files, read, sources
+from helpers.playbyplay import files, sources
 from helpers.playbyplay.schema import COLUMNS, PLAYERS
 from helpers.playbyplay.tables import save_stints
 from helpers.plots import rotations
@@ -105,9 +105,18 @@ def test_bad_files_are_named_and_cost_nothing_else(season):
 @pytest.mark.parametrize("kind", ["zip", "gztar"])
 def test_an_archive_read_in_turns_equals_its_folder(folder, season, tmp_path, monkeypatch, kind):
     monkeypatch.setattr(sources, "ROWS_AT_ONCE", 3000)
-    monkeypatch.setattr(read, "GAMES_AT_ONCE", 8)
     archive = shutil.make_archive(tmp_path / "season", kind, folder)
     pd.testing.assert_frame_equal(helpers.read_season(archive).stints, season.stints)
+
+
+def test_one_long_table_is_split_between_games(monkeypatch):
+    log = pd.concat(v2(PLAYS, game) for game in "abc").sort_index(kind="stable")
+    whole = helpers.read_season(log)
+    monkeypatch.setattr(sources, "ROWS_AT_ONCE", 1000)
+    monkeypatch.setattr(sources, "GAMES_AT_ONCE", 2)
+    parts = helpers.read_season(log)
+    pd.testing.assert_frame_equal(parts.stints, whole.stints)
+    assert len(parts.events) == len(log)
 
 
 @pytest.mark.parametrize("name", ["big.zip", "big.tar.gz", "big.csv.gz"])

@@ -1,6 +1,7 @@
 """The files in a folder or archive, one at a time. Nothing is unpacked to disk."""
 
 import gzip
+import io
 import lzma
 import tarfile
 import zipfile
@@ -62,13 +63,12 @@ def _members(file: Path) -> Iterator[tuple[str, int, Callable[[], Any]]]:
 
 def _read(opener: Callable[[], IO[bytes]], file: Path) -> bytes:
     # A .gz file does not declare its size, so it is counted as it expands.
-    blocks, size = [], 0
+    content = io.BytesIO()
     with opener() as stream:
-        while block := stream.read(2**22):
-            blocks.append(block)
-            if (size := size + len(block)) > MAX_FILE_BYTES:
+        while content.write(stream.read(2**20)):
+            if content.tell() > MAX_FILE_BYTES:
                 raise _too_large(file)
-    return b"".join(blocks)
+    return content.getvalue()
 
 
 def _hidden(name: str) -> bool:

@@ -5,7 +5,6 @@ from collections.abc import Iterator
 from pathlib import Path
 from typing import Any
 
-import numpy as np
 import pandas as pd
 
 from ..spreadsheet import Sheet
@@ -24,8 +23,6 @@ from . import events as log
 from .extras import Source
 from .schema import Report, Season, validate
 
-GAMES_AT_ONCE = 1_500
-"""About a season. More than this is taken in turns, which bounds the memory."""
 EVENT_COLUMNS = ["game_id", "date", "period", "clock", "team", "kind", "text"]
 EVENT_COLUMNS += ["away_points", "home_points"]
 
@@ -50,17 +47,20 @@ def read_season(
     days = None if dates is None else extras.read_dates(dates)
     box = None if box_scores is None else extras.read_box_scores(box_scores, report)
     pins = None if overrides is None else extras.sheet_of(overrides, extras.OVERRIDES)
-    logs, made = sources.gather(
+    made, plays = [], []
+    for part in sources.gather(
         path, {} if players is None else extras.read_players(players), report
-    )
-    plays = []
-    for events in _by_games(logs):
-        events = log.tidy(_dated(events, days), report)
-        events = scoring.reconcile(events, report).reset_index(drop=True) if len(events) else events
-        if len(events):
-            made.append(_stints(events, free_throws, box, pins, report))
-            plays.append(events[EVENT_COLUMNS])
+    ):
+        if "kind" not in part:
+            made.append(part)
+        elif len(events := log.tidy(_dated(part, days), report)):
+            events = scoring.reconcile(events, report).reset_index(drop=True)
+            if len(events):
+                made.append(_stints(events, free_throws, box, pins, report))
+                plays.append(events[EVENT_COLUMNS])
     table = _dated(_once(made, path, report), days)
+    if len(plays) > 1:
+        table = surnames.one_name_each(table)
     if days is not None:
         undated = table.loc[table["date"].isna(), ["game_id"]].drop_duplicates()
         report.add(undated, "doubtful", "no date", "`dates` does not list the game")
@@ -68,7 +68,7 @@ def read_season(
         known = pd.concat([table["game_id"], report.table()["game_id"]]).unique()
         pins.require(extras.game_ids(pins.text("game_id")).isin(known), "game_id", "is in no log")
     table = table.sort_values(["date", "game_id"], kind="stable", ignore_index=True)
-    events = pd.concat(plays, ignore_index=True) if plays else pd.DataFrame(columns=EVENT_COLUMNS)
+    events = _first_copies(plays)[0] if plays else pd.DataFrame(columns=EVENT_COLUMNS)
     return Season(validate(table), report.table(), events)
 
 
@@ -88,14 +88,6 @@ def _lines(quality: pd.DataFrame) -> Iterator[str]:
     for row in quality.head(5).to_dict("records"):
         place = [f"{k} {row[k]}" for k in ("game_id", "period", "team") if pd.notna(row[k])]
         yield f"{', '.join([*place, row['issue']])}: {row['detail']}"
-
-
-def _by_games(logs: list[pd.DataFrame]) -> Iterator[pd.DataFrame]:
-    if logs:
-        events = pd.concat(logs, ignore_index=True)
-        turn = pd.factorize(events["game_id"], sort=True)[0].clip(0) // GAMES_AT_ONCE
-        for number in np.unique(turn):
-            yield events[turn == number]
 
 
 def _dated(table: pd.DataFrame, days: pd.Series | None) -> pd.DataFrame:
@@ -130,7 +122,6 @@ def _stints(
 
 
 def _once(made: list[pd.DataFrame], source: Source, report: Report) -> pd.DataFrame:
-    """The tables as one, taking each game from the first table that has it."""
     if not sum(map(len, made)):
         name = "the DataFrame" if isinstance(source, pd.DataFrame) else Path(source).name
         causes = _lines(report.table().query("status == 'left out'"))
@@ -138,8 +129,17 @@ def _once(made: list[pd.DataFrame], source: Source, report: Report) -> pd.DataFr
             f"No game could be read from {name}. "
             + ("\n".join(causes) or "It is empty, or holds only box scores.")
         )
-    table = pd.concat(made, keys=range(len(made)), names=["copy", None]).reset_index("copy")
-    spare = table["copy"] != table.groupby("game_id")["copy"].transform("first")
-    again = table.loc[spare, ["game_id"]].drop_duplicates()
-    report.add(again, "repaired", "game present twice", "kept the first copy")
-    return table[~spare].reset_index(drop=True)
+    table, spare = _first_copies(made)
+    report.add(spare, "repaired", "game present twice", "kept the first copy")
+    return table
+
+
+def _first_copies(parts: list[pd.DataFrame]) -> tuple[pd.DataFrame, pd.DataFrame]:
+    """The parts as one table, with each game from the first that has it; and the repeated ids."""
+    kept, spare, seen = [], [], set[str]()
+    for part in parts:
+        again = part["game_id"].isin(seen)
+        kept.append(part[~again] if again.any() else part)
+        spare.append(part.loc[again, ["game_id"]].drop_duplicates())
+        seen.update(part["game_id"].unique())
+    return pd.concat(kept, ignore_index=True), pd.concat(spare)

@@ -3,7 +3,7 @@
 import re
 import sys
 from collections import defaultdict
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Iterator
 from pathlib import Path, PurePath
 from typing import Any
 
@@ -21,23 +21,22 @@ READERS: dict[layouts.Layout, Reader] = {
     v3.LAYOUT: v3.translate,
     v3.LIVE: v3.translate_live,
 }
-ROWS_AT_ONCE = 750_000
-"""About a season. Files are translated together up to this many rows, which bounds the memory."""
+GAMES_AT_ONCE, ROWS_AT_ONCE = 1_400, 750_000
+"""About a season. More than this is taken in turns, which bounds the memory."""
 
 
-def gather(
-    source: extras.Source, names: dict[str, str], report: Report
-) -> tuple[list[pd.DataFrame], list[pd.DataFrame]]:
-    """The source's events, and its ready-made stint tables. A bad file is reported and skipped."""
+def gather(source: extras.Source, names: dict[str, str], report: Report) -> Iterator[pd.DataFrame]:
+    """Tables of events, and any ready-made stint tables. A bad file is reported and skipped."""
     if not isinstance(source, pd.DataFrame) and Path(source).suffix.lower() == ".xlsx":
-        return [], [tables.read_saved(extras.sheet_of(source, tables.SAVED))]
-    logs, made, rows = [], [], 0
+        yield tables.read_saved(extras.sheet_of(source, tables.SAVED))
+        return
     waiting: dict[Reader, list[pa.Table]] = defaultdict(list)
+    rows = 0
 
-    def translate() -> None:
-        while waiting:
-            reader, parts = waiting.popitem()
-            logs.append(standard(reader(pa.concat_tables(parts).to_pandas())))
+    def translate() -> pd.DataFrame:
+        raw = {reader: pa.concat_tables(waiting.pop(reader)) for reader in list(waiting)}
+        logs = (standard(reader(table.to_pandas())) for reader, table in raw.items())
+        return pd.concat(logs, ignore_index=True)
 
     for number, (name, content) in enumerate(_files(source, report)):
         try:
@@ -47,17 +46,31 @@ def gather(
             report.add(None, "left out", "unreadable file", detail)
             continue
         if reader is None:
-            made.append(table)
+            yield from [] if table is None else [table]
             continue
         digits = re.search(r"(?<!\d)(\d{10}|\d{8})(?!\d)", name.stem)
-        for label, value in {"file": number, "file_id": digits[0] if digits else name.stem}.items():
-            table = table.append_column(label, pa.repeat(value, len(table)))
-        waiting[reader].append(table)
-        if (rows := rows + len(table)) > ROWS_AT_ONCE:
-            translate()
-            rows = 0
-    translate()
-    return logs, [table for table in made if table is not None]
+        labels = {"file": number, "file_id": digits[0] if digits else name.stem}
+        for part in _by_games(table):
+            if waiting and rows + len(part) > ROWS_AT_ONCE:
+                yield translate()
+                rows = 0
+            for label, value in labels.items():
+                part = part.append_column(label, pa.repeat(value, len(part)))
+            waiting[reader].append(part)
+            rows += len(part)
+    if waiting:
+        yield translate()
+
+
+def _by_games(table: pa.Table) -> Iterator[pa.Table]:
+    """A file of many seasons, in parts that each hold whole games."""
+    if len(table) <= ROWS_AT_ONCE:
+        yield table
+        return
+    games = table["GAME_ID" if "GAME_ID" in table.column_names else "gameId"].to_pandas()
+    turn = pd.factorize(games, use_na_sentinel=False)[0] // GAMES_AT_ONCE
+    for number in _progress(range(turn.max() + 1), " seasons"):
+        yield table.filter(turn == number)
 
 
 def _load(
@@ -88,14 +101,14 @@ def _files(source: extras.Source, report: Report) -> Iterable[tuple[PurePath, An
         yield PurePath("DataFrame"), source
         return
     seen = set()
-    for name, content in progress(files.contents(Path(source).expanduser(), report), " files"):
+    for name, content in _progress(files.contents(Path(source).expanduser(), report), " files"):
         # The talk's archive has every page twice: as corrected, and then as first downloaded.
         if name.suffix != ".md" and not (name.parent.name == "pbpfiles" and name.name in seen):
             seen.add(name.name)
             yield name, content
 
 
-def progress(items: Iterable[Any], unit: str) -> Iterable[Any]:
+def _progress(items: Iterable[Any], unit: str) -> Iterable[Any]:
     """A counter that shows in a terminal or in JupyterLab, and is silent in a batch run."""
     watched = sys.stderr.isatty()
     if "ipykernel" in sys.modules:

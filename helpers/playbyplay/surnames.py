@@ -5,7 +5,7 @@ from itertools import permutations
 import pandas as pd
 
 from .events import describe
-from .schema import Report
+from .schema import NAMES, PLAYERS, Report
 from .text import each, name_keys
 
 _WHO = ["game", "side", "team", "id_1"]
@@ -28,6 +28,16 @@ def merge_spellings(events: pd.DataFrame, report: Report) -> pd.DataFrame:
     for column in [f"{part}_{n}" for part in ("id", "name") for n in "123" if spellings]:
         events[column] = each(events[column], lambda names: names.replace(spellings))
     return events
+
+
+def one_name_each(stints: pd.DataFrame) -> pd.DataFrame:
+    """Seasons and feeds spell a player differently. Keep his longest name throughout."""
+    slots = list(zip(PLAYERS["home"] + PLAYERS["away"], NAMES["home"] + NAMES["away"], strict=True))
+    names = pd.concat(stints.drop_duplicates([*slot]).set_index(slot[0])[slot[1]] for slot in slots)
+    longest = (
+        names.sort_values(key=lambda name: name.str.len(), kind="stable").groupby(level=0).last()
+    )
+    return stints.assign(**{name: longest.reindex(stints[slot]).array for slot, name in slots})
 
 
 def identify(events: pd.DataFrame, box: pd.DataFrame, report: Report) -> pd.DataFrame:

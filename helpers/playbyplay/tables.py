@@ -53,10 +53,10 @@ def read_saved(sheet: Sheet) -> pd.DataFrame:
                 sheet.require(table[column] % 1 == 0, column, "is not a whole number")
     for columns in (list(SIDES), _TEN):
         # "Ann", "ANN", and 7 and 7.0, are each one team or player.
-        typed = pd.concat([table[c] for c in columns], ignore_index=True)
+        typed = pd.Series(table[columns].to_numpy().ravel(), dtype="str")
         typed = typed.str.replace(r"^(\d+)\.0+$", r"\1", regex=True)
         usual = typed.groupby(typed.str.lower()).transform("first")
-        table[columns] = usual.to_numpy().reshape(len(columns), -1).T
+        table[columns] = usual.to_numpy().reshape(-1, len(columns))
     table["game_id"] = game_ids(table["game_id"]).fillna(table["game_id"])
     table["date"] = Sheet(sheet.name, sheet.cells[sheet.cells["date"] != ""]).dates("date")
     for slot, name in zip(_TEN, NAMES["home"] + NAMES["away"], strict=True):
