@@ -1,4 +1,4 @@
-"""The frozen forecast on 2016-17, and the time of a backtest: `python -m benchmarks.forecasts`."""
+"""The frozen forecast on later seasons, and its speed: `python -m benchmarks.forecasts`."""
 
 import os
 from pathlib import Path
@@ -19,7 +19,7 @@ START = "2016-12-01"
 def main() -> None:
     checks = Path(os.environ.get("SIXTHMAN_MIRROR", "")) / "checks"
     if not checks.is_dir():
-        raise SystemExit("SIXTHMAN_MIRROR needs a checks folder with the 2016-17 logs and odds.")
+        raise SystemExit("SIXTHMAN_MIRROR needs a checks folder with the later logs and odds.")
     stints = load_season(checks / "nba-v2-2016-17.tar.xz", dates=checks / "game-dates.csv").stints
     names = datasets.fetch("players-2015-16.csv")
     previous = load_season(datasets.fetch("stints-2015-16.csv"), players=names).stints
@@ -31,6 +31,9 @@ def main() -> None:
     for against in ("team_ridge", "moneyline"):
         print(f"2016-17 from {START}, with gains in log-loss on the {against}")
         print(score(forecasts, against).round(4).to_string())
+    recent = load_season(checks / "nba-v3-2023-24.tar.xz", dates=checks / "game-dates.csv").stints
+    print("2023-24 from 2023-12-01, with gains in log-loss on the team_ridge")
+    print(score(backtest(recent, "2023-12-01", expected_margin=True)).round(4).to_string())
     for season, start in ((previous, "2015-12-01"), (stints, START)):
         print(f"What each ingredient adds, from {start}")
         gains = ingredient_gains(season, backtest(season, start, models=DEFAULTS))

@@ -123,6 +123,16 @@ def test_previous_games_count_as_the_seasons_own_whatever_their_ids(renumbered):
     pd.testing.assert_frame_equal(calls(rest, previous=previous), calls(STINTS, start=DAY))
 
 
+def test_a_previous_season_with_initials_only_is_matched():
+    full = STINTS.assign(**{name: "Jo " + STINTS[name] for name in TEN_NAMES})
+    short = STINTS.assign(
+        date=pd.NaT,
+        **{slot: "x" + STINTS[slot] for slot in TEN},
+        **{name: "J. " + STINTS[name] for name in TEN_NAMES},
+    )
+    assert history_of(full, short).names.index.equals(history_of(full).names.index)
+
+
 def test_missing_shot_counts_mean_no_luck():
     tried = {f"{side}_{shots}_tried": 0 for side in SIDES for shots in ("threes", "frees")}
     assert history_of(STINTS).luck.std() > 0.5

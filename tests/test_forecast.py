@@ -117,6 +117,7 @@ def test_an_absent_players_minutes_go_to_his_teammates(model):
     assert (after > before[after.index]).all() and after.max() < 48
     assert hurt.minutes("Birch").equals(model.minutes("Birch"))
     assert hurt.matchup("Alder", "Birch")["p_home"] < model.matchup("Alder", "Birch")["p_home"]
+    assert hurt.doubtful("Alder")[model.players().loc[star, "player"]] == 0
     assert hurt.what_if(back=[star]).minutes("Alder")[star] >= before[star]
 
 

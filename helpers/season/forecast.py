@@ -7,6 +7,7 @@ import numpy as np
 import pandas as pd
 
 from .calibration import chance
+from .depth import REGULAR
 from .history import history_of
 from .replay import Replay, replay
 from .series import series_margins
@@ -62,6 +63,12 @@ class Forecaster:
         """Each player's expected minutes in the team's next game, by id, most first."""
         minutes = pd.Series(self.game_minutes * self._shares([team])[0], self.people.names.index)
         return minutes[minutes > 0].round(9).sort_values(ascending=False, kind="stable")
+
+    def doubtful(self, team: str) -> pd.Series:
+        """By name, the availability of those regulars whom recent absences put under 0.75."""
+        own = self.people.team == self.people.team_numbers(team)
+        chosen = own & (self.state.depth.role >= REGULAR) & (self.available < 0.75)
+        return pd.Series(self.available, self.people.names)[chosen]
 
     def matchup(self, home: str, away: str) -> pd.Series:
         """p_home and expected_margin of a game between equally rested teams, and the sd of that."""

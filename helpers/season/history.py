@@ -117,6 +117,8 @@ def _as_earlier(previous: pd.DataFrame, table: pd.DataFrame) -> pd.DataFrame:
         raise ValueError("The previous games must all be earlier than the season's first day.")
     keys = (name_keys(_people(part)[1]) for part in (previous, table))
     old, new = (key.str.replace(r" (jr|sr|ii|iii|iv)$", "", regex=True) for key in keys)
+    if any(key.str.match(r"\S ").mean() > 0.5 for key in (old, new)):  # as in "J. Tatum"
+        old, new = (key.str.replace(r"^(\S)\S* ", r"\1 ", regex=True) for key in (old, new))
     ids = old.index.to_series()
     # Two sources number players alike if most of the ids they share have the same surname.
     shared = old.index.intersection(new.index)
