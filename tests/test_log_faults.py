@@ -63,6 +63,11 @@ CASES = {
         {("repaired", "events out of order")},
     ),
     "numbered out of order": (v2(SWAPPED).assign(EVENTNUM=lambda t: -t.index), AFTER_SWAP, set()),
+    "shuffled": (
+        v2(SWAPPED).sample(frac=1, random_state=0),
+        AFTER_SWAP,
+        {("repaired", "events out of order")},
+    ),
     "last to first": (v2(SWAPPED)[::-1], AFTER_SWAP, {("repaired", "events listed last to first")}),
     "missing substitution": (
         v2(edited(SWAPPED, [Play(2, 400, "foul", 0)], SWAP.__eq__)),
@@ -87,7 +92,7 @@ CASES = {
     "stray name": (
         v2(edited(GAME, [Play(2, 400, "miss", 7)])),
         FULL,
-        {("repaired", "play by a player on the bench")},
+        {("guessed", "play by a player on the bench")},
     ),
     "technical on the bench": (
         v2(edited(GAME, [Play(2, 400, "technical", 7), Play(2, 400, "ejection", 7)])),

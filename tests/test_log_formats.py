@@ -48,7 +48,8 @@ def folder(tmp_path_factory):
     for name, text in FILES.items():
         (folder / name).write_text(text, encoding="utf-8")
     (folder / "again.csv.gz").write_bytes(gzip.compress(FILES["0022200001.csv"].encode()))
-    (folder / "cut.csv").write_text(v2(PLAYS, "cut").to_csv()[:9000], encoding="utf-8")
+    whole = v2(PLAYS, "cut").to_csv().encode()
+    (folder / "cut.csv").write_bytes(whole[: whole.index("ğ".encode(), 9000) + 1])
     (folder / "cut.json").write_text(FILES["0022200004.json"][:500])
     (folder / "cut.zip").write_bytes(b"PK\x03\x04")
     (folder / "empty.html").write_bytes(b"")
@@ -135,7 +136,7 @@ def test_expansion_is_limited(tmp_path, monkeypatch, name):
     ("name", "content", "cause"),
     [
         ("roster.csv", b"player,value\nAnn,3\n", "not those of any format"),
-        ("picture.png", bytes(range(256)), "not those of any format"),
+        ("picture.png", b"\x89PNG", "not UTF-8 text"),
         ("other.json", b'{"a": 1}', "not those of any format"),
         ("news.html", b"<p>News</p>", "no table headed Qtr"),
         ("box.csv", b"teamTricode,minutes\nAAA,3:00\n", "box score"),

@@ -75,7 +75,10 @@ def _once(events: pd.DataFrame, report: Report) -> pd.DataFrame:
 
 
 def _ordered(events: pd.DataFrame, report: Report) -> pd.DataFrame:
-    """By period and clock. Events at one clock time keep the order of the log."""
+    """By period and clock. Events at one clock time keep the order of the rows.
+
+    Event numbers are not to be trusted, unless the rows have been shuffled.
+    """
     game, position = events["game"], np.arange(len(events))
     when = 2000 * events["period"] - events["clock"]
     step = np.sign(when.groupby(game).diff())
@@ -86,7 +89,9 @@ def _ordered(events: pd.DataFrame, report: Report) -> pd.DataFrame:
     counts = events[stray].groupby(["game_id", "period"]).size().reset_index(name="n")
     detail = counts["n"].map("{} put in clock order".format)
     report.add(counts, "repaired", "events out of order", detail)
-    return events.take(np.lexsort((np.where(backwards, -position, position), when, game)))
+    shuffled = pd.Series(stray, events.index).groupby(game).transform("mean") > 0.25
+    order = np.select([shuffled, backwards], [events["number"], -position], position)
+    return events.take(np.lexsort((order, when, game)))
 
 
 def _timed(events: pd.DataFrame, report: Report) -> pd.DataFrame:

@@ -3,6 +3,7 @@
 import csv
 import io
 import json
+import re
 from collections.abc import Collection, Mapping, Sequence
 from dataclasses import dataclass, field
 from functools import cache, cached_property
@@ -80,7 +81,14 @@ def _recognise(headers: Any, layouts: Sequence[Layout]) -> tuple[Layout, int]:
 
 
 def _load_csv(content: bytes, layouts: Sequence[Layout]) -> tuple[Layout, pa.Table, list[str]]:
-    lines = content[:50_000].decode("utf-8-sig", "replace").splitlines()[:HEADER_WITHIN_ROWS]
+    if half := re.search(rb"([\xc0-\xdf]|[\xe0-\xef][\x80-\xbf]?)\Z", content[-2:]):
+        content = content[: -len(half[0])]  # A download that stopped inside a letter.
+    try:
+        lines = [
+            line.decode("utf-8-sig") for line in content[:50_000].splitlines()[:HEADER_WITHIN_ROWS]
+        ]
+    except UnicodeDecodeError:
+        raise ValueError('it is not UTF-8 text; save a table as "CSV UTF-8"') from None
     splits = [(row, mark) for row in range(len(lines)) for mark in ",;\t|"]
     headers = (next(csv.reader([lines[row]], delimiter=mark)) for row, mark in splits)
     layout, number = _recognise(headers, layouts)

@@ -12,6 +12,7 @@ import numpy as np
 import pandas as pd
 
 from .events import ON_COURT, starts
+from .text import fullest
 
 ACTS, LEAVES, ENTERS, PINNED = range(4)
 MAX_ROSTER = 60
@@ -85,7 +86,7 @@ def rosters(named: pd.DataFrame) -> tuple[pd.DataFrame, np.ndarray]:
     share = named["side"].groupby(person).mean()
     game, player = np.divmod(keys, max(len(ids), 1))
     roster = pd.DataFrame({"game": game, "side": share.round(), "player_id": ids[player]})
-    name = named["player"].groupby(code).first()
+    name = fullest(named["player"], code)
     roster["player"] = name.take(player).set_axis(roster.index).fillna(roster["player_id"])
     roster["slot"] = roster.groupby(["game", "side"]).cumcount()
     kept = (roster["slot"] < MAX_ROSTER).to_numpy()

@@ -124,5 +124,5 @@ def _findings(bits: np.ndarray, path: np.ndarray) -> list[tuple[int, str, str, i
             else:
                 found.append((step, "repaired", "phantom substitution", 0, 0))
         if acts & ~after:
-            found.append((step, "repaired", "play by a player on the bench", 0, 0))
+            found.append((step, "guessed", "play by a player on the bench", 0, 0))
     return found

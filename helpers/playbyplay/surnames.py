@@ -6,7 +6,7 @@ import pandas as pd
 
 from .events import describe
 from .schema import NAMES, PLAYERS, Report
-from .text import each, name_keys
+from .text import each, fullest, name_keys
 
 _WHO = ["game", "side", "team", "id_1"]
 
@@ -34,9 +34,7 @@ def one_name_each(stints: pd.DataFrame) -> pd.DataFrame:
     """Seasons and feeds spell a player differently. Keep his longest name throughout."""
     slots = list(zip(PLAYERS["home"] + PLAYERS["away"], NAMES["home"] + NAMES["away"], strict=True))
     names = pd.concat(stints.drop_duplicates([*slot]).set_index(slot[0])[slot[1]] for slot in slots)
-    longest = (
-        names.sort_values(key=lambda name: name.str.len(), kind="stable").groupby(level=0).last()
-    )
+    longest = fullest(names, names.index)
     return stints.assign(**{name: longest.reindex(stints[slot]).array for slot, name in slots})
 
 

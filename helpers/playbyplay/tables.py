@@ -75,8 +75,9 @@ def read_authors(content: bytes, names: dict[str, str], report: Report) -> pd.Da
     """Their table has running totals where ours has each stint's own, and no shot counts."""
     raw = pd.read_csv(io.BytesIO(content), header=None, dtype=dict.fromkeys(range(13), "str"))
     raw = raw.iloc[:, : len(_AUTHORS)].set_axis(_AUTHORS, axis=1)
-    if (cut := raw.isna().any(axis=1)).any():
-        raise ValueError(f"row {cut.idxmax() + 1} is cut short")
+    for row in raw.index[raw.isna().any(axis=1)]:
+        report.add(None, "left out", "broken row", f"row {row + 1} is cut short")
+    raw = raw.dropna()
     table = raw.reindex(columns=list(COLUMNS), fill_value=0)
     table["home"], table["away"] = team_codes(raw["home"]), team_codes(raw["away"])
     game = table["game_id"] = raw["date"] + table["home"]

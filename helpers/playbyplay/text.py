@@ -59,6 +59,13 @@ def clock_text(seconds: pd.Series) -> pd.Series:
     return (whole // 60).astype("str") + ":" + (whole % 60).astype("str").str.zfill(2)
 
 
+def fullest(names: pd.Series, players: Any) -> pd.Series:
+    """For each player, the spelling of his name that has the most characters other than dots."""
+    size = (names.str.len() - names.str.contains(".", regex=False)).fillna(0).to_numpy()
+    best = pd.Series(size).groupby(np.asarray(players)).idxmax()
+    return names.take(best).set_axis(best.index)
+
+
 def name_keys(column: pd.Series) -> pd.Series:
     """Names without accents, case or punctuation: "Porziņģis" and "PORZINGIS" are equal."""
 
