@@ -1,4 +1,4 @@
-"""The card's proven gap and time on random teams, and HiGHS alone given the same time.
+"""The card's proven gap and time on random teams, and HiGHS alone given all the time allowed.
 
 Run: python -m benchmarks.card
 """
@@ -55,12 +55,14 @@ def plain_program(rules: Rules, seconds: float) -> tuple[float, float]:
     players, size, length = Players(rules, 3), rules.size, rules.length
     cells, levels = size * length, rules.roster.levels
     moves = np.array(players.moves).transpose(1, 2, 0, 4, 3).reshape(2, cells, levels, levels)
+    moves[moves < 1e-6] = 0  # Chances below HiGHS's tolerances mislead its presolve.
     later = sparse.kron(sparse.kron(sparse.eye(size), sparse.eye(length, k=-1)), sparse.eye(levels))
     flows = [sparse.eye(cells * levels) - later @ sparse.block_diag(list(move)) for move in moves]
     fresh = np.tile(np.eye(1, length * levels)[0], size)
     sums = sparse.kron(sparse.eye(cells), np.ones((1, levels)))
-    link = sparse.block_array([[None, *flows], [-sparse.eye(cells, 2 * cells), None, sums]])
-    sides, width = np.pad(fresh, (0, cells)), link.shape[1]
+    plays = sparse.eye(cells, 2 * cells)
+    link = sparse.block_array([[None, *flows], [plays, sums, None], [-plays, None, sums]])
+    sides, width = np.concatenate([fresh, np.ones(cells), np.zeros(cells)]), link.shape[1]
     widen = sparse.eye(2 * cells, width)
     own = [*rules.each_minute(), *rules.whole_game(), *rules.runs()]
     low, high, worth = np.zeros(width), np.ones(width), np.zeros(width)
@@ -70,9 +72,8 @@ def plain_program(rules: Rules, seconds: float) -> tuple[float, float]:
         -worth,
         integrality=np.arange(width) < cells,
         bounds=Bounds(low, high),
-        constraints=[(link, sides, sides), *((r.matrix @ widen, r.low, r.high) for r in own)],
-        # Presolve mishandles the tiny chances left after halftime, and cuts off the optimum.
-        options={"time_limit": seconds, "presolve": False},
+        constraints=[(link, -np.inf, sides), *((r.matrix @ widen, r.low, r.high) for r in own)],
+        options={"time_limit": seconds},
     )
     return (np.nan, np.nan) if found.x is None else (-found.fun, -found.mip_dual_bound)
 
@@ -88,7 +89,7 @@ def main(mixed: int = 20, tight: int = 5, with_peer: int = 2) -> None:
             row["share of the time allowed"] = row["seconds"] / target
             if number < with_peer:
                 same = Rules(roster, game, **rules, played=np.zeros((players, 0), bool))
-                total, bound = plain_program(same, row["seconds"])
+                total, bound = plain_program(same, target)
                 row["HiGHS alone: total / card's"] = total / card.expected_total
                 row["HiGHS alone: gap %"] = 100 * (1 - total / bound)
             rows.append(row | {"within 1%": card.gap <= 0.01, "tight": number >= mixed})
