@@ -15,6 +15,8 @@ from scipy.optimize import Bounds, milp
 from helpers import Game, Roster, rotation_card
 from helpers.fatigue.card_players import Players
 from helpers.fatigue.card_rules import ENTER, PLAY, SIT, Rules
+from helpers.fatigue.play import expected_total
+from helpers.fatigue.policy import Schedule
 from helpers.fatigue.roster import random_roster
 
 TARGET_SECONDS = {12: 10, 16: 30}
@@ -75,7 +77,11 @@ def plain_program(rules: Rules, seconds: float) -> tuple[float, float]:
         constraints=[(link, -np.inf, sides), *((r.matrix @ widen, r.low, r.high) for r in own)],
         options={"time_limit": seconds},
     )
-    return (np.nan, np.nan) if found.x is None else (-found.fun, -found.mip_dual_bound)
+    if found.x is None:
+        return np.nan, np.nan
+    # Stopped early, the program may undervalue its own schedule.
+    schedule = Schedule(found.x[:cells].reshape(size, length) > 0.5)
+    return expected_total(rules.roster, rules.game, schedule), -found.mip_dual_bound
 
 
 def main(mixed: int = 20, tight: int = 5, with_peer: int = 2) -> None:
