@@ -138,6 +138,7 @@ def _execute(notebook: Path, parameters: dict[str, Any], target: Path, copy: Pat
                 kernel_name="python3",
                 progress_bar=False,
                 request_save_on_cell_execute=False,
+                shutdown_kernel="immediate",
                 config=Config({"KernelManager": {"transport_encryption": "auto"}}),
             )
         except DeadKernelError:

@@ -5,6 +5,7 @@ import io
 import re
 from collections.abc import Callable
 from dataclasses import asdict, fields
+from functools import wraps
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
@@ -105,6 +106,7 @@ class Workbook:
             return
         import ipywidgets
 
+        @wraps(function)  # so that the controls open at its defaults
         def show(**settings: Any) -> None:
             try:
                 result = function(**settings)

@@ -57,4 +57,9 @@ def test_the_authors_playoff_table_has_named_players_and_true_lengths():
         2880: 79,
         3180: 5,
     }
+    box = helpers.box_score(stints).query("player_id.str.startswith('476')")
+    assert set(zip(box["team"], box["player"], strict=True)) == {
+        ("BOS", "Tyler Zeller"),
+        ("MIA", "Dorell Wright"),
+    }
     assert "Stephen Curry" in set(helpers.box_score(stints).query("team == 'GSW'")["player"])

@@ -58,9 +58,16 @@ def read_dates(source: Source) -> pd.Series:
 
 
 def read_players(path: str | Path) -> dict[str, str]:
-    """Names by id, from the authors' list: name, id, teams, with no header."""
-    rows = csv.reader(Path(path).expanduser().read_text(encoding="utf-8-sig").splitlines())
-    names = {row[1].strip(): row[0].strip() for row in rows if row[1:] and row[1].strip().isdigit()}
+    """Names by id, from the authors' list: name, id, teams, with no header.
+
+    Their list gives one id to two players. A later holder of an id becomes "ID-TEAM".
+    """
+    names: dict[str, str] = {}
+    for row in csv.reader(Path(path).expanduser().read_text(encoding="utf-8-sig").splitlines()):
+        name, number, *teams = (cell.strip() for cell in [*row, "", ""])
+        if number.isdigit() and names.setdefault(number, name) != name:
+            codes = team_codes(pd.Series(" ".join(teams).replace(",", " ").split(), dtype="str"))
+            names |= dict.fromkeys(number + "-" + codes, name)
     if not names:
         raise ValueError(f"{Path(path).name} has no rows of a name, a comma and a numeric id.")
     return names

@@ -99,6 +99,8 @@ def read_authors(content: bytes, names: dict[str, str], report: Report) -> pd.Da
         stayed = (lineup == lineup.shift()).all(axis=1)
         table[f"{side}_events"] = (count - stayed * count.shift(fill_value=0)).clip(lower=0)
         for slot, name in zip(PLAYERS[side], NAMES[side], strict=True):
+            own = table[slot] + "-" + table[side]
+            table[slot] = own.where(own.isin(names), table[slot])
             table[name] = table[slot].map(names).fillna(table[slot])
     foul_columns = FOULS["home"] + FOULS["away"]
     who = [np.repeat(pd.factorize(game)[0], 10), pd.factorize(raw[_TEN].to_numpy().ravel())[0]]

@@ -42,7 +42,7 @@ class Simulator:
         if home == away:
             raise ValueError(f"A team cannot play itself; got {home!r} twice.")
         rows = len(record.day) + units.team_numbers([home, away])
-        absent = [units._find(str(name)) for name in ([out] if isinstance(out, str) else out)]
+        absent = [units.find(str(name)) for name in ([out] if isinstance(out, str) else out)]
         if strangers := sorted(set(absent) - set(record.player[rows].flat)):
             name = units.names.iloc[strangers[0]]
             raise ValueError(

@@ -45,9 +45,9 @@ class Units:
 
     def holding(self, players: Iterable[str]) -> np.ndarray:
         """(units,) True where any of these players, given by name or id, is on court."""
-        return np.isin(self.players, [self._find(str(name)) for name in players]).sum(axis=1) > 0
+        return np.isin(self.players, [self.find(str(name)) for name in players]).sum(axis=1) > 0
 
-    def _find(self, player: str) -> int:
+    def find(self, player: str) -> int:
         if player in self.names.index:
             return self.names.index.get_loc(player)
         keys = self.names.map(_letters)
