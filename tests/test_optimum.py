@@ -138,7 +138,7 @@ def test_a_minutes_policy_is_recomputed_when_all_of_them_do_not_fit(monkeypatch)
 def test_single_precision_keeps_five_digits(monkeypatch):
     roster = random_roster(7)
     double = helpers.solve_game(roster).expected_total
-    monkeypatch.setattr(optimum, "SINGLE_PRECISION_STATES", 0)
+    monkeypatch.setattr(optimum, "LARGE_STATES", 0)
     single = helpers.solve_game(roster).expected_total
     assert single != double
     assert single == pytest.approx(double, rel=1e-5)

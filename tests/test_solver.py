@@ -65,7 +65,7 @@ def test_the_large_problem_route_on_a_problem_small_enough_to_check(monkeypatch,
     monkeypatch.setattr(bellman, "BLOCK_BYTES", 40)
     monkeypatch.setattr(bellman, "TILE_BYTES", 28)
     monkeypatch.setattr(sweeps, "MOST_STATES", 300)
-    monkeypatch.setattr(discounted, "SINGLE_PRECISION_STATES", 0)
+    monkeypatch.setattr(discounted, "LARGE_STATES", 0)
     roster, lineups = random_roster(5, seed=3), list(combinations(range(5), 3))
     policy = helpers.solve_discounted(roster, 3, tolerance=0.01, shared_defense=shared)
     exact = quantecon_values(roster, lineups, shared, 1, explicit.EVEN, 0.9)

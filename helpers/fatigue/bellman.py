@@ -1,9 +1,10 @@
 """The substitution problem and its Bellman operator. No transition matrix is ever built."""
 
+from collections import defaultdict
 from collections.abc import Iterable, Sequence
 from functools import cached_property
 from itertools import combinations
-from math import comb, prod
+from math import ceil, comb, prod
 
 import numpy as np
 from numpy.typing import DTypeLike
@@ -16,7 +17,7 @@ from .roster import Roster
 
 Lineups = Iterable[Iterable[str]] | None
 # Working sets that stay in a core's own cache.
-BLOCK_BYTES, TILE_BYTES = 2**17, 2**11
+BLOCK_BYTES, TILE_BYTES = 2**18, 2**12
 
 
 class FatigueModel:
@@ -72,6 +73,11 @@ class FatigueModel:
     @property
     def reachable(self) -> np.ndarray:
         return self.within(self.max_swaps)
+
+    @property
+    def named(self) -> list[list[str]]:
+        """Every lineup, by its players' names."""
+        return [self.roster.named(lineup) for lineup in self.lineups]
 
     def lineup_index(self, names: Iterable[str]) -> int:
         mask = self.roster.mask(names)
@@ -165,19 +171,27 @@ class Maximum:
         self, model: FatigueModel, swaps: int | None, dtype: DTypeLike = float, track: bool = False
     ) -> None:
         staying = 0 if swaps is None else max(model.on_court - swaps, 0)
-        numbers: dict[tuple[int, ...], int] = {}
-        self.cores = np.array(
-            [
-                [numbers.setdefault(core, len(numbers)) for core in combinations(lineup, staying)]
-                for lineup in model.members.tolist()
-            ]
-        )
-        lineups, columns = model.shape
-        bytes_per_state = np.dtype(dtype).itemsize * (1 + track * len(numbers) / lineups)
-        require_memory(model.roster, model.on_court, lineups, bytes_per_state)
-        self.kept = np.zeros((len(numbers), columns if track else 0), dtype)
+        holders, held = defaultdict(list), defaultdict(list)
+        for lineup, players in enumerate(model.members.tolist()):
+            for core in combinations(players, staying):
+                holders[core].append(lineup)
+        for number, lineups in enumerate(holders.values()):
+            for lineup in lineups:
+                held[lineup].append(number)
+        rows, columns = model.shape
+        self.lineups_of = _in_fives(list(holders.values()))
+        self.cores_of = _in_fives([held[lineup] for lineup in range(rows)])
+        bytes_per_state = np.dtype(dtype).itemsize * (1 + track * len(holders) / rows)
+        require_memory(model.roster, model.on_court, rows, bytes_per_state)
+        self.kept = np.zeros((len(holders), columns if track else 0), dtype)
 
     def __call__(self, q: np.ndarray) -> tuple[float, float]:
-        width = TILE_BYTES // q.itemsize
-        ranges = sweeps.share_out(sweeps.maximize, q.shape[1], q, self.cores, self.kept, width)
+        arguments = self.lineups_of, self.cores_of, self.kept, TILE_BYTES // q.itemsize
+        ranges = sweeps.share_out(sweeps.maximize, q.shape[1], q, *arguments)
         return min(low for low, _ in ranges), max(high for _, high in ranges)
+
+
+def _in_fives(lists: list[list[int]]) -> np.ndarray:
+    """The lists as rows of one length, a multiple of five, each padded with its first entry."""
+    length = 5 * ceil(max(map(len, lists)) / 5)
+    return np.array([row + row[:1] * (length - len(row)) for row in lists])

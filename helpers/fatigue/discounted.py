@@ -1,6 +1,5 @@
 """The dissertation's problem: the best stationary policy under a discount, by value iteration."""
 
-from itertools import count
 from math import prod
 
 import numpy as np
@@ -8,9 +7,11 @@ import numpy as np
 from ..checks import require_number
 from .bellman import Expectation, FatigueModel, Lineups, Maximum
 from .endurance import DefenseMix
-from .limits import SINGLE_PRECISION_STATES, progress
+from .limits import LARGE_STATES, progress
 from .policy import Policy, Ties
 from .roster import Roster
+
+ROUGH_SWEEPS = 9
 
 
 def solve_discounted(
@@ -39,7 +40,7 @@ def solve_discounted(
     model = FatigueModel(roster, on_court, lineups, max_swaps, defense_mix, shared_defense)
     horizon, states = discount / (1 - discount), prod(model.shape)
     largest = (model.lineups @ np.abs(roster.values).max(1)).max() / (1 - discount)
-    for dtype in [np.float32, np.float64] if states >= SINGLE_PRECISION_STATES else [np.float64]:
+    for dtype in [np.float32, np.float64] if states >= LARGE_STATES else [np.float64]:
         expect = Expectation(model, discount, dtype=dtype)
         # Every sweep rounds anew, and the discount sums those errors to 1/(1 − γ) times one.
         rounding = expect.relative_error * largest / (1 - discount)
@@ -49,9 +50,18 @@ def solve_discounted(
         raise ValueError(f"At this discount, tolerance must exceed {3 * rounding:.2g}.")
 
     maximize = Maximum(model, max_swaps, dtype, track=True)
-    q, history = expect(np.zeros(model.shape, dtype)), []
-    with progress(count(), states, "sweep") as bar:
-        for _ in bar:
+    q, history = np.zeros(model.shape, dtype), []
+    with progress(None, states, "sweep") as bar:
+        if shared_defense and states >= LARGE_STATES:
+            # Any start will do. Independent tiring gives a good one, at half the cost a sweep.
+            independent = FatigueModel(roster, on_court, model.named, None, defense_mix, False)
+            rough = Expectation(independent, discount, dtype=dtype)
+            for _ in range(min(ROUGH_SWEEPS, round(horizon))):
+                maximize(rough(q))
+                history.append(np.inf)
+                bar.update()
+        expect(q)
+        while not history or history[-1] > tolerance:
             low, high = maximize(q)
             expect(q)
             # Q is one expectation ahead of the values that moved, hence the further factor of γ.
@@ -59,7 +69,6 @@ def solve_discounted(
             bound = max(abs(discount * horizon * end - shift) for end in (low, high)) + rounding
             history.append(bound if stop == "bound" else max(high, -low))
             bar.set_postfix_str(f"error ≤ {bound:.2g}", refresh=False)
-            if history[-1] <= tolerance:
-                break
+            bar.update()
     q += shift
     return Policy(model, q, ties, float(bound), history)

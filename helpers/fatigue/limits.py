@@ -9,7 +9,7 @@ from tqdm.auto import tqdm
 
 from .roster import Roster
 
-SINGLE_PRECISION_STATES = 10**7
+LARGE_STATES = 10**7
 """From here on a solver uses float32 where its error allows: half the memory, twice the speed."""
 PROGRESS_STATES = 5 * 10**7
 
@@ -40,5 +40,5 @@ def require_memory(roster: Roster, on_court: int, lineups: int, bytes_per_state:
     )
 
 
-def progress(steps: Iterable[int], states: int, unit: str) -> Any:
+def progress(steps: Iterable[int] | None, states: int, unit: str) -> Any:
     return tqdm(steps, unit=unit, disable=states < PROGRESS_STATES, leave=False)

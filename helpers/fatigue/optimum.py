@@ -10,7 +10,7 @@ import numpy as np
 
 from .bellman import Expectation, FatigueModel, Maximum
 from .game import Game
-from .limits import SINGLE_PRECISION_STATES, TooLarge, progress, require_memory
+from .limits import LARGE_STATES, TooLarge, progress, require_memory
 from .policy import Policy
 from .roster import Roster
 
@@ -81,7 +81,7 @@ def total_if_closing(roster: Roster, game: Game, closers: Iterable[str], minutes
 def induct(model: FatigueModel, game: Game) -> Iterator[tuple[int, np.ndarray]]:
     """Q of each minute from the last to the first, in one array that is overwritten."""
     states = prod(model.shape)
-    dtype = np.float32 if states >= SINGLE_PRECISION_STATES else np.float64
+    dtype = np.float32 if states >= LARGE_STATES else np.float64
     limits = set(map(game.swaps_before, range(game.length)))
     maximize = {swaps: Maximum(model, swaps, dtype) for swaps in limits}
     expect = cache(lambda rest: Expectation(model, rest=rest, dtype=dtype))

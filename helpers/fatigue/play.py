@@ -88,7 +88,7 @@ def expected_by_minute(roster: Roster, game: Game, policy: Plan) -> np.ndarray:
             totals[minute] = (chance[:, 0] * roster.values)[playing].sum()
             chance = chance @ np.where(playing[:, None, None], decay, recovery)
         return totals
-    lineups = [roster.named(mask) for mask in policy.model.lineups]
+    lineups = policy.model.named
     model = FatigueModel(roster, game.on_court, lineups, game.max_swaps, game.defense_mix)
     require_memory(roster, game.on_court, len(lineups), bytes_per_state=80)
     chance, reward = np.zeros(model.shape), model.reward()
@@ -122,5 +122,5 @@ def _check_fit(roster: Roster, game: Game, policy: Plan) -> None:
         raise ValueError(f"The policy has {model.on_court} on court, and the game {game.on_court}.")
     if (allowed := game.allowed_lineups(roster)) is not None:
         legal = {frozenset(map(str, lineup)) for lineup in allowed}
-        if any(frozenset(roster.named(mask)) not in legal for mask in model.lineups):
+        if not legal.issuperset(map(frozenset, model.named)):
             raise ValueError("The policy may play a lineup that the game forbids.")

@@ -16,7 +16,9 @@ from typing import Any
 import numba
 import numpy as np
 
-compiled = numba.njit(cache=True, nogil=True, fastmath={"contract"}, error_model="numpy")
+compiled = numba.njit(
+    cache=True, nogil=True, fastmath={"contract", "nnan", "nsz"}, error_model="numpy"
+)
 
 
 @compiled
@@ -40,6 +42,12 @@ def add(total: np.ndarray, weight: float, term: np.ndarray) -> None:
 
 
 @compiled
+def move(target: np.ndarray, source: np.ndarray) -> None:
+    for i in range(len(target)):
+        target[i], source[i] = source[i], 0
+
+
+@compiled
 def expect(
     first: int,
     last: int,
@@ -55,11 +63,11 @@ def expect(
     Those players mix whole blocks. The rest take one `step` each while the block is in cache.
     """
     here, there = np.empty_like(values[0, 0]), np.empty_like(values[0, 0])
-    number = values.dtype.type
+    old, number = np.empty_like(values[0]), values.dtype.type
     for lineup in range(first, last):
-        old = values[lineup].copy()
+        for block in range(len(old)):
+            move(old[block], values[lineup, block])
         for block, levels in enumerate(leading):
-            values[lineup, block].fill(0)
             for defense, players in enumerate(steps[:, lineup]):
                 reward = 0.0
                 for player, level in enumerate(levels):
@@ -78,40 +86,45 @@ def expect(
 
 
 @compiled
-def lift(best: np.ndarray, rival: np.ndarray) -> None:
-    for i in range(len(rival)):
-        best[i] = rival[i] if rival[i] > best[i] else best[i]
+def greatest(best: np.ndarray, table: np.ndarray, rows: np.ndarray, start: int) -> None:
+    """best = table[rows, start:].max(0), five rows at a pass; `rows` is padded with repeats."""
+    for n in range(0, len(rows), 5):
+        a, b, c = table[rows[n], start:], table[rows[n + 1], start:], table[rows[n + 2], start:]
+        d, e = table[rows[n + 3], start:], table[rows[n + 4], start:]
+        for i in range(len(best)):
+            top = max(a[i], b[i], c[i], d[i], e[i])
+            best[i] = max(top, best[i]) if n else top
 
 
 @compiled
 def maximize(
-    first: int, last: int, values: np.ndarray, cores: np.ndarray, kept: np.ndarray, width: int
+    first: int,
+    last: int,
+    values: np.ndarray,
+    lineups_of: np.ndarray,
+    cores_of: np.ndarray,
+    kept: np.ndarray,
+    width: int,
 ) -> tuple[float, float]:
     """Q → V for states `first` to `last`, `width` at a time.
 
-    Two lineups are within k swaps if they share a core of all but k players; `cores[l]` lists those
-    of lineup l. So take each core's best lineup, then each lineup's best core. `kept` holds the
-    cores' values from sweep to sweep, and the result is their least and greatest change.
+    Two lineups are within k swaps if they share a core of all but k players. So take each core's
+    best lineup, then each lineup's best core. `kept` holds the cores' values from sweep to sweep,
+    and the result is their least and greatest change.
     """
     best = np.empty((len(kept), width), values.dtype)
-    rise, fall = np.full(width, -np.inf, values.dtype), np.full(width, -np.inf, values.dtype)
+    low, high = np.full(width, np.inf, values.dtype), np.full(width, -np.inf, values.dtype)
     for start in range(first, last, width):
         stop = min(start + width, last)
-        best.fill(-np.inf)
-        for lineup in range(len(values)):
-            for core in cores[lineup]:
-                lift(best[core], values[lineup, start:stop])
-        for lineup in range(len(values)):
-            values[lineup, start:stop].fill(-np.inf)
-            for core in cores[lineup]:
-                lift(values[lineup, start:stop], best[core, : stop - start])
         for core in range(len(kept)):
-            old, new = kept[core, start:stop], best[core]
+            old, new = kept[core, start:stop], best[core, : stop - start]
+            greatest(new, values, lineups_of[core], start)
             for i in range(len(old)):
                 change, old[i] = new[i] - old[i], new[i]
-                rise[i] = change if change > rise[i] else rise[i]
-                fall[i] = -change if -change > fall[i] else fall[i]
-    return -fall.max(), rise.max()
+                low[i], high[i] = min(low[i], change), max(high[i], change)
+        for lineup in range(len(values)):
+            greatest(values[lineup, start:stop], best, cores_of[lineup], 0)
+    return low.min(), high.max()
 
 
 @compiled
