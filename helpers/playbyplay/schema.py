@@ -56,7 +56,10 @@ class Report:
     """Collects the rows of the quality table."""
 
     def __init__(self) -> None:
-        self._parts = [pd.DataFrame(columns=list(QUALITY)).astype(QUALITY)]
+        self._parts: list[pd.DataFrame] = []
+
+    def extend(self, other: "Report") -> None:
+        self._parts += other._parts
 
     def add(self, where: pd.DataFrame | None, status: Any, issue: Any, detail: Any) -> None:
         """A row for each of `where`, which may name a game, period and team; or one for a file.
@@ -69,7 +72,7 @@ class Report:
         self._parts.append(rows.assign(status=status, issue=issue, detail=detail).astype(QUALITY))
 
     def table(self) -> pd.DataFrame:
-        rows = pd.concat(self._parts)
+        rows = pd.concat([pd.DataFrame(columns=list(QUALITY)).astype(QUALITY), *self._parts])
         return rows.sort_values(["game_id", "period", "team"], kind="stable", ignore_index=True)
 
 

@@ -2,8 +2,9 @@
 
 import re
 import sys
-from collections import defaultdict
+from collections import defaultdict, deque
 from collections.abc import Callable, Iterable, Iterator
+from concurrent.futures import Future, ThreadPoolExecutor
 from pathlib import Path, PurePath
 from typing import Any
 
@@ -23,6 +24,7 @@ READERS: dict[layouts.Layout, Reader] = {
 }
 GAMES_AT_ONCE, ROWS_AT_ONCE = 1_400, 750_000
 """About a season. More than this is taken in turns, which bounds the memory."""
+FILES_AHEAD, LARGE_FILE_BYTES = 3, 20_000_000
 
 
 def gather(source: extras.Source, names: dict[str, str], report: Report) -> Iterator[pd.DataFrame]:
@@ -38,13 +40,14 @@ def gather(source: extras.Source, names: dict[str, str], report: Report) -> Iter
         logs = (standard(reader(table.to_pandas())) for reader, table in raw.items())
         return pd.concat(logs, ignore_index=True)
 
-    for number, (name, content) in enumerate(_files(source, report)):
+    for number, (name, loading, notes) in enumerate(_load_ahead(_files(source, report), names)):
         try:
-            reader, table = _load(name, content, names, report)
+            reader, table = loading.result()
         except (ValueError, OSError, RecursionError) as error:
             detail = str(error) if str(error).startswith(name.name) else f"{name.name}: {error}"
             report.add(None, "left out", "unreadable file", detail)
             continue
+        report.extend(notes)
         if reader is None:
             yield from [] if table is None else [table]
             continue
@@ -71,6 +74,21 @@ def _by_games(table: pa.Table) -> Iterator[pa.Table]:
     turn = pd.factorize(games, use_na_sentinel=False)[0] // GAMES_AT_ONCE
     for number in _progress(range(turn.max() + 1), " seasons"):
         yield table.filter(turn == number)
+
+
+def _load_ahead(
+    contents: Iterable[tuple[PurePath, Any]], names: dict[str, str]
+) -> Iterator[tuple[PurePath, Future, Report]]:
+    """The files in order, each with its own report. lxml and Arrow parse outside Python's lock."""
+    ahead: deque[tuple[PurePath, Future, Report]] = deque()
+    with ThreadPoolExecutor(FILES_AHEAD) as pool:
+        for name, content in contents:
+            notes = Report()
+            ahead.append((name, pool.submit(_load, name, content, names, notes), notes))
+            # A large file goes alone, so that memory holds only one.
+            while len(ahead) > (FILES_AHEAD if len(content) < LARGE_FILE_BYTES else 0):
+                yield ahead.popleft()
+        yield from ahead
 
 
 def _load(
