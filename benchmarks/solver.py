@@ -34,7 +34,7 @@ def against_quantecon(name: str, roster: Roster, every_method: bool = False) -> 
     rewards, rows, states, actions = written_out(roster)
     peer = DiscreteDP(rewards, rows, DISCOUNT, states, actions)
     peer.solve("modified_policy_iteration", max_iter=1)  # compiles its helpers
-    methods = [("modified_policy_iteration", k) for k in (5, 10, 20)]
+    methods = [("modified_policy_iteration", k) for k in (2, 5, 10)]
     methods += [("value_iteration", 0), ("policy_iteration", 0)] * every_method
     times = {}
     for method, k in methods:

@@ -8,7 +8,7 @@ import numpy as np
 import pandas as pd
 from numpy.typing import ArrayLike
 
-from . import paths
+from .datasets import printed_table
 
 VERDICTS = ("matches", "differs", "redrawn", "not reproducible")
 FOLDER = "data/processed/claims"
@@ -27,8 +27,7 @@ class Claim:
 
 @cache
 def _published() -> pd.Series:
-    files = sorted(paths.PRINTED.glob("published*.csv"))
-    table = pd.concat(pd.read_csv(file, dtype=str) for file in files)
+    table = printed_table("published", dtype=str)
     return table.set_index(["source", "item", "quantity"])["value"].sort_index()
 
 
