@@ -47,7 +47,8 @@ def gains(panels: dict[str, pd.DataFrame], quantity: str, target: float | None =
 
 def calibration(forecasts: pd.DataFrame, models: list[str], title: str) -> Figure:
     """How often the home team won, against its forecast chance. Bars are chance variation."""
-    figure, axes = theme.subplots(1, len(models), (0.8 + 2.4 * len(models), 3.3), sharey=True)
+    size = (0.8 + 2.4 * len(models), 3.3)
+    figure, (axes,) = theme.subplots(1, len(models), size, sharey=True, squeeze=False)
     table = 100 * reliability(forecasts)
     for ax, model in zip(axes, models, strict=True):
         groups = table.loc[model]

@@ -8,11 +8,13 @@ from ..season.chain import Chain
 from ..season.spells import Units
 from . import theme
 
+UNITS_SHOWN = 14
 
-def rate_matrix(chain: Chain, team: str, shown: int = 14) -> Figure:
+
+def rate_matrix(chain: Chain, team: str) -> Figure:
     """A team's busiest units: who is in each, and the rates between them."""
     own = chain.units.of(team)
-    top = own[np.argsort(-chain.seconds[own], kind="stable")[:shown]]
+    top = own[np.argsort(-chain.seconds[own], kind="stable")[:UNITS_SHOWN]]
     players, column = np.unique(chain.units.players[top], return_inverse=True)
     rates = 60 * chain.rates[top][:, top].toarray()
     figure, (left, right) = theme.subplots(1, 2, (9, 5), sharey=True)
@@ -36,7 +38,8 @@ def rotations(units: Units, games: dict[str, pd.DataFrame]) -> Figure:
     totals = units.by_player(seconds).to_numpy()
     order = np.argsort(-totals, kind="stable")[: np.count_nonzero(totals)]
     row = pd.Series(range(len(order)), order)
-    figure, axes = theme.subplots(1, len(games), (10, 1.3 + 0.2 * len(order)), sharey=True)
+    size = (10, 1.3 + 0.2 * len(order))
+    figure, (axes,) = theme.subplots(1, len(games), size, sharey=True, squeeze=False)
     for ax, color, (title, spells) in zip(axes, theme.PALETTE, games.items(), strict=False):
         start, length = (spells[c].to_numpy().repeat(5) / 60 for c in ("start", "seconds"))
         rows = row[units.players[spells["unit"]].ravel()]

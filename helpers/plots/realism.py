@@ -9,12 +9,13 @@ from . import theme
 from .rotations import MINUTES_LABEL
 
 COLORS = {REAL: theme.INK, CHAIN: theme.ORANGE, MODEL: theme.BLUE}
+PLAYERS_SHOWN = 12
 
 
-def heatmaps(maps: dict[str, pd.DataFrame], periods: int, title: str, players: int = 12) -> Figure:
+def heatmaps(maps: dict[str, pd.DataFrame], periods: int, title: str) -> Figure:
     """A panel for each (player × time) table of shares, with the first one's most used players."""
     first = next(iter(maps.values()))
-    rows = np.argsort(-first.sum(axis=1).to_numpy(), kind="stable")[:players]
+    rows = np.argsort(-first.sum(axis=1).to_numpy(), kind="stable")[:PLAYERS_SHOWN]
     length = first.columns[-1] + first.columns[1]
     size = (2 + 2.7 * len(maps), 1.4 + 0.22 * len(rows))
     figure, axes = theme.subplots(1, len(maps), size, sharey=True, squeeze=False)

@@ -4,6 +4,7 @@ import numpy as np
 import pandas as pd
 from matplotlib.figure import Figure
 
+from ..checks import require_whole
 from ..playbyplay.boxscore import appearances
 from ..playbyplay.schema import SIDES
 from . import theme
@@ -86,6 +87,7 @@ def minute_shares(stints: pd.DataFrame, team: str) -> pd.DataFrame:
 
 def who_plays_when(stints: pd.DataFrame, team: str, players: int = 12) -> Figure:
     """`minute_shares` of the team's most used players, as a heatmap."""
+    require_whole("players", players, 1)
     shares = minute_shares(stints, team).head(players)
     figure, axis = theme.subplots(size=(8.5, 1.3 + 0.24 * len(shares)))
     extent = (0, shares.shape[1], len(shares) - 0.5, -0.5)

@@ -10,7 +10,6 @@ from . import baselines
 from .history import history_of
 from .replay import FROZEN, Ingredients, replay
 from .scores import gain
-from .spells import find_spells
 
 DEFAULTS = ("default", "default_with_absences")
 MODELS = ("home_rate", "elo", "talk", "team_ridge", *DEFAULTS)
@@ -47,7 +46,7 @@ def backtest(
         if name in models
     }
     if "talk" in models:
-        made["talk"] = baselines.talk(games, find_spells(stints), wanted)
+        made["talk"] = baselines.talk(games, stints, wanted)
     if set(DEFAULTS) & set(models):
         for name, forecasts in replay(history, ingredients).forecasts.items():
             made[name] = forecasts[current].reset_index(drop=True)
@@ -57,14 +56,13 @@ def backtest(
 
 def ingredient_gains(stints: pd.DataFrame, forecasts: pd.DataFrame) -> pd.DataFrame:
     """By default model and ingredient: the log-loss that `forecasts` would lose without it."""
-    gains = {}
+    if not set(DEFAULTS) <= set(forecasts["model"]):
+        raise ValueError(f"forecasts must hold the models {' and '.join(DEFAULTS)}.")
+    gains, history = {}, history_of(stints)
     for name in asdict(FROZEN):
-        fewer = replace(FROZEN, **{name: False})
-        without = backtest(stints, forecasts["date"].min(), models=DEFAULTS, ingredients=fewer)
-        for model, worse in without.groupby("model"):
-            pair = pd.concat(
-                [forecasts[forecasts["model"] == model], worse.assign(model="without")]
-            )
+        for model, worse in replay(history, replace(FROZEN, **{name: False})).forecasts.items():
+            without = history.games.join(worse).assign(model="without")
+            pair = pd.concat([forecasts[forecasts["model"] == model], without])
             gains[model, name] = gain(pair, "without").loc[model]
     return pd.DataFrame(gains).T.rename_axis(["model", "ingredient"]).loc[list(DEFAULTS)]
 

@@ -4,12 +4,13 @@ import numpy as np
 import pandas as pd
 
 from .calibration import MARGIN_SD, before, chance, running_noise
-from .spells import Spells
+from .spells import find_spells
 from .talk import fit_talk
 
 ELO_STEP, ELO_HOME, ELO_A_POINT = 20, 70, 28
 TEAM_SD = 5.5  # λ = (12 / 5.5)² ≈ 5 games, about the best on 2014-15
 TALK_REFIT_DAYS, TALK_RUNS = 7, 1000
+OFF_SEASON_DAYS = 60  # a longer break starts a new season
 
 
 def home_rate(games: pd.DataFrame) -> pd.DataFrame:
@@ -49,12 +50,24 @@ def team_ridge(games: pd.DataFrame) -> pd.DataFrame:
     return pd.DataFrame({"p_home": chance(expected, 0, noise), "expected_margin": expected})
 
 
-def talk(games: pd.DataFrame, spells: Spells, wanted: np.ndarray) -> pd.DataFrame:
-    """The talk's model, λ included, refitted weekly. A team it has not seen gets an even chance."""
+def talk(games: pd.DataFrame, stints: pd.DataFrame, wanted: np.ndarray) -> pd.DataFrame:
+    """The talk's model, λ included, refitted weekly on the season so far, or its last 52 weeks.
+
+    A team that it has not seen gets an even chance.
+    """
+    stints = stints.sort_values(["date", "game_id"], kind="stable")  # the folds go by this order
+    seasons = games.assign(wanted=wanted).groupby((games["day"].diff() > OFF_SEASON_DAYS).cumsum())
+    return pd.concat(
+        _talk_season(season, stints[stints["game_id"].isin(season["game_id"])])
+        for _, season in seasons
+    )
+
+
+def _talk_season(games: pd.DataFrame, stints: pd.DataFrame) -> pd.DataFrame:
     forecasts = pd.DataFrame({"p_home": 0.5, "expected_margin": 0.0}, games.index)
-    week = (games["day"] - games["day"].min()) // TALK_REFIT_DAYS
-    for number in week[wanted & (week > 0)].unique():
-        past = games[week < number]
+    spells, week = find_spells(stints), (games["day"] - games["day"].min()) // TALK_REFIT_DAYS
+    for number in week[games["wanted"] & (week > 0)].unique():
+        past = games[week.between(number - 52, number - 1)]
         seen = np.union1d(past["home"], past["away"])
         due = games[(week == number) & games["home"].isin(seen) & games["away"].isin(seen)]
         model = fit_talk(spells.during(spells.games["game_id"].isin(past["game_id"])))

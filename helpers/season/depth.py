@@ -6,6 +6,7 @@ NEWCOMER_ROLE, NEWCOMER_GAMES = 0.3, 2  # a role starts here, with the weight of
 MEMORY_DAYS = 120  # over which the weight of earlier games in a role falls by a factor of e
 LATEST_GAME = 0.4  # its weight in availability
 REGULAR = 15 / 48  # the least role of a regular
+RETIRED_DAYS = 730  # without a game, after which a player belongs to no team
 
 
 def fill_court(claims: np.ndarray) -> np.ndarray:
@@ -14,12 +15,14 @@ def fill_court(claims: np.ndarray) -> np.ndarray:
     The odds c / (1 − c) of every claim are multiplied by one factor, found by Newton's method.
     So spare minutes go mostly to those who play about half the game and have room for more.
     """
-    odds = claims / (1 - claims)
+    filled, claimed = np.zeros(claims.shape), np.atleast_2d(claims).any(axis=0)
+    odds = claims[..., claimed] / (1 - claims[..., claimed])
     for _ in range(12):
         share = odds / (1 + odds)
         slope = (share * (1 - share)).sum(axis=-1, keepdims=True) + 1e-12
         odds = odds * np.exp(((5 - share.sum(axis=-1, keepdims=True)) / slope).clip(-1, 1))
-    return odds / (1 + odds)
+    filled[..., claimed] = odds / (1 + odds)
+    return filled
 
 
 class Depth:
@@ -31,9 +34,9 @@ class Depth:
 
     def __init__(self, players: int, crowding: float) -> None:
         self.crowding = crowding
-        self.team = np.full(players, -1)
+        self.team = np.full(players, -1)  # −1 before his first game, and once he has retired
         self.role = np.full(players, NEWCOMER_ROLE)
-        self.games, self.available = np.zeros((2, players))
+        self.games, self.available, self.idle = np.zeros((3, players))
 
     def shares(self, teams: np.ndarray, available: np.ndarray) -> np.ndarray:
         """(teams, players) expected shares of a game."""
@@ -54,3 +57,5 @@ class Depth:
         row, player = np.nonzero(played)
         self.available[player[self.team[player] != teams[row]]] = 1
         self.team[player] = teams[row]
+        self.idle = np.where(played.any(axis=0), 0, self.idle + gap)
+        self.team[self.idle > RETIRED_DAYS] = -1

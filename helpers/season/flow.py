@@ -10,6 +10,7 @@ from .ticks import Record
 
 BLOCKS = 3  # parts of a period, each with its own foul multipliers
 PRIOR_FOULS = 5  # keeps a thinly seen foul multiplier near 1
+FEWEST_GAMES = 10  # with fewer, the regression explains most of the spread away
 
 
 @dataclass(frozen=True)
@@ -35,6 +36,8 @@ def fit_flow(
     Over shorter spans, taking turns with the ball would pass for reversion.
     """
     sides, periods, ticks = record.sides(games), record.periods, len(record.unit)
+    if (fitted := len(sides) // 2) < FEWEST_GAMES:
+        raise ValueError(f"The margin's spread needs {FEWEST_GAMES} games to fit on; got {fitted}.")
     play = record.play.take(sides)
     strength = (play.on * ratings[sides]).sum(axis=2).reshape(periods, -1, len(sides)).mean(axis=1)
     gap, lead = (strength[:, ::2] - strength[:, 1::2]).ravel(), play.lead[:: ticks // periods, ::2]

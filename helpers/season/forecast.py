@@ -6,8 +6,9 @@ from dataclasses import dataclass, replace
 import numpy as np
 import pandas as pd
 
+from ..checks import require_whole
 from .calibration import chance
-from .depth import REGULAR
+from .depth import REGULAR, RETIRED_DAYS
 from .history import history_of
 from .replay import Replay, replay
 from .series import series_margins
@@ -19,7 +20,7 @@ class Forecaster:
     """A `rating` is points of margin in a game without overtime, and `sd` is its uncertainty."""
 
     state: Replay
-    people: Units  # one player to a unit, with his latest team
+    people: Units  # one player to a unit, with his latest team, or −1 if he has retired
     spells: Spells  # of the current season
     available: np.ndarray
     game_minutes: float
@@ -28,7 +29,7 @@ class Forecaster:
         """Each player against the season's average one, by minutes played. Best first."""
         seconds = self._seconds()
         own = np.flatnonzero(seconds)
-        shares = np.eye(len(seconds))[own] - seconds / seconds.sum()
+        shares = (own[:, None] == np.arange(len(seconds))) - seconds / seconds.sum()
         names = self.people.names.iloc[own]
         table = {"player": names, "team": self.people.teams[self.people.team[own]]}
         rated = self._rate(shares, np.full(len(own), -1))
@@ -37,24 +38,27 @@ class Forecaster:
 
     def lineups(self, team: str, most: int = 10) -> pd.DataFrame:
         """The team's `most` used lineups, with each one's `raw` margin a game beside its rating."""
+        require_whole("most", most, 1)
         units, spells = self.spells.units, self.spells
         seconds, own = spells.total(spells.seconds), units.of(team)
+        fives = self.people.names.index.get_indexer(units.names.index)[units.players]
+        own = own[(self.people.team[fives[own]] >= 0).all(axis=1)]
         own = own[np.argsort(-seconds[own], kind="stable")[:most]]
-        shares = [self.people.holding(units.names.index[five]) for five in units.players[own]]
+        shares = (fives[own, :, None] == np.arange(len(self.people))).any(axis=1)
         raw = 60 * self.game_minutes * spells.total(spells.delta)[own] / seconds[own]
         table = {"lineup": units.labels(own), "minutes": seconds[own] / 60, "raw": raw}
-        return _best_first(pd.DataFrame(table | self._against_average(np.array(shares), team)))
+        return _best_first(pd.DataFrame(table | self._against_average(shares, team)))
 
     def lineup(self, team: str, five: Sequence[str]) -> pd.Series:
         """The rating of any five players, by name or id, whether or not they ever shared a game."""
-        shares = self.people.holding(five)
+        shares = self._named(five)
         if shares.sum() != 5:
             raise ValueError(f"A lineup needs five different players; got {list(five)}.")
         return pd.DataFrame(self._against_average(shares[None], team)).iloc[0]
 
     def what_if(self, out: Sequence[str] = (), back: Sequence[str] = ()) -> "Forecaster":
         """With players, by name or id, certain to be `out`, or certain to be `back`."""
-        gone, fit = (self.people.holding([n] if isinstance(n, str) else n) for n in (out, back))
+        gone, fit = self._named(out), self._named(back)
         if (gone & fit).any():
             raise ValueError(f"{self.people.names[gone & fit].iloc[0]} is both out and back.")
         return replace(self, available=np.select([gone, fit], [0, 1], self.available))
@@ -88,6 +92,12 @@ class Forecaster:
         at_home, away = chance(edge + sd * errors + [[court], [-court]], 0, noise)
         return weights @ series_margins(at_home, away) / weights.sum()
 
+    def _named(self, players: Sequence[str]) -> np.ndarray:
+        named = self.people.holding(players)
+        if len(retired := self.people.names[named & (self.people.team < 0)]):
+            raise ValueError(f"{retired.iloc[0]} has not played in the last {RETIRED_DAYS} days.")
+        return named
+
     def _edge(self, team: str, opponent: str) -> tuple[float, float]:
         if team == opponent:
             raise ValueError(f"{team} cannot play itself: name another opponent.")
@@ -105,7 +115,8 @@ class Forecaster:
     def _seconds(self) -> np.ndarray:
         units = self.spells.units
         seconds = units.by_player(self.spells.total(self.spells.seconds))
-        return seconds.set_axis(units.names.index).reindex(self.people.names.index).fillna(0).values
+        seconds = seconds.set_axis(units.names.index).reindex(self.people.names.index, fill_value=0)
+        return seconds.to_numpy() * (self.people.team >= 0)
 
     def _against_average(self, shares: np.ndarray, team: str) -> dict[str, np.ndarray]:
         seconds, teams = self._seconds(), self.people.team_numbers([team] * len(shares))

@@ -9,6 +9,7 @@ import pandas as pd
 
 from ..playbyplay.schema import NAMES, PLAYERS, SIDES
 from ..playbyplay.text import name_keys
+from .spells import require_games
 
 TEN, TEN_NAMES = PLAYERS["home"] + PLAYERS["away"], NAMES["home"] + NAMES["away"]
 AWAY = np.repeat([0, 1], 5)
@@ -37,6 +38,11 @@ class History:
         bounds = pairwise([*first, len(self.games)])
         for gap, (low, high) in zip(np.diff(days, prepend=days[0]), bounds, strict=True):
             yield gap, slice(low, high), slice(*self.game.searchsorted([low, high]))
+
+    def careers(self) -> np.ndarray:
+        """(2, players) the rows of `games` in which each first and last played, or −1 if never."""
+        games = pd.Series(self.game.repeat(10)).groupby(self.players.ravel()).agg(["min", "max"])
+        return games.reindex(range(len(self.names)), fill_value=-1).to_numpy().T
 
     def by_player(self, rows: slice, amounts: np.ndarray) -> np.ndarray:
         """(2 × games, players) sums over those stints, with each game's home side first."""
@@ -86,8 +92,7 @@ def history_of(stints: pd.DataFrame, previous: pd.DataFrame | None = None) -> Hi
 
 def _in_order(stints: pd.DataFrame) -> pd.DataFrame:
     """With a `day`. Without dates, games go by id and a day ends when a team comes up again."""
-    if stints.empty:
-        raise ValueError("There are no stints to learn from.")
+    require_games(stints)
     if stints["date"].notna().all():
         dated = stints.assign(day=stints["date"].to_numpy("datetime64[D]").astype(int))
         return dated.sort_values(["day", "game_id", "start"], kind="stable", ignore_index=True)
@@ -103,7 +108,7 @@ def _in_order(stints: pd.DataFrame) -> pd.DataFrame:
 
 
 def _people(table: pd.DataFrame) -> tuple[np.ndarray, pd.Series]:
-    """(stints, 10) numbers, and each one's latest name by id."""
+    """(stints, 10) numbers, and each one's name by id."""
     numbers, ids = pd.factorize(pd.concat([table[column] for column in TEN]), sort=True)
     names = pd.concat([table[column] for column in TEN_NAMES]).groupby(numbers).last()
     return numbers.reshape(10, -1).T, names.set_axis(ids)
@@ -115,7 +120,8 @@ def _as_earlier(previous: pd.DataFrame, table: pd.DataFrame) -> pd.DataFrame:
         previous["day"] += table["day"].min() - SUMMER_DAYS - previous["day"].max()
     elif previous["day"].max() >= table["day"].min():
         raise ValueError("The previous games must all be earlier than the season's first day.")
-    keys = (name_keys(_people(part)[1]) for part in (previous, table))
+    players, names = _people(table)
+    keys = (name_keys(_people(previous)[1]), name_keys(names))
     old, new = (key.str.replace(r" (jr|sr|ii|iii|iv)$", "", regex=True) for key in keys)
     if any(key.str.match(r"\S ").mean() > 0.5 for key in (old, new)):  # as in "J. Tatum"
         old, new = (key.str.replace(r"^(\S)\S* ", r"\1 ", regex=True) for key in (old, new))
@@ -123,7 +129,10 @@ def _as_earlier(previous: pd.DataFrame, table: pd.DataFrame) -> pd.DataFrame:
     # Two sources number players alike if most of the ids they share have the same surname.
     shared = old.index.intersection(new.index)
     alike = old[shared].str.split().str[-1] == new[shared].str.split().str[-1]
-    by_name = new.index.to_series().set_axis(new)[~new.duplicated(keep=False).to_numpy()]
+    # A name goes to the first who plays under it, so a later namesake changes no earlier forecast.
+    debut = table["day"].repeat(10).groupby(players.ravel()).min().set_axis(new.index)
+    first = new[debut == debut.groupby(new).transform("min")].drop_duplicates(keep=False)
+    by_name = first.index.to_series().set_axis(first)
     matched = old.drop_duplicates(keep=False).map(by_name).reindex(old.index)
     if 2 * alike.sum() > len(alike):
         matched = ids.where(ids.isin(shared), matched.where(~matched.isin(shared)))

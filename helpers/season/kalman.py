@@ -17,6 +17,7 @@ class Ratings:
 
     A stint of length t ends with the margin t (Σ ±(u + γ role) ± f + home + κ lead) + noise, with
     + for the home side. Between days, u and f drift back towards zero and grow less certain.
+    Only the states in `held` are stored, so that a day's work does not grow with past seasons.
     """
 
     def __init__(self, players: int, teams: int, form_sd: float) -> None:
@@ -25,18 +26,32 @@ class Ratings:
         self.mean = np.r_[np.zeros(players + teams), means]
         self.prior = np.r_[[PLAYER_SD] * players, [form_sd] * teams, deviations] ** 2
         self.drift = np.r_[[1 / PLAYER_DAYS] * players, [1 / FORM_DAYS] * teams, 0 * means]
-        self.covariance = np.diag(self.prior)
+        self.covariance, self.held = np.diag(self.prior), np.arange(len(self.prior))
+
+    def hold(self, players: np.ndarray) -> None:
+        """Store only the players in a mask. Those who were not stored start from the prior.
+
+        Leaving a state out of a Gaussian changes nothing that is known of the others.
+        """
+        held = np.r_[np.flatnonzero(players), self.players : len(self.prior)]
+        if not np.array_equal(held, self.held):
+            _, new, old = np.intersect1d(held, self.held, return_indices=True)
+            mean, covariance = np.zeros(len(held)), np.diag(self.prior[held])
+            mean[new] = self.mean[old]
+            covariance[np.ix_(new, new)] = self.covariance[np.ix_(old, old)]
+            self.mean, self.covariance, self.held = mean, covariance, held
 
     def wait(self, days: int) -> None:
-        kept = np.exp(-days * self.drift)
+        kept = np.exp(-days * self.drift[self.held])
         self.mean *= kept
         self.covariance *= np.outer(kept, kept)
-        self.covariance[np.diag_indices(len(kept))] += (1 - kept**2) * self.prior
+        self.covariance[np.diag_indices(len(kept))] += (1 - kept**2) * self.prior[self.held]
 
     def design(self, shares: np.ndarray, teams: np.ndarray, role: np.ndarray) -> np.ndarray:
         """(rows, states) weights for (rows, players) `shares` and the form of (rows,) `teams`."""
         form = teams[:, None] == np.arange(self.teams)
-        return np.c_[shares, form, shares @ (role - NEWCOMER_ROLE), np.zeros((len(teams), 2))]
+        weights = np.c_[shares, form, shares @ (role - NEWCOMER_ROLE), np.zeros((len(teams), 2))]
+        return weights[:, self.held]
 
     def estimate(self, design: np.ndarray) -> np.ndarray:
         """(2, rows) mean and variance of each weighted sum of the states."""
@@ -51,7 +66,8 @@ class Ratings:
         ones, size = np.ones((len(ten), 1)), len(self.mean)
         values = np.c_[ones * sign, ones, -ones, role[ten] @ sign, ones, lead] * length[:, None]
         shared = np.tile(np.arange(size - len(SHARED), size), (len(ten), 1))
-        states = np.c_[ten, self.players + history.sides[history.game[rows]], shared]
+        states = np.c_[ten, self.players + history.sides[history.game[rows]]]
+        states = np.c_[self.held.searchsorted(states), shared]
         starts = np.arange(len(ten) + 1) * states.shape[1]
         design = sparse.csr_array((values.ravel(), states.ravel(), starts), (len(ten), size))
         # The day's own spread sets the noise, so it follows the league and the tallies at hand.

@@ -6,6 +6,7 @@ from itertools import combinations
 import numpy as np
 import pandas as pd
 
+from ..checks import require_number, require_whole
 from ..playbyplay.schema import COLUMNS, FOULS, NAMES, PLAYERS, SIDES
 
 TOWNS = (
@@ -34,8 +35,11 @@ def simulate_league(
 ) -> League:
     """Teams meet in random pairs each round, missing one player with probability `absence`."""
     towns = np.array(TOWNS.split())
-    if not 2 <= teams <= len(towns) or rounds < 1:
-        raise ValueError(f"A simulated league has 2 to {len(towns)} teams and at least one round.")
+    require_whole("teams", teams, 2, len(towns))
+    require_whole("rounds", rounds, 1, 2000)
+    require_whole("seed", seed, 0)
+    require_number("home_court", home_court, -20, 20)
+    require_number("absence", absence, 0, 1)
     rng, size = np.random.default_rng(seed), ROTATION + 1
     team, number = np.repeat(towns[:teams], size), np.tile(np.arange(1, size + 1), teams)
     players = pd.DataFrame(

@@ -42,19 +42,19 @@ class Simulator:
         if home == away:
             raise ValueError(f"A team cannot play itself; got {home!r} twice.")
         rows = len(record.day) + units.team_numbers([home, away])
-        absent = [units.find(str(name)) for name in ([out] if isinstance(out, str) else out)]
+        absent = units.find(out)
         if strangers := sorted(set(absent) - set(record.player[rows].flat)):
             name = units.names.iloc[strangers[0]]
             raise ValueError(
                 f"{name} has not played for {home} or {away} of late, so is out already."
             )
-        habits = self.habits.take(rows).without(np.array(absent))
+        habits = self.habits.take(rows).without(absent)
         listed = habits.player >= 0
         if (left := listed.sum(axis=1)).min() < 5:
             raise ValueError(f"{[home, away][left.argmin()]} has fewer than five players left.")
         play = simulate_games(self.coach, self.flow, habits, self.ratings[rows], runs, seed)
         share = play.on.reshape(len(play.on), runs, *listed.shape).mean(axis=1)[:, listed]
-        who = [np.repeat([home, away], left), units.names.iloc[habits.player[listed]]]
+        who = [np.repeat([home, away], left), units.unique_names.iloc[habits.player[listed]]]
         index = pd.MultiIndex.from_arrays(who, names=["team", "player"])
         minutes = pd.Index(np.arange(len(share)) * record.tick / 60, name="minute")
         return pd.DataFrame(share.T, index, minutes), play.lead[:, ::2]
@@ -79,6 +79,7 @@ def simulate_games(
 ) -> Play:
     """Play each pair of sides in `habits` `runs` times; the result holds one run after another."""
     require_whole("runs", runs, 1, 2 * MOST_GAMES // len(ratings))
+    require_whole("seed", seed, 0)
     row, rng = np.tile(np.arange(len(ratings)), runs), np.random.default_rng(seed)
     bench, ticks = coach.bench(habits, row), len(habits.plan)
     everyone, slots = np.arange(len(row)), np.arange(ratings.shape[1])[:, None]
@@ -91,7 +92,8 @@ def simulate_games(
 
     def score(pick: str, sides: np.ndarray, slot: np.ndarray, *leaving: np.ndarray) -> np.ndarray:
         terms = bench.terms(pick, sides, slot, *leaving)
-        return sum(effect * terms[name] for name, effect in effects[pick, period + 1][:-6])
+        weighted = (effect * terms[name] for name, effect in effects[pick, period + 1][:-6])
+        return np.asarray(sum(weighted))
 
     for t, on in enumerate(play.on):
         period, barred = t // bench.period_ticks, bench.fouls >= coach.foul_limit

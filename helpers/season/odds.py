@@ -18,6 +18,8 @@ def with_moneyline(forecasts: pd.DataFrame, lines: pd.DataFrame) -> pd.DataFrame
     two sides' implied chances are scaled to add up to 1, which removes the bookmaker's margin.
     The smaller `Close` of a game is the favourite's point spread, and the larger is the total.
     """
+    if np.ptp(forecasts["date"]) >= pd.Timedelta(days=365):
+        raise ValueError("A sheet of lines has no years: give it one season's forecasts.")
     price = pd.to_numeric(lines["ML"], errors="coerce").to_numpy(float).reshape(-1, 2)
     implied = np.where(price < 0, -price, 100) / (100 + abs(price))
     close = pd.to_numeric(lines["Close"], errors="coerce").fillna(0).to_numpy().reshape(-1, 2)

@@ -11,6 +11,7 @@ from .spells import Spells
 
 PENALTIES = np.logspace(2, 10, 17)  # λ is in seconds²; the ends are as good as 0 and ∞
 FOLDS = 5
+MOST_GAMES = 330  # of one team: three seasons with playoffs. The work grows with their cube
 
 
 def team_tables(spells: Spells) -> Iterator[tuple[slice, np.ndarray, np.ndarray]]:
@@ -43,6 +44,12 @@ def cross_validate(spells: Spells, penalties: np.ndarray = PENALTIES) -> pd.Data
     Each team's games are dealt into five folds. β₀ is refitted inside each fold: taken from the
     whole season, it would already contain the held-out games' points.
     """
+    played = pd.concat([spells.games["home"], spells.games["away"]]).value_counts()
+    if played.max() > MOST_GAMES:
+        raise ValueError(
+            f"λ is cross-validated on at most {MOST_GAMES} games a team, and {played.idxmax()} has "
+            f"{played.max():,}. Fit one season, give a penalty, or use fit_forecaster."
+        )
     squares = np.zeros((2, len(penalties)))
     for _, seconds, delta in team_tables(spells):
         margin, fold = delta.sum(axis=1, keepdims=True), np.arange(len(delta)) % FOLDS

@@ -25,9 +25,7 @@ class Trial:
     sides: np.ndarray
     as_of: np.ndarray  # (sides,)
     play: Play  # the semi-Markov model's
-    on: dict[
-        str, np.ndarray
-    ]  # (ticks, runs, sides, slots); the recent average is one run of shares
+    on: dict[str, np.ndarray]  # (ticks, runs, sides, slots); the recent average is one run
 
     def minutes(self) -> pd.DataFrame:
         """Errors in listed players' minutes, if the forecast is the runs' mean or their median.
@@ -55,7 +53,7 @@ class Trial:
         record, player = self.record, self.record.player[self.sides]
         side, listed, units = np.nonzero(player >= 0)[0], player >= 0, record.spells.units
         team = units.teams[record.team[self.sides]]
-        keys = [self.as_of[side], team[side], units.names.to_numpy()[player[listed]]]
+        keys = [self.as_of[side], team[side], units.unique_names.to_numpy()[player[listed]]]
         minute = (np.arange(len(record.unit)) + 0.5) * record.tick // 60
         runs, maps = self.on | {MODEL: self.on[MODEL][:, 1:], NOISE: self.on[MODEL][:, :1]}, {}
         for name, on in runs.items():
@@ -144,6 +142,8 @@ def next_substitution(
     """
     record, sides = model.record, model.record.sides(games)
     changed = record.changed[:, sides]
+    if not changed.any():
+        raise ValueError("The scored games have no substitution in play.")
     plain = fit_coach(record, model.habits, fitted, model.coach.foul_limit, ["minutes"])
     change, who = surprise(model, plain, games)
     began, left, open_to, moves, played = chain_counts(record, sides)

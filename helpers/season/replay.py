@@ -6,12 +6,14 @@ import numpy as np
 import pandas as pd
 from threadpoolctl import threadpool_limits
 
+from ..checks import require_number
 from .calibration import chance, running_noise, running_weights
 from .depth import Depth
 from .history import History
 from .kalman import Ratings
 
 WEIGHTS = {"scale": (0.8, 0.15), "home_court": (2.5, 1), "rest": (0.7, 0.4)}  # prior mean, sd
+MOST_PLAYERS = 4000  # a day's work grows with the square of the players
 
 
 @dataclass(frozen=True)
@@ -25,6 +27,11 @@ class Ingredients:
     garbage: bool = True  # leave garbage time out of roles
     crowding: float = 0.5  # see `Depth`
     rest: bool = True
+
+    def __post_init__(self) -> None:
+        for name, value in vars(self).items():
+            amount = int(value) if isinstance(value, bool) else value
+            require_number(name, amount, 0, 100 if name == "form" else 1)
 
 
 FROZEN = Ingredients()
@@ -42,11 +49,19 @@ class Replay:
 @threadpool_limits.wrap(1)
 def replay(history: History, use: Ingredients = FROZEN) -> Replay:
     games, players = history.games, len(history.names)
+    if players > MOST_PLAYERS:
+        raise ValueError(
+            f"The forecast rates at most {MOST_PLAYERS:,} players, and these games have "
+            f"{players:,}. Keep the latest seasons, or one conference."
+        )
+    first, last = history.careers()
     ratings, depth = Ratings(players, len(history.teams), use.form), Depth(players, use.crowding)
     target = history.margin - use.luck * history.luck
-    contested = history.length * ~(history.garbage & use.garbage)
+    contested = history.length * ~(history.garbage & bool(use.garbage))
     edges = np.zeros((2, 2, len(games)))  # without and with absences; mean and variance
     for gap, today, rows in history.days():
+        # Knowing who will be back changes no forecast: it only says whose state is worth storing.
+        ratings.hold((depth.team >= 0) | ((first < today.stop) & (last >= today.start)))
         ratings.wait(gap)
         teams, role = history.sides[today].ravel(), depth.role * use.role
         # The one thing read before tip-off. A cameo in the last period does not count.
@@ -71,5 +86,5 @@ def replay(history: History, use: Ingredients = FROZEN) -> Replay:
             ("default", "default_with_absences"), expected, variance, strict=True
         )
     }
-    last = pd.Series([*weights[-1], noise[-1]], [*WEIGHTS, "noise"])
-    return Replay(forecasts, ratings, depth, last)
+    latest = pd.Series([*weights[-1], noise[-1]], [*WEIGHTS, "noise"])
+    return Replay(forecasts, ratings, depth, latest)

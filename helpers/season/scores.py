@@ -3,6 +3,8 @@
 import numpy as np
 import pandas as pd
 
+from ..checks import require_whole
+
 LOSSES = ["log_loss", "brier", "accuracy", "margin_error"]
 RESAMPLES = 2000
 
@@ -34,18 +36,23 @@ def gain(
     forecasts: pd.DataFrame, against: str, loss: str = "log_loss", seed: int = 0
 ) -> pd.DataFrame:
     """The loss of `against` less each model's: gain, low, high. Resamples are paired by game."""
+    require_whole("seed", seed, 0)
+    if loss not in LOSSES:
+        raise ValueError(f"loss must be one of {', '.join(LOSSES)}; got {loss!r}.")
     wide = losses(forecasts).pivot(index="game_id", columns="model", values=loss)
     if against not in wide:
         raise ValueError(f"against must be one of {', '.join(wide)}; got {against!r}.")
     saved, games = wide.rsub(wide[against], axis=0), len(wide)
     draws = np.random.default_rng(seed).integers(games, size=(RESAMPLES, games))
-    means = [np.bincount(draw, minlength=games) / games for draw in draws] @ saved.to_numpy()
+    values = saved.to_numpy() / games
+    means = [np.bincount(draw, minlength=games) @ values for draw in draws]
     low, high = np.quantile(means, [0.025, 0.975], axis=0)
     return pd.DataFrame({"gain": saved.mean(), "low": low, "high": high})
 
 
 def reliability(forecasts: pd.DataFrame, bins: int = 8) -> pd.DataFrame:
     """By model, in equal groups of games from the least chance up: forecast, won, error."""
+    require_whole("bins", bins, 1)
     table = losses(forecasts)
     group = np.ceil(bins * table.groupby("model")["p_home"].rank(method="first", pct=True))
     groups = table.assign(won=table["margin"] > 0).groupby(["model", group.rename("group")])

@@ -4,6 +4,8 @@ import numpy as np
 from numpy.typing import ArrayLike
 from scipy import special
 
+from ..checks import require_whole
+
 HOME_COURT_ORDER = np.array([1, 1, 0, 0, 1, 0, 1], bool)  # where the better seed plays at home
 MARGINS = np.arange(-4, 5)
 
@@ -33,6 +35,7 @@ def best_of_seven(at_home: ArrayLike, away: ArrayLike | None = None) -> tuple[np
 
 def majority(p: ArrayLike, runs: int) -> np.ndarray:
     """The chance of winning a vote of `runs` runs, each won with chance p; a coin settles ties."""
+    require_whole("runs", runs, 1)
     return (special.bdtrc(runs // 2, runs, p) + special.bdtrc((runs - 1) // 2, runs, p)) / 2
 
 

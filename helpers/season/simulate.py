@@ -6,7 +6,10 @@ import numpy as np
 import pandas as pd
 from numpy.typing import ArrayLike
 
+from ..checks import require_whole
 from .chain import Chain
+
+MOST_RUNS = 20_000_000  # in one call, of all teams together
 
 
 def simulate_scores(
@@ -42,8 +45,9 @@ def simulate_seconds(
 
 
 def _repeated(chain: Chain, teams: ArrayLike, runs: int) -> np.ndarray:
-    if not isinstance(runs, int | np.integer) or runs < 1:
-        raise ValueError(f"runs must be a whole number of at least 1, not {runs!r}.")
+    if not np.size(teams):
+        raise ValueError("Name at least one team to simulate.")
+    require_whole("runs", runs, 1, MOST_RUNS // np.size(teams))
     return chain.units.team_numbers(teams).repeat(runs)
 
 

@@ -1,15 +1,16 @@
 """Stints seen from one bench: which five-man unit was on court, for how long, and for what Δ."""
 
 import difflib
-import unicodedata
 from collections.abc import Iterable
 from dataclasses import dataclass
+from functools import cached_property
 
 import numpy as np
 import pandas as pd
 from numpy.typing import ArrayLike
 
 from ..playbyplay.schema import NAMES, PLAYERS, SIDES
+from ..playbyplay.text import name_keys
 
 
 @dataclass(frozen=True)
@@ -23,6 +24,12 @@ class Units:
 
     def __len__(self) -> int:
         return len(self.team)
+
+    @cached_property
+    def unique_names(self) -> pd.Series:
+        """`names`, with the id added where two players would be taken for one another."""
+        shared = _letters(self.names).duplicated(keep=False)
+        return self.names.mask(shared, self.names + " (" + self.names.index + ")")
 
     def team_numbers(self, teams: ArrayLike) -> np.ndarray:
         wanted = np.atleast_1d(np.asarray(teams, object))
@@ -41,29 +48,34 @@ class Units:
     def by_player(self, amounts: np.ndarray) -> pd.Series:
         """Add up an amount for each unit, such as seconds, over each player's units."""
         totals = np.bincount(self.players.ravel(), amounts.repeat(5), len(self.names))
-        return pd.Series(totals, self.names.rename("player"))
+        return pd.Series(totals, self.unique_names.rename("player"))
 
     def holding(self, players: Iterable[str]) -> np.ndarray:
         """(units,) True where any of these players, given by name or id, is on court."""
-        return np.isin(self.players, [self.find(str(name)) for name in players]).sum(axis=1) > 0
+        return np.isin(self.players, self.find(players)).sum(axis=1) > 0
 
-    def find(self, player: str) -> int:
+    def find(self, players: Iterable[str]) -> np.ndarray:
+        """Positions in `names` of one player or of several, by name or id."""
+        several = [players] if np.isscalar(players) else players
+        return np.array([self._find(str(player)) for player in several], int)
+
+    def _find(self, player: str) -> int:
         if player in self.names.index:
             return self.names.index.get_loc(player)
-        keys = self.names.map(_letters)
-        found = np.flatnonzero(keys == _letters(player))
+        keys, wanted = _letters(self.names), _letters(pd.Series([player])).item()
+        found = np.flatnonzero((keys == wanted) | (self.unique_names == player))
         if len(found) > 1:
             ids = ", ".join(self.names.index[found])
             raise ValueError(f"{len(found)} players are called {player!r}. Give an id: {ids}.")
         if not len(found):
-            close = keys.isin(difflib.get_close_matches(_letters(player), list(keys), cutoff=0.7))
+            close = keys.isin(difflib.get_close_matches(wanted, list(keys), cutoff=0.7))
             hint = f" Did you mean {' or '.join(self.names[close])}?" if close.any() else ""
             raise ValueError(f"Unknown player {player!r}.{hint}")
         return int(found[0])
 
 
-def _letters(name: str) -> str:
-    return "".join(filter(str.isalnum, unicodedata.normalize("NFKD", name).casefold()))
+def _letters(names: pd.Series) -> pd.Series:
+    return name_keys(names).str.replace(" ", "")
 
 
 @dataclass(frozen=True)
@@ -98,16 +110,27 @@ class Spells:
         return np.bincount(self.unit, amounts, len(self.units))
 
 
+def require_games(stints: pd.DataFrame) -> None:
+    """Refuse an empty table, and one in which an id stands for two games."""
+    if stints.empty:
+        raise ValueError("There are no stints to learn from.")
+    tip_offs = stints.loc[(stints["start"] == 0) & (stints["seconds"] > 0), "game_id"]
+    if len(repeated := tip_offs[tip_offs.duplicated()]):
+        raise ValueError(
+            f"Game {repeated.iloc[0]} starts twice. Drop the copy or, if two seasons number their "
+            "games alike, put the year in front of each game_id."
+        )
+
+
 def find_spells(stints: pd.DataFrame) -> Spells:
     """Join the stints that a team played with the same five, across periods too.
 
     A unit that held the floor for no time is not a state of the chain: its points, if any, go to
     the unit before it (or, at tip-off, after it).
     """
-    if stints.empty:
-        raise ValueError("There are no stints to learn from.")
+    require_games(stints)
     game = pd.factorize(stints["game_id"])[0]
-    stints, game = stints.iloc[np.argsort(game, kind="stable")], np.sort(game)
+    stints, game = stints.iloc[np.lexsort((stints["start"], game))], np.sort(game)
     lead = (stints["home_points"] - stints["away_points"]).to_numpy()
     games = stints.drop_duplicates("game_id")[["game_id", "date", *SIDES]].reset_index(drop=True)
     games["seconds"] = np.bincount(game, stints["seconds"])

@@ -6,6 +6,7 @@ import numpy as np
 import pandas as pd
 from numpy.typing import ArrayLike
 
+from ..checks import require_whole
 from .chain import Chain, fit_chain
 from .ratings import cross_validate, rate_units
 from .simulate import simulate_scores
@@ -26,6 +27,7 @@ class TalkModel:
 
     def scores(self, teams: ArrayLike, runs: int, seed: int = 0) -> np.ndarray:
         """(teams, runs) simulated plus-minus totals."""
+        require_whole("seed", seed, 0)
         return simulate_scores(self.chain, self.beta, teams, runs, np.random.default_rng(seed))
 
     def vote(

@@ -5,12 +5,13 @@ from dataclasses import dataclass
 import numpy as np
 import pandas as pd
 
-from ..checks import require_number
+from ..checks import require_number, require_whole
 from ..playbyplay.schema import FOULS, PLAYERS, SIDES
-from .spells import Spells, find_spells
+from .spells import Spells, find_spells, require_games
 
 REGULAR = 1 / 3  # of a game, on recent form: if such a player does not appear, he was out
 FORGOTTEN = 10  # team games without an appearance, after which a player leaves the list
+MOST_RECORDED = 5000  # games, or four seasons; a fit takes memory in proportion
 
 
 @dataclass(frozen=True)
@@ -69,13 +70,20 @@ class Record:
 def record_season(stints: pd.DataFrame, tick: float = 30, seed: int = 0) -> Record:
     """Periods and their length are read from the games. Games that stop early are left out."""
     require_number("tick", tick, 5, 120)
-    if stints.empty or stints["date"].isna().any():
+    require_whole("seed", seed, 0)
+    require_games(stints)
+    if (games := stints["game_id"].nunique()) > MOST_RECORDED:
+        raise ValueError(
+            f"Rotations are learnt from at most {MOST_RECORDED:,} games; got {games:,}. "
+            "Keep the latest season or two: a player's habits fade within weeks."
+        )
+    if stints["date"].isna().any():
         raise ValueError("Rotations are learnt from earlier days, so games with dates are needed.")
     periods = int(stints.groupby("game_id")["period"].max().mode().min())
     stints = stints[stints["period"] <= periods]
     played = stints.groupby("game_id")["seconds"].transform("sum").round()
     length = played.mode().max()
-    stints = stints[played == length].sort_values(["date", "game_id"], kind="stable")
+    stints = stints[played == length].sort_values(["date", "game_id", "start"], kind="stable")
     spells, ticks = find_spells(stints), periods * max(round(length / periods / tick), 2)
     tick, sides = length / ticks, 2 * len(spells.games)
     player = _lists(spells)
