@@ -5,16 +5,20 @@ import datetime as dt
 import io
 import re
 import unicodedata
-from collections.abc import Callable, Collection, Iterator, Mapping
+import zlib
+from collections.abc import Callable, Collection, Iterable, Iterator, Mapping
 from dataclasses import dataclass
-from functools import cached_property
+from functools import cache, cached_property
 from pathlib import Path
 from typing import Any
-from zipfile import BadZipFile
+from zipfile import BadZipFile, ZipFile
 
 import pandas as pd
 
 MAX_BYTES = 20_000_000
+MAX_XLSX_BYTES, MAX_XLSX_CELLS = 100_000_000, 5_000_000
+XLSX = (".xlsx", ".xlsm")
+DELIMITERS = ",;\t|"
 HEADER_WITHIN_ROWS = 30
 NUMBER = r"[+-]?(\d+\.?\d*|\.\d+)([eE][+-]?\d{1,2})?"
 THOUSANDS = r"[+-]?[1-9]\d{0,2}([.,]\d{3})+"
@@ -117,6 +121,20 @@ def key(header: str) -> str:
     return "_".join(re.findall(r"[^\W_]+|%", words))
 
 
+@cache
+def bare_key(header: object) -> str:
+    """`key` without its word breaks, so that gameId and GAME_ID are one header."""
+    return key(str(header)).replace("_", "")
+
+
+def tidy(cell: str) -> str:
+    return " ".join(unicodedata.normalize("NFC", cell).split())
+
+
+def split(lines: Iterable[str], delimiter: str) -> list[list[str]]:
+    return list(csv.reader(lines, delimiter=delimiter, skipinitialspace=True))
+
+
 def read_sheet(
     path: str | Path, required: Collection[str], aliases: Mapping[str, str] | None = None
 ) -> Sheet:
@@ -126,11 +144,11 @@ def read_sheet(
     """
     path = Path(path).expanduser()
     spellings = {name: name for name in required} | dict(aliases or {})
-    known = {key(spelling).replace("_", ""): name for spelling, name in spellings.items()}
+    known = {bare_key(spelling): name for spelling, name in spellings.items()}
     missing, place = list(required), ""
-    for rows in _readings(path):
+    for rows in readings(path):
         for number, row in enumerate(rows[:HEADER_WITHIN_ROWS], 1):
-            headers = [known.get(key(cell).replace("_", ""), key(cell)) for cell in row]
+            headers = [known.get(bare_key(cell), key(cell)) for cell in row]
             absent = [name for name in required if name not in headers]
             if not absent:
                 return _table(path.name, headers, dict(enumerate(rows[number:], number + 1)))
@@ -142,38 +160,60 @@ def read_sheet(
 def _table(name: str, headers: list[str], rows: dict[int, list[str]]) -> Sheet:
     if twice := [header for header in headers if header and headers.count(header) > 1]:
         raise ValueError(f"{name}: two columns are headed {twice[0]}.")
-    tidy = {}
+    filled = {}
     for number, row in rows.items():
-        cells = [" ".join(unicodedata.normalize("NFC", cell).split()) for cell in row]
+        cells = [tidy(cell) for cell in row]
         if any(cells[len(headers) :]):
             raise ValueError(f"{name}, row {number} has more cells than the header has columns.")
         if any(cells):
-            tidy[number] = (cells + [""] * len(headers))[: len(headers)]
-    if not tidy:
+            filled[number] = (cells + [""] * len(headers))[: len(headers)]
+    if not filled:
         raise ValueError(f"{name} has no rows below its header.")
-    table = pd.DataFrame(list(tidy.values()), list(tidy), headers)
+    table = pd.DataFrame(list(filled.values()), list(filled), headers)
     return Sheet(name, table[[header for header in headers if header]])
 
 
-def _readings(path: Path) -> Iterator[list[list[str]]]:
+def readings(path: Path) -> Iterator[list[list[str]]]:
     """The rows of each worksheet, or of the text split at each delimiter in turn."""
     if not path.is_file():
         raise ValueError(f"There is no file {path}.")
     if path.stat().st_size > MAX_BYTES:
         raise ValueError(f"{path.name} is over the limit of {MAX_BYTES // 10**6} MB for a table.")
     content = path.read_bytes()
+    if path.suffix.lower() in XLSX:
+        yield from worksheets(path.name, content)
+        return
     try:
-        if path.suffix.lower() in (".xlsx", ".xlsm"):
-            from openpyxl import load_workbook
-
-            for sheet in load_workbook(io.BytesIO(content), data_only=True).worksheets:
-                yield [[_as_typed(cell) for cell in row] for row in sheet.iter_rows()]
-        else:
-            for delimiter in ",;\t|":
-                lines = io.StringIO(content.decode("utf-8-sig"), newline="")
-                yield list(csv.reader(lines, delimiter=delimiter, skipinitialspace=True))
-    except (UnicodeDecodeError, csv.Error, BadZipFile, KeyError) as error:
+        for delimiter in DELIMITERS:
+            yield split(io.StringIO(content.decode("utf-8-sig"), newline=""), delimiter)
+    except (UnicodeDecodeError, csv.Error) as error:
         raise ValueError(f'Cannot read {path.name}: save it as "CSV UTF-8" or xlsx.') from error
+
+
+def worksheets(name: str, content: bytes) -> Iterator[list[list[str]]]:
+    """The rows of each worksheet. A small xlsx file can unzip to, or address, a vast table."""
+    from openpyxl import load_workbook
+
+    too_large = ValueError(
+        f"{name} expands past the limit of {MAX_XLSX_BYTES // 10**6} MB or "
+        f"{MAX_XLSX_CELLS:,} cells for an xlsx file. Save the table alone, as CSV."
+    )
+    try:
+        if sum(part.file_size for part in ZipFile(io.BytesIO(content)).filelist) > MAX_XLSX_BYTES:
+            raise too_large
+        spent = 0
+        for sheet in load_workbook(io.BytesIO(content), read_only=True, data_only=True).worksheets:
+            sheet.reset_dimensions()  # Some programs write a wrong size.
+            rows, width = [], 1
+            for row in sheet.iter_rows():
+                rows.append([_as_typed(cell) for cell in row])
+                width = max(width, len(row))
+                if spent + width * len(rows) > MAX_XLSX_CELLS:
+                    raise too_large
+            spent += width * len(rows)
+            yield [row + [""] * (width - len(row)) for row in rows]
+    except (BadZipFile, KeyError, SyntaxError, OSError, zlib.error) as error:
+        raise ValueError(f'Cannot read {name}: save it again as xlsx or "CSV UTF-8".') from error
 
 
 def _as_typed(cell: Any) -> str:

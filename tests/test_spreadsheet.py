@@ -1,8 +1,10 @@
 import datetime as dt
+import zipfile
 
 import openpyxl
 import pytest
 
+from helpers import spreadsheet
 from helpers.spreadsheet import read_sheet
 
 
@@ -87,3 +89,19 @@ def test_excel_times_of_day_are_read_as_typed(tmp_path):
 def test_a_bad_table_is_refused(sheet, text, message):
     with pytest.raises(ValueError, match=message):
         sheet(text, "cp1252")
+
+
+def test_a_small_xlsx_cannot_expand_past_the_limits(tmp_path, monkeypatch):
+    book, file = openpyxl.Workbook(), tmp_path / "t.xlsx"
+    book.active.append(["Zone"])
+    book.active["XFD1048576"] = 1
+    book.save(file)
+    with pytest.raises(ValueError, match="5,000,000 cells"):
+        read_sheet(file, ["zone"])
+    with zipfile.ZipFile(file, "w", zipfile.ZIP_DEFLATED) as packed:
+        packed.writestr("xl/sharedStrings.xml", bytes(2_000_000))
+    with pytest.raises(ValueError, match=r"Cannot read t\.xlsx"):
+        read_sheet(file, ["zone"])
+    monkeypatch.setattr(spreadsheet, "MAX_XLSX_BYTES", 1_000_000)
+    with pytest.raises(ValueError, match="limit of 1 MB"):
+        read_sheet(file, ["zone"])

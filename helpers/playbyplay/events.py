@@ -20,6 +20,7 @@ ON_COURT = [
 """Kinds that show their players to be on court. A technical or an ejection can reach the bench."""
 KINDS = [*ON_COURT, "substitution", "override", "technical", "ejection", "stoppage", "end"]
 LATEST_FIRST_EVENT = 180
+FAR_ROWS = 20
 _TYPES = {"kind": pd.CategoricalDtype(KINDS), "date": "datetime64[s]", "number": "float32"}
 _TYPES |= {"worth": "int8", "points": "int8", "season": "float32"}
 _TYPES |= {"surname": "str", "called": "str", "team": "str", "text": "str"}
@@ -51,11 +52,26 @@ def describe(rows: pd.DataFrame) -> pd.Series:
     return clock_text(rows["clock"]) + " " + rows["text"].fillna("")
 
 
+def report_copies(spare: pd.DataFrame, same: pd.Series, kept: str, report: Report) -> None:
+    """A second copy of a game is no loss. Another game under the same id is."""
+    report.add(spare[same], "repaired", "game present twice", f"kept the {kept} copy")
+    advice = f"kept the {kept}; give each its own id, or its own file name if it has none"
+    report.add(spare[~same], "left out", "two games share an id", advice)
+
+
 def _legible(events: pd.DataFrame, report: Report) -> pd.DataFrame:
     sound = events["period"].between(1, 20) & (events["clock"] <= 1200) & (events["game"] >= 0)
     lost = events.loc[
         ~sound & ((events["text"] != "") | events["id_1"].notna()), ["game_id", "text"]
     ]
+    if len(lost):
+        faults = lost["game_id"].value_counts()
+        share = faults / events["game_id"].value_counts()[faults.index]
+        ruined = share.index[(share > 0.1) & share.index.isin(events.loc[sound, "game_id"])]
+        advice = "over a tenth are not like 11:40 or PT11M40.00S, or have no period"
+        report.add(ruined.to_frame(index=False), "left out", "clocks unreadable", advice)
+        sound &= ~events["game_id"].isin(ruined)
+        lost = lost[~lost["game_id"].isin(ruined)]
     report.add(lost, "left out", "event without a game, period or clock", lost["text"])
     return events[sound].astype({"period": int})
 
@@ -64,9 +80,14 @@ def _once(events: pd.DataFrame, report: Report) -> pd.DataFrame:
     copies = events.groupby(["game", "file"]).agg(game_id=("game_id", "first"), n=("clock", "size"))
     copies = copies.sort_values("n", ascending=False, kind="stable")
     spare = copies[copies.duplicated("game_id")]
-    report.add(spare, "repaired", "game present twice", "kept the longest copy")
     if len(spare):
-        events = events[~pd.MultiIndex.from_frame(events[["game", "file"]]).isin(spare.index)]
+        dropped = pd.MultiIndex.from_frame(events[["game", "file"]]).isin(spare.index)
+        lost, events = events[dropped], events[~dropped]
+        play = ["game", "period", "clock", "id_1"]
+        kept = events.loc[events["game"].isin(lost["game"].unique()), play]
+        known = pd.MultiIndex.from_frame(lost[play]).isin(pd.MultiIndex.from_frame(kept))
+        same = lost.assign(known=known).groupby(["game", "file"])["known"].mean() > 0.5
+        report_copies(spare, same[spare.index], "longest", report)
     numbered = events[events["number"].notna() & events.duplicated(["game", "number"], keep=False)]
     again = numbered[numbered.duplicated(["game", "number", "period", "clock", "kind", "text"])]
     counts = again.groupby("game_id").size().reset_index(name="n")
@@ -77,7 +98,7 @@ def _once(events: pd.DataFrame, report: Report) -> pd.DataFrame:
 def _ordered(events: pd.DataFrame, report: Report) -> pd.DataFrame:
     """By period and clock. Events at one clock time keep the order of the rows.
 
-    Event numbers are not to be trusted, unless the rows have been shuffled.
+    Event numbers are not to be trusted, unless the rows were shuffled or sorted another way.
     """
     game, position = events["game"], np.arange(len(events))
     when = 2000 * events["period"] - events["clock"]
@@ -89,7 +110,9 @@ def _ordered(events: pd.DataFrame, report: Report) -> pd.DataFrame:
     counts = events[stray].groupby(["game_id", "period"]).size().reset_index(name="n")
     detail = counts["n"].map("{} put in clock order".format)
     report.add(counts, "repaired", "events out of order", detail)
-    shuffled = pd.Series(stray, events.index).groupby(game).transform("mean") > 0.25
+    listed = when.where(~backwards, -when)[game.isin(game[stray].unique())].groupby(game)
+    displaced = (listed.rank() - listed.cumcount()).abs() > FAR_ROWS
+    shuffled = game.map(displaced.groupby(game).mean()) > 0.25
     order = np.select([shuffled, backwards], [events["number"], -position], position)
     return events.take(np.lexsort((order, when, game)))
 
@@ -114,13 +137,17 @@ def _timed(events: pd.DataFrame, report: Report) -> pd.DataFrame:
 
 def _whole(events: pd.DataFrame, report: Report) -> pd.DataFrame:
     """Half a game would give a false result, so it is left out."""
+    merged = set[int]()
     for code, side in enumerate(SIDES):
         named = events.loc[events["side"] == code, ["game", "team"]].dropna().value_counts()
         usual = named.reset_index().drop_duplicates("game").set_index("game")["team"]
+        often = named[named > 20].index.get_level_values("game")
+        merged.update(often[often.duplicated()])
         events[side] = usual.reindex(events["game"]).array
     last = events.drop_duplicates("game", keep="last").set_index("game", drop=False)
     ended = (last["clock"] == 0) | (last["kind"] == "end")
     faults = {
+        "two games share an id": last["game"].isin(merged),
         "log stops early": (last["period"] < last["periods"]) | ~ended,
         "log starts late": events.groupby("game")["time"].first() > LATEST_FIRST_EVENT,
         "period missing": events.groupby("game")["period"].nunique() < last["period"],

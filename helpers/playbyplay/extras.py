@@ -1,6 +1,6 @@
 """The optional tables that go with a log: dates, box scores, overrides and players' names."""
 
-import csv
+import re
 from pathlib import Path, PurePath
 from typing import TypeAlias
 
@@ -8,7 +8,7 @@ import numpy as np
 import pandas as pd
 import pyarrow as pa
 
-from ..spreadsheet import Sheet, read_sheet
+from ..spreadsheet import XLSX, Sheet, read_sheet, readings, tidy
 from . import files, layouts
 from .layouts import Layout
 from .schema import SIDES, Report
@@ -28,10 +28,10 @@ OVERRIDES = Layout("overrides", ["game_id", "period", "team", *_FIVE], ["clock"]
 
 
 def as_sheet(name: str, table: pa.Table) -> Sheet:
-    def tidy(text: pd.Series) -> pd.Series:
-        return text.fillna("").str.normalize("NFC").str.split().str.join(" ").astype("str")
+    def tidied(text: pd.Series) -> pd.Series:
+        return text.fillna("").map(tidy).astype("str")
 
-    cells = table.to_pandas().astype("str").apply(each, convert=tidy)
+    cells = table.to_pandas().astype("str").apply(each, convert=tidied)
     cells.index += int((table.schema.metadata or {}).get(b"row", 1))
     return Sheet(name, cells[(cells != "").any(axis=1)])
 
@@ -63,21 +63,22 @@ def read_players(path: str | Path) -> dict[str, str]:
     Their list gives one id to two players. A later holder of an id becomes "ID-TEAM".
     """
     names: dict[str, str] = {}
-    for row in csv.reader(Path(path).expanduser().read_text(encoding="utf-8-sig").splitlines()):
-        name, number, *teams = (cell.strip() for cell in [*row, "", ""])
-        if number.isdigit() and names.setdefault(number, name) != name:
-            codes = team_codes(pd.Series(" ".join(teams).replace(",", " ").split(), dtype="str"))
-            names |= dict.fromkeys(number + "-" + codes, name)
-    if not names:
-        raise ValueError(f"{Path(path).name} has no rows of a name, a comma and a numeric id.")
-    return names
+    for rows in readings(Path(path).expanduser()):
+        for name, typed, *teams in (map(tidy, [*row, "", ""]) for row in rows):
+            number = re.sub(r"\.0+$", "", typed)
+            if name and number.isdigit() and names.setdefault(number, name) != name:
+                codes = pd.Series(" ".join(teams).replace(",", " ").split(), dtype="str")
+                names |= dict.fromkeys(number + "-" + team_codes(codes), name)
+        if names:
+            return names
+    raise ValueError(f"{Path(path).name} has no rows of a name followed by a numeric id.")
 
 
 def read_box_scores(source: Source, report: Report) -> pd.DataFrame:
     """game_id, date, team `code`, player_id, player and seconds, for everyone who played."""
     if isinstance(source, pd.DataFrame) and "seconds" in source:
         source = source.assign(minutes=source["seconds"] / 60)
-    if isinstance(source, pd.DataFrame) or Path(source).suffix.lower() in (".csv", ".xlsx"):
+    if isinstance(source, pd.DataFrame) or Path(source).suffix.lower() in (".csv", *XLSX):
         sheet = sheet_of(source, BOX)
     else:
         tables = []

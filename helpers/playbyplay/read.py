@@ -43,6 +43,9 @@ def read_season(
     """
     if free_throws not in ("foul", "substitution"):
         raise ValueError(f'free_throws must be "foul" or "substitution", not {free_throws!r}.')
+    for name, source in {"path": path, "dates": dates, "box_scores": box_scores}.items():
+        if isinstance(source, list | tuple | dict):
+            raise ValueError(f"{name} must be one path or DataFrame. Join tables with pd.concat.")
     report = Report()
     days = None if dates is None else extras.read_dates(dates)
     box = None if box_scores is None else extras.read_box_scores(box_scores, report)
@@ -130,16 +133,25 @@ def _once(made: list[pd.DataFrame], source: Source, report: Report) -> pd.DataFr
             + ("\n".join(causes) or "It is empty, or holds only box scores.")
         )
     table, spare = _first_copies(made)
-    report.add(spare, "repaired", "game present twice", "kept the first copy")
+    if len(spare):
+        results = _results(spare)
+        kept = _results(table.assign(part=0)).drop(columns="part")
+        same = results.merge(kept, "left", indicator=True)["_merge"] == "both"
+        log.report_copies(results[["game_id"]], same, "first", report)
     return table
 
 
+def _results(table: pd.DataFrame) -> pd.DataFrame:
+    games = table.groupby(["part", "game_id", "home", "away"], as_index=False)
+    return games[["home_points", "away_points"]].sum()
+
+
 def _first_copies(parts: list[pd.DataFrame]) -> tuple[pd.DataFrame, pd.DataFrame]:
-    """The parts as one table, with each game from the first that has it; and the repeated ids."""
+    """The parts as one table, with each game from the first that has it; and the other rows."""
     kept, spare, seen = [], [], set[str]()
-    for part in parts:
+    for number, part in enumerate(parts):
         again = part["game_id"].isin(seen)
         kept.append(part[~again] if again.any() else part)
-        spare.append(part.loc[again, ["game_id"]].drop_duplicates())
+        spare.append(part[again].assign(part=number))
         seen.update(part["game_id"].unique())
     return pd.concat(kept, ignore_index=True), pd.concat(spare)

@@ -14,6 +14,7 @@ def reconcile(events: pd.DataFrame, report: Report) -> pd.DataFrame:
     miss the final score, and then at the place where the two part for good.
     """
     game = events["game"]
+    late = events["time"].groupby(game).first() > 0
     for code, side in enumerate(SIDES):
         points = events["points"].where(events["side"] == code, 0).astype(int)
         logged = events[f"{side}_score"]
@@ -34,7 +35,8 @@ def reconcile(events: pd.DataFrame, report: Report) -> pd.DataFrame:
         report.add(where[changes != 0], "guessed", "plays miss the final score", detail)
         ignored = (differs > 0) & (changes == 0)
         detail = differs.map("the plays overrule {} of its entries".format)
-        report.add(where[ignored], "repaired", "score column is off", detail)
+        report.add(where[ignored & ~late], "repaired", "score column is off", detail)
+        report.add(where[ignored & late], "doubtful", "first plays may be missing", detail)
     level = (events["home_points"] - events["away_points"]).groupby(game).transform("sum") == 0
     ties = events[level].drop_duplicates("game", keep="last")[["game_id", "period"]]
     report.add(ties, "left out", "log stops early", "the score is level")

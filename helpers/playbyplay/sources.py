@@ -15,6 +15,7 @@ from tqdm import tqdm
 from . import extras, files, layouts, pages, tables, v2, v3
 from .events import standard
 from .schema import Report
+from .text import SHORT_GAME_ID
 
 Reader = Callable[[pd.DataFrame], pd.DataFrame]
 READERS: dict[layouts.Layout, Reader] = {
@@ -29,9 +30,6 @@ FILES_AHEAD, LARGE_FILE_BYTES = 3, 20_000_000
 
 def gather(source: extras.Source, names: dict[str, str], report: Report) -> Iterator[pd.DataFrame]:
     """Tables of events, and any ready-made stint tables. A bad file is reported and skipped."""
-    if not isinstance(source, pd.DataFrame) and Path(source).suffix.lower() == ".xlsx":
-        yield tables.read_saved(extras.sheet_of(source, tables.SAVED))
-        return
     waiting: dict[Reader, list[pa.Table]] = defaultdict(list)
     rows = 0
 
@@ -44,15 +42,14 @@ def gather(source: extras.Source, names: dict[str, str], report: Report) -> Iter
         try:
             reader, table = loading.result()
         except (ValueError, OSError, RecursionError) as error:
-            detail = str(error) if str(error).startswith(name.name) else f"{name.name}: {error}"
+            detail = str(error) if name.name in str(error) else f"{name.name}: {error}"
             report.add(None, "left out", "unreadable file", detail)
             continue
         report.extend(notes)
         if reader is None:
             yield from [] if table is None else [table]
             continue
-        digits = re.search(r"(?<!\d)(\d{10}|\d{8})(?!\d)", name.stem)
-        labels = {"file": number, "file_id": digits[0] if digits else name.stem}
+        labels = {"file": number, "file_id": _game_named(name)}
         for part in _by_games(table):
             if waiting and rows + len(part) > ROWS_AT_ONCE:
                 yield translate()
@@ -63,6 +60,13 @@ def gather(source: extras.Source, names: dict[str, str], report: Report) -> Iter
             rows += len(part)
     if waiting:
         yield translate()
+
+
+def _game_named(file: PurePath) -> str:
+    """The league's game id in the name of the file or of its folder, or else the file's name."""
+    digits = re.search(rf"(?<!\d)(\d{{10}}|{SHORT_GAME_ID})(?!\d)", file.stem)
+    digits = digits or re.fullmatch(rf"\d0{SHORT_GAME_ID}", file.parent.name)
+    return digits[0] if digits else file.stem
 
 
 def _by_games(table: pa.Table) -> Iterator[pa.Table]:
@@ -97,9 +101,12 @@ def _load(
     """A log's reader and raw rows; or no reader, with a stint table or (for a box score) None."""
     if name.suffix.lower() in (".html", ".htm"):
         return pages.translate, pages.parse(name.stem, content)
-    if isinstance(content, bytes) and tables.AUTHORS_FIRST_ROW.match(content):
-        return None, tables.read_authors(content, names, report)
-    layout, table, broken = layouts.load(name, content, [*READERS, tables.SAVED, extras.BOX])
+    try:
+        layout, table, broken = layouts.load(name, content, [*READERS, tables.SAVED, extras.BOX])
+    except ValueError:
+        if isinstance(content, bytes) and (start := tables.authors_start(content)):
+            return None, tables.read_authors(content, *start, names, report)
+        raise
     if layout is extras.BOX:
         return None, None
     if not len(table):

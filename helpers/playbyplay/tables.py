@@ -1,5 +1,6 @@
 """Sources that are stint tables already: the project's saved table, and the talk's authors'."""
 
+import csv
 import io
 import re
 from pathlib import Path
@@ -9,14 +10,14 @@ import pandas as pd
 
 from .. import paths
 from ..spreadsheet import Sheet
-from .layouts import Layout
+from .layouts import Layout, top_rows
 from .schema import COLUMNS, FOULS, NAMES, PLAYERS, SIDES, Report, validate
 from .text import game_ids, team_codes
 
 _TEN = PLAYERS["home"] + PLAYERS["away"]
 _REQUIRED = ["game_id", "home", "away", "period", "seconds", *_TEN, "home_points", "away_points"]
-SAVED = Layout("stint", _REQUIRED, [column for column in COLUMNS if column not in _REQUIRED])
-AUTHORS_FIRST_ROW = re.compile(rb"(\xef\xbb\xbf)?\d{8},\w+,\w+(,-?\d+){35}\r?\n")
+SAVED = Layout("stint", _REQUIRED, [c for c in COLUMNS if c not in _REQUIRED], blanks=[""])
+_AUTHORS_ROW = re.compile(r"\d{8}(\.0)?,\w+,\w+(,-?\d+(\.0)?){35},*")
 _AUTHORS = [
     *["date", "home", "away", *_TEN, "seconds", "off", "on", "off_fouls", "on_fouls"],
     *["home_events", "away_events", "events", "home_score", "away_score", "margin"],
@@ -55,7 +56,8 @@ def read_saved(sheet: Sheet) -> pd.DataFrame:
         # "Ann", "ANN", and 7 and 7.0, are each one team or player.
         typed = pd.Series(table[columns].to_numpy().ravel(), dtype="str")
         typed = typed.str.replace(r"^(\d+)\.0+$", r"\1", regex=True)
-        usual = typed.groupby(typed.str.lower()).transform("first")
+        spellings = typed.value_counts().index.to_series()
+        usual = typed.str.lower().map(spellings.groupby(spellings.str.lower()).first())
         table[columns] = usual.to_numpy().reshape(-1, len(columns))
     table["game_id"] = game_ids(table["game_id"]).fillna(table["game_id"])
     table["date"] = Sheet(sheet.name, sheet.cells[sheet.cells["date"] != ""]).dates("date")
@@ -71,15 +73,32 @@ def read_saved(sheet: Sheet) -> pd.DataFrame:
         raise ValueError(f"{sheet.name}, {error}") from None
 
 
-def read_authors(content: bytes, names: dict[str, str], report: Report) -> pd.DataFrame:
+def authors_start(content: bytes) -> tuple[int, str] | None:
+    """The first line and the delimiter of the authors' table, which has no header to know it by."""
+    try:
+        for cells, place in top_rows(content):
+            if _AUTHORS_ROW.fullmatch(",".join(map(str.strip, cells))):
+                return place
+    except (UnicodeDecodeError, csv.Error):
+        pass
+    return None
+
+
+def read_authors(
+    content: bytes, top: int, mark: str, names: dict[str, str], report: Report
+) -> pd.DataFrame:
     """Their table has running totals where ours has each stint's own, and no shot counts."""
-    raw = pd.read_csv(io.BytesIO(content), header=None, dtype=dict.fromkeys(range(13), "str"))
-    raw = raw.iloc[:, : len(_AUTHORS)].set_axis(_AUTHORS, axis=1)
+    options = {"sep": mark, "skiprows": top, "skipinitialspace": True, "skip_blank_lines": False}
+    raw = pd.read_csv(io.BytesIO(content), header=None, low_memory=False, **options)
+    raw = raw.iloc[:, : len(_AUTHORS)].set_axis(_AUTHORS, axis=1).dropna(how="all")
+    counts = [column for column in _AUTHORS if column not in SIDES]
+    raw[counts] = raw[counts].apply(pd.to_numeric, errors="coerce").replace([np.inf], np.nan)
     for row in raw.index[raw.isna().any(axis=1)]:
-        report.add(None, "left out", "broken row", f"row {row + 1} is cut short")
-    raw = raw.dropna()
+        report.add(None, "left out", "broken row", f"row {top + row + 1} lacks a number")
+    raw = raw.dropna().astype(dict.fromkeys(counts, int))
+    raw = raw.astype(dict.fromkeys(["date", *SIDES, *_TEN], "str"))
     table = raw.reindex(columns=list(COLUMNS), fill_value=0)
-    table["home"], table["away"] = team_codes(raw["home"]), team_codes(raw["away"])
+    table["home"], table["away"] = (team_codes(raw[side].str.strip()) for side in SIDES)
     game = table["game_id"] = raw["date"] + table["home"]
     table["date"] = pd.to_datetime(raw["date"], format="%Y%m%d")
     recorded = raw["seconds"].groupby(game).cumsum()

@@ -10,6 +10,8 @@ import pandas as pd
 
 _LEAGUE_CODES = {"GS": "GSW", "NO": "NOP", "NY": "NYK", "SA": "SAS", "PHO": "PHX"}
 _LEAGUE_CODES |= {"BRK": "BKN", "CHO": "CHA"}
+SHORT_GAME_ID = r"[1-6]\d\d0\d{4}"
+"""An NBA id without its leading zeros: kind of game, year, and a number below 10,000."""
 
 
 def each(column: pd.Series, convert: Callable[[pd.Series], Any]) -> Any:
@@ -19,18 +21,22 @@ def each(column: pd.Series, convert: Callable[[pd.Series], Any]) -> Any:
 
 
 def numbers(column: pd.Series) -> pd.Series:
-    return each(column, lambda text: pd.to_numeric(text, errors="coerce").astype(float))
+    def parse(text: pd.Series) -> pd.Series:
+        return pd.to_numeric(text.str.removesuffix(",0"), errors="coerce").astype(float)
+
+    return each(column, parse)
 
 
 def ids(column: pd.Series) -> pd.Series:
     """Ids as text, without the ".0" that a trip through floating point adds. 0 means nobody."""
-    digits = column.str.removesuffix(".0")
+    digits = column.str.removesuffix(".0").str.removesuffix(",0")
     return digits.where(~digits.isin(["", "0"]))
 
 
 def game_ids(column: pd.Series) -> pd.Series:
     """The NBA's ten-digit ids, with the two leading zeros put back if they were lost."""
-    return each(column, lambda text: ids(text).str.replace(r"^([1-6]\d{7})$", r"00\1", regex=True))
+    short = f"^({SHORT_GAME_ID})$"
+    return each(column, lambda text: ids(text).str.replace(short, r"00\1", regex=True))
 
 
 def seasons(game_id: pd.Series) -> pd.Series:
@@ -45,10 +51,11 @@ def team_codes(column: pd.Series) -> pd.Series:
 
 
 def clock_seconds(column: pd.Series) -> pd.Series:
-    """Seconds from 11:40 or PT11M40.00S. A spreadsheet's 11:40:00 is the same time."""
+    """Seconds from 11:40 or PT11M40.00S. A spreadsheet's 11:40:00 AM is the same time."""
 
     def parse(text: pd.Series) -> pd.Series:
-        parts = text.str.extract(r"^(?:PT)?(\d+)[M:](\d+\.?\d*)(?:S|:00)?$").astype(float)
+        text = text.str.replace(r"^12(:.* AM)$|^(12:.*) PM$", r"0\1\2", regex=True)
+        parts = text.str.extract(r"^(?:PT)?(\d+)[M:](\d+\.?\d*)(?:S|:00)?(?: AM)?$").astype(float)
         return 60 * parts[0] + parts[1]
 
     return each(column, parse)

@@ -25,7 +25,7 @@ def translate(rows: pd.DataFrame) -> pd.DataFrame:
     events = _shared(rows, rows["subType"])
     side = rows["location"].map({"h": 0, "v": 1})
     text, kind = events["text"], events["kind"]
-    swap = text[kind == "substitution"].str.extract(r"SUB: (.*) FOR (.*)")
+    swap = text[kind == "substitution"].str.extract(r"SUB: (.*) FOR ?(.*)")
     assist = text[text.str.contains(" AST)", regex=False)].str.extract(r"\(([^()]+) \d+ AST\)")
     jump = text[text.str.startswith("Jump Ball")].str.extract(r" vs\. (.+): Tip to ?(.*)")
     events = events.assign(side=side, side_1=side, side_2=side, side_3=np.nan)
