@@ -229,3 +229,9 @@ def test_a_clash_names_its_rules_and_no_others():
 def test_bad_input_is_refused(players, game, rules, message):
     with pytest.raises(ValueError, match=message):
         rotation_card(random_roster(players), game, **rules)
+
+
+@pytest.mark.parametrize("pairs", [5, None, "12", [1, 2], [["1"]]])
+def test_pairs_of_another_shape_are_refused(pairs):
+    with pytest.raises(ValueError, match="lists of pairs"):
+        rotation_card(division_one_roster(), Game(1, 4), together=pairs)

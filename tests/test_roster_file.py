@@ -2,7 +2,7 @@ import numpy as np
 import pytest
 
 from helpers import read_roster
-from helpers.fatigue.roster_file import read_rotation
+from helpers.fatigue.roster_file import as_on_roster, listed, read_rotation
 from helpers.paths import TEMPLATES
 
 HEADER = "player,value,full_court,half_court,man_to_man,zone,recovery"
@@ -87,3 +87,23 @@ def test_a_rotation_in_progress(saved):
     ]:
         with pytest.raises(ValueError, match=message):
             read_rotation(saved(text + more), roster, on_court=2)
+
+
+@pytest.mark.parametrize(
+    ("given", "names"),
+    [
+        (None, []),
+        (0, ["0"]),
+        ("Ana Li, Bea,", ["Ana Li", "Bea"]),
+        (["Smith, Jo", 23], ["Smith, Jo", "23"]),
+    ],
+)
+def test_players_come_as_a_list_or_with_commas(given, names):
+    assert listed(given) == names
+
+
+def test_a_rule_finds_a_name_as_it_was_typed(saved):
+    rows = 'Zoë O’Dea,1,1,2,3,4,5\n"Smith, Jo",1,1,2,3,4,5\n'
+    roster = read_roster(saved(f"{HEADER}\n{rows}{OTHERS}"))
+    assert as_on_roster("zoe\u0308 o’dea, p1, Nobody", roster) == ["Zoë O'Dea", "P1", "Nobody"]
+    assert as_on_roster("smith, jo", roster) == ["Smith, Jo"]

@@ -4,7 +4,7 @@ The variables are plays[player, minute], then enters[player, minute], then, only
 its lineups, uses[lineup, minute].
 """
 
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence, Sized
 from dataclasses import dataclass, replace
 from functools import cached_property
 from itertools import combinations
@@ -31,6 +31,10 @@ class Constraint(NamedTuple):
     matrix: sparse.csr_array
     low: ArrayLike
     high: ArrayLike
+
+
+def _is_list(given: object, least: int) -> bool:
+    return isinstance(given, Sized) and not isinstance(given, str) and len(given) >= least
 
 
 @dataclass(eq=False)
@@ -95,9 +99,8 @@ class Rules:
         windows = [] if self.windows is None else self.windows
         if not isinstance(windows, Iterable) or not set(windows) <= set(range(game.length + 1)):
             raise ValueError(f"windows is a list of whole minutes played, 0 to {game.length}.")
-        if any(
-            isinstance(names, str | int) or len(names) < 2
-            for names in [*self.together, *self.apart]
+        if not all(_is_list(pairs, 0) for pairs in (self.together, self.apart)) or not all(
+            _is_list(names, 2) for names in [*self.together, *self.apart]
         ):
             raise ValueError('together and apart are lists of pairs, such as [["Ana", "Bea"]].')
         if (left := size - len(self.roster.indices(self.absent))) < game.on_court:

@@ -1,6 +1,7 @@
 """A coach's spreadsheets: the roster, and a rotation as a grid of players by minutes."""
 
 import re
+import unicodedata
 from collections.abc import Mapping
 from difflib import get_close_matches
 from pathlib import Path
@@ -109,6 +110,25 @@ def read_rotation(
     if minutes not in (None, len(counts)):
         raise ValueError(f"{sheet.name} covers {len(counts)} minutes, and the game has {minutes}.")
     return grid[:, : len(counts)]
+
+
+def listed(names: object) -> list[str]:
+    """Players as a parameter gives them: a list, text with commas, one number, or None."""
+    if isinstance(names, list | tuple):
+        return [str(name).strip() for name in names]
+    text = "" if names is None else str(names)
+    return [name.strip() for name in text.split(",") if name.strip()]
+
+
+def as_on_roster(names: object, roster: Roster) -> list[str]:
+    """`listed`, in the roster's spelling whatever the letter case or the kind of apostrophe."""
+
+    def typed(name: object) -> str:
+        return unicodedata.normalize("NFC", str(name)).replace("’", "'").casefold()
+
+    known = {typed(name): name for name in roster.names}
+    is_one_name = isinstance(names, str) and typed(names) in known  # such as "Smith, Jo"
+    return [known.get(typed(name), name) for name in listed([names] if is_one_name else names)]
 
 
 def _names(sheet: Sheet) -> pd.Series:
