@@ -1,7 +1,7 @@
 """Every public function and notebook at three sizes: `python -m benchmarks [WORD...]`.
 
-Each cell is a fresh process, and gives seconds and peak memory. Words pick rows by name. Seasons are
-made from the 2016-17 logs in SIXTHMAN_MIRROR/checks.
+Each cell is a fresh process, and gives seconds and peak memory. Words pick rows by name. Seasons
+are made from the 2016-17 logs in SIXTHMAN_MIRROR/checks.
 """
 
 import subprocess

@@ -90,9 +90,9 @@ def test_absences_ignore_how_long_anyone_played(game):
     pd.testing.assert_frame_equal(on_the_day(brief), on_the_day(STINTS), rtol=1e-9)
 
 
-def test_absences_ignore_a_cameo_in_the_last_quarter(game):
+def test_absences_ignore_a_cameo_in_the_second_half(game):
     rows, starter = game
-    cameo = replaced(STINTS, rows & (STINTS["period"] < 4), starter, "stranger")
+    cameo = replaced(STINTS, rows & (STINTS["period"] < 3), starter, "stranger")
     assert cameo.loc[rows, TEN].eq(starter).any(axis=None)
     absent = replaced(STINTS, rows, starter, "stranger")
     pd.testing.assert_frame_equal(on_the_day(cameo), on_the_day(absent), rtol=1e-9)

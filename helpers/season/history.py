@@ -30,7 +30,7 @@ class History:
     margin: np.ndarray
     luck: np.ndarray  # the part of `margin` due to threes and free throws falling or not
     garbage: np.ndarray  # the lead is over 5 + 4 √(minutes left)
-    early: np.ndarray  # before the last period of regulation
+    early: np.ndarray  # in the first half
 
     def days(self) -> Iterator[tuple[int, slice, slice]]:
         """For each day with games: the days since the last such, its games, and its stints."""
@@ -86,7 +86,7 @@ def history_of(stints: pd.DataFrame, previous: pd.DataFrame | None = None) -> Hi
         np.add.reduceat(margin, kept),
         np.add.reduceat(3 * _surplus(table, "threes") + _surplus(table, "frees"), kept),
         (abs(lead) > 5 + 4 * np.sqrt(left))[kept],
-        (table["period"].to_numpy() < full.groupby(level=0).sum().to_numpy()[game])[kept],
+        (table["start"].to_numpy() < regulation[game] / 2)[kept],
     )
 
 

@@ -64,7 +64,7 @@ def replay(history: History, use: Ingredients = FROZEN) -> Replay:
         ratings.hold((depth.team >= 0) | ((first < today.stop) & (last >= today.start)))
         ratings.wait(gap)
         teams, role = history.sides[today].ravel(), depth.role * use.role
-        # The one thing read before tip-off. A cameo in the last period does not count.
+        # The one thing read before tip-off. The first half has no garbage time to give away.
         present = history.by_player(rows, history.early) > 0
         for edge, available in zip(edges, (depth.available, depth.told(present)), strict=True):
             sides = ratings.design(depth.shares(teams, available), teams, role)
