@@ -8,20 +8,11 @@ from typing import Any
 import pandas as pd
 
 from ..spreadsheet import Sheet
-from . import (
-    boxscore,
-    extras,
-    oncourt,
-    repair,
-    scoring,
-    silent,
-    sources,
-    stints,
-    surnames,
-)
+from . import boxscore, extras, oncourt, repair, scoring, silent, sources, stints, surnames
 from . import events as log
 from .extras import Source
 from .schema import Report, Season, validate
+from .text import game_ids
 
 EVENT_COLUMNS = ["game_id", "date", "period", "clock", "team", "kind", "text"]
 EVENT_COLUMNS += ["away_points", "home_points"]
@@ -69,7 +60,7 @@ def read_season(
         report.add(undated, "doubtful", "no date", "`dates` does not list the game")
     if pins is not None:
         known = pd.concat([table["game_id"], report.table()["game_id"]]).unique()
-        pins.require(extras.game_ids(pins.text("game_id")).isin(known), "game_id", "is in no log")
+        pins.require(game_ids(pins.text("game_id")).isin(known), "game_id", "is in no log")
     table = table.sort_values(["date", "game_id"], kind="stable", ignore_index=True)
     events = _first_copies(plays)[0] if plays else pd.DataFrame(columns=EVENT_COLUMNS)
     return Season(validate(table), report.table(), events)

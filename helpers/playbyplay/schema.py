@@ -16,6 +16,7 @@ PLAYERS = {side: [f"{side}_{slot}" for slot in range(1, 6)] for side in SIDES}
 NAMES = {side: [f"{column}_name" for column in PLAYERS[side]] for side in SIDES}
 FOULS = {side: [f"{column}_fouls" for column in PLAYERS[side]] for side in SIDES}
 """Personal fouls that the player in each slot committed during the stint."""
+TEN, TEN_NAMES = PLAYERS["home"] + PLAYERS["away"], NAMES["home"] + NAMES["away"]
 TALLIES = ("points", "events", "threes_made", "threes_tried", "frees_made", "frees_tried")
 
 COLUMNS = {
@@ -80,10 +81,8 @@ def validate(stints: pd.DataFrame) -> pd.DataFrame:
     """The table in its declared types. The error quotes the index label of the first bad row."""
     import pandera.pandas as pa
 
-    ten = PLAYERS["home"] + PLAYERS["away"]
-
     def ten_players(table: pd.DataFrame) -> pd.Series:
-        codes = np.sort(pd.factorize(pd.concat([table[c] for c in ten]))[0].reshape(10, -1), axis=0)
+        codes = np.sort(pd.factorize(pd.concat([table[c] for c in TEN]))[0].reshape(10, -1), axis=0)
         return pd.Series((codes[1:] != codes[:-1]).all(axis=0), table.index)
 
     def continuous(table: pd.DataFrame) -> pd.Series:

@@ -5,7 +5,7 @@ from itertools import permutations
 import pandas as pd
 
 from .events import describe
-from .schema import NAMES, PLAYERS, Report
+from .schema import TEN, TEN_NAMES, Report
 from .text import each, fullest, name_keys
 
 _WHO = ["game", "side", "team", "id_1"]
@@ -32,7 +32,7 @@ def merge_spellings(events: pd.DataFrame, report: Report) -> pd.DataFrame:
 
 def one_name_each(stints: pd.DataFrame) -> pd.DataFrame:
     """Seasons and feeds spell a player differently. Keep his longest name throughout."""
-    slots = list(zip(PLAYERS["home"] + PLAYERS["away"], NAMES["home"] + NAMES["away"], strict=True))
+    slots = list(zip(TEN, TEN_NAMES, strict=True))
     names = pd.concat(stints.drop_duplicates([*slot]).set_index(slot[0])[slot[1]] for slot in slots)
     longest = fullest(names, names.index)
     return stints.assign(**{name: longest.reindex(stints[slot]).array for slot, name in slots})

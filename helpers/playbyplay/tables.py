@@ -11,15 +11,14 @@ import pandas as pd
 from .. import paths
 from ..spreadsheet import Sheet
 from .layouts import Layout, top_rows
-from .schema import COLUMNS, FOULS, NAMES, PLAYERS, SIDES, Report, validate
+from .schema import COLUMNS, FOULS, NAMES, PLAYERS, SIDES, TEN, TEN_NAMES, Report, validate
 from .text import game_ids, team_codes
 
-_TEN = PLAYERS["home"] + PLAYERS["away"]
-_REQUIRED = ["game_id", "home", "away", "period", "seconds", *_TEN, "home_points", "away_points"]
+_REQUIRED = ["game_id", "home", "away", "period", "seconds", *TEN, "home_points", "away_points"]
 SAVED = Layout("stint", _REQUIRED, [c for c in COLUMNS if c not in _REQUIRED], blanks=[""])
 _AUTHORS_ROW = re.compile(r"\d{8}(\.0)?,\w+,\w+(,-?\d+(\.0)?){35},*")
 _AUTHORS = [
-    *["date", "home", "away", *_TEN, "seconds", "off", "on", "off_fouls", "on_fouls"],
+    *["date", "home", "away", *TEN, "seconds", "off", "on", "off_fouls", "on_fouls"],
     *["home_events", "away_events", "events", "home_score", "away_score", "margin"],
     *FOULS["home"],
     *FOULS["away"],
@@ -52,7 +51,7 @@ def read_saved(sheet: Sheet) -> pd.DataFrame:
             table[column] = sheet.numbers(column, None if needed else 0)
             if kind == "int64":
                 sheet.require(table[column] % 1 == 0, column, "is not a whole number")
-    for columns in (list(SIDES), _TEN):
+    for columns in (list(SIDES), TEN):
         # "Ann", "ANN", and 7 and 7.0, are each one team or player.
         typed = pd.Series(table[columns].to_numpy().ravel(), dtype="str")
         typed = typed.str.replace(r"^(\d+)\.0+$", r"\1", regex=True)
@@ -61,7 +60,7 @@ def read_saved(sheet: Sheet) -> pd.DataFrame:
         table[columns] = usual.to_numpy().reshape(-1, len(columns))
     table["game_id"] = game_ids(table["game_id"]).fillna(table["game_id"])
     table["date"] = Sheet(sheet.name, sheet.cells[sheet.cells["date"] != ""]).dates("date")
-    for slot, name in zip(_TEN, NAMES["home"] + NAMES["away"], strict=True):
+    for slot, name in zip(TEN, TEN_NAMES, strict=True):
         table[name] = table[name].where(table[name] != "", table[slot])
     if not timed:
         table = table.sort_values(["game_id", "period"], kind="stable")
@@ -96,7 +95,7 @@ def read_authors(
     for row in raw.index[raw.isna().any(axis=1)]:
         report.add(None, "left out", "broken row", f"row {top + row + 1} lacks a number")
     raw = raw.dropna().astype(dict.fromkeys(counts, int))
-    raw = raw.astype(dict.fromkeys(["date", *SIDES, *_TEN], "str"))
+    raw = raw.astype(dict.fromkeys(["date", *SIDES, *TEN], "str"))
     table = raw.reindex(columns=list(COLUMNS), fill_value=0)
     table["home"], table["away"] = (team_codes(raw[side].str.strip()) for side in SIDES)
     game = table["game_id"] = raw["date"] + table["home"]
@@ -122,7 +121,7 @@ def read_authors(
             table[slot] = own.where(own.isin(names), table[slot])
             table[name] = table[slot].map(names).fillna(table[slot])
     foul_columns = FOULS["home"] + FOULS["away"]
-    who = [np.repeat(pd.factorize(game)[0], 10), pd.factorize(raw[_TEN].to_numpy().ravel())[0]]
+    who = [np.repeat(pd.factorize(game)[0], 10), pd.factorize(raw[TEN].to_numpy().ravel())[0]]
     so_far = pd.Series(raw[foul_columns].to_numpy().ravel()).groupby(who).cummax()
     fouls = so_far - so_far.groupby(who).shift(fill_value=0)
     table[foul_columns] = fouls.to_numpy().reshape(-1, 10)

@@ -13,14 +13,7 @@ _REQUIRED = [
     *[f"PLAYER{n}_{part}" for n in "123" for part in ("ID", "NAME")],
 ]
 LAYOUT = Layout("PlayByPlayV2", _REQUIRED, ["EVENTNUM", "SCORE"])
-_KINDS = {
-    1: "shot",
-    2: "shot",
-    3: "free throw",
-    4: "play",
-    5: "turnover",
-    6: "foul",
-}
+_KINDS = {1: "shot", 2: "shot", 3: "free throw", 4: "play", 5: "turnover", 6: "foul"}
 _KINDS |= {7: "violation", 8: "substitution", 10: "play", 11: "ejection", 13: "end"}
 _TECHNICAL_FOULS = [11, 12, 13, 16, 17, 18, 19, 25, 30, 32]
 _HOME_PLAYER, _AWAY_PLAYER, _HOME_TEAM, _AWAY_TEAM = 4, 5, 2, 3
