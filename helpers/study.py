@@ -77,8 +77,7 @@ def run(
 
     def execute(notebook: Path) -> Path:
         own = {name: value for name, value in given.items() if name in takes[notebook]}
-        folder = paths.results(out) / ("simulated" if own.get("season") == "simulated" else "")
-        copy = folder / "runs" / notebook.name
+        copy = _results_folder(own) / "runs" / notebook.name
         if not failures:
             bar.set_description(notebook.stem)
             try:
@@ -109,6 +108,14 @@ def gather_claims(out: str | Path | None = None, talk: bool = True) -> pd.DataFr
             files |= {stem: Path(scratch, claims.FOLDER, f"{stem}.csv") for stem in missing}
         tables = [pd.read_csv(file, dtype=str, na_filter=False) for file in files.values()]
     return pd.concat(tables, ignore_index=True)
+
+
+def _results_folder(parameters: Mapping[str, Any]) -> Path:
+    """Where a notebook with these parameters saves, so that its executed copy can lie there too."""
+    out, source = parameters.get("out"), parameters.get("roster") or parameters.get("season")
+    if parameters.get("season") == "simulated":
+        return paths.results(out) / "simulated"
+    return paths.own_results(str(source)) if source and not out else paths.results(out)
 
 
 def _settle_season(season: object) -> dict[str, str]:

@@ -61,7 +61,7 @@ class Workbook:
     def about(self, own_file: str | Path) -> None:
         """Keep results on a user's own file apart from the study's, unless `out` names a place."""
         if self.out is None:
-            self.folder = paths.results() / "results" / Path(own_file).resolve().stem
+            self.folder = paths.own_results(own_file)
 
     def figure(self, figure: Figure, name: str | None = None) -> None:
         """Show a figure, and keep it as `figures/NAME.png` if named."""
@@ -174,7 +174,8 @@ class Workbook:
         for relative_path, content in self._files.items():
             with paths.replacing(self.folder / relative_path) as scratch:
                 scratch.write_bytes(content)
-        print("Saved:", *self._files, sep="\n  ")
+        own = self.folder.parent == paths.results() / "results"
+        print(f"Saved in results/{self.folder.name}:" if own else "Saved:", *self._files, sep="\n  ")
 
 
 def plain(text: object) -> str:

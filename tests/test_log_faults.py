@@ -111,6 +111,11 @@ CASES = {
         FULL,
         {("repaired", "score column is off")},
     ),
+    "present twice, unnumbered": (
+        pd.concat([v2(GAME)] * 2).drop(columns="EVENTNUM"),
+        FULL,
+        {("repaired", "events present twice")},
+    ),
     "present twice": (pd.concat([v2(GAME)] * 2), FULL, {("repaired", "events present twice")}),
 }
 

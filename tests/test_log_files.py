@@ -129,3 +129,15 @@ def test_tables_saved_by_the_first_version_open_whole(name):
     assert (len(shown), len(shown[0])) == (4, 49)
     assert shown == [{k: cell.removeprefix("'") for k, cell in row.items()} for row in stored]
     assert stints["seconds"].sum() == 2400
+
+
+def test_a_log_without_its_descriptions_is_refused():
+    blank = V2.assign(HOMEDESCRIPTION="", VISITORDESCRIPTION="", SCORE="")
+    with pytest.raises(ValueError, match="descriptions missing"):
+        helpers.read_stints(blank)
+
+
+def test_a_parquet_file_is_measured_before_it_is_expanded(monkeypatch):
+    monkeypatch.setattr("helpers.playbyplay.layouts.MAX_PARQUET_CELLS", 10)
+    with pytest.raises(ValueError, match="over 10 cells"):
+        helpers.read_stints(FIXTURES / "stints_v1.parquet")

@@ -61,6 +61,19 @@ def test_a_simulated_run_is_labelled_kept_apart_and_claims_nothing(tmp_path):
     assert saved.read_text() == "wins,data\n3,simulated league\n"
 
 
+def test_two_files_of_one_name_keep_their_own_results(tmp_path, monkeypatch):
+    monkeypatch.setenv("SIXTHMAN_OUT", str(tmp_path))
+    for squad in ("varsity", "juniors", "varsity"):
+        (tmp_path / squad).mkdir(exist_ok=True)
+        (tmp_path / squad / "team.csv").touch()
+        book = Workbook("15_try")
+        book.about(tmp_path / squad / "team.csv")
+        book.keep("card.txt", squad.encode())
+        book.save()
+    cards = {card.parent.name: card.read_text() for card in tmp_path.rglob("card.txt")}
+    assert cards == {"team": "varsity", "team_2": "juniors"}
+
+
 def test_users_text_stays_text():
     table = pd.DataFrame({"=A1": ["=SUM(A1)", "-2+3", "@x", "-2.5", "Nenê"]})
     assert csv_bytes(table).decode().split() == [

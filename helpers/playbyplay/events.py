@@ -90,6 +90,13 @@ def _once(events: pd.DataFrame, report: Report) -> pd.DataFrame:
         report_copies(spare, same[spare.index], "longest", report)
     numbered = events[events["number"].notna() & events.duplicated(["game", "number"], keep=False)]
     again = numbered[numbered.duplicated(["game", "number", "period", "clock", "kind", "text"])]
+    # With no numbers, a game is there k times if each of its plays is there a multiple of k times.
+    bare = events[events["number"].isna()]
+    repeats = bare[["game", "period", "clock"]].value_counts().groupby("game").agg(np.gcd.reduce)
+    if len(bare := bare[bare["game"].map(repeats) > 1]):
+        plays = bare.groupby(["game", "period", "clock", "kind", "text", "id_1"], dropna=False)
+        surplus = plays.cumcount() * bare["game"].map(repeats) >= plays["game"].transform("size")
+        again = pd.concat([again, bare[surplus]])
     counts = again.groupby("game_id").size().reset_index(name="n")
     report.add(counts, "repaired", "events present twice", counts["n"].map("dropped {}".format))
     return events.drop(again.index)
@@ -146,11 +153,18 @@ def _whole(events: pd.DataFrame, report: Report) -> pd.DataFrame:
         events[side] = usual.reindex(events["game"]).array
     last = events.drop_duplicates("game", keep="last").set_index("game", drop=False)
     ended = (last["clock"] == 0) | (last["kind"] == "end")
+    shots = events.loc[events["worth"] > 0, ["game", "text"]]
     faults = {
         "two games share an id": last["game"].isin(merged),
         "log stops early": (last["period"] < last["periods"]) | ~ended,
         "log starts late": events.groupby("game")["time"].first() > LATEST_FIRST_EVENT,
         "period missing": events.groupby("game")["period"].nunique() < last["period"],
+        # The words tell a three from a two, and a made free throw from a miss.
+        "descriptions missing": (shots["text"] == "")
+        .groupby(shots["game"])
+        .mean()
+        .reindex(last.index)
+        > 0.1,
         "team missing": last[list(SIDES)].isna().any(axis=1) | (last["home"] == last["away"]),
     }
     for issue, faulty in faults.items():

@@ -14,11 +14,14 @@ from typing import Any
 import pandas as pd
 import pyarrow as pa
 from pyarrow import csv as arrow_csv
+from pyarrow import parquet
 
 from ..spreadsheet import DELIMITERS, HEADER_WITHIN_ROWS, XLSX, bare_key, split, worksheets
 
 BLANKS = frozenset(["", "NA", "NULL", "null", "NaN", "nan", "None", "<NA>", "#N/A"])
 """How R, databases, Python and spreadsheets write an empty cell."""
+
+MAX_PARQUET_CELLS = 250_000_000
 
 
 @dataclass(frozen=True, eq=False)
@@ -62,6 +65,9 @@ def load(name: PurePath, content: bytes | pd.DataFrame, layouts: Sequence[Layout
     if isinstance(content, pd.DataFrame):
         return _load_frame(content, layouts)
     if name.suffix.lower() == ".parquet":
+        size = parquet.read_metadata(io.BytesIO(content))
+        if size.num_rows * size.num_columns > MAX_PARQUET_CELLS:
+            raise ValueError(f"it has over {MAX_PARQUET_CELLS:,} cells; split it by season")
         return _load_frame(pd.read_parquet(io.BytesIO(content)), layouts)
     if name.suffix.lower() == ".json":
         return _load_json(json.loads(content), layouts)
