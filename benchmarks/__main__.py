@@ -68,7 +68,7 @@ def measure(folder: str, *arguments: str) -> str:
         said = output.read().strip().splitlines()
     if process.returncode:
         print(*said[-3:], sep="\n", file=sys.stderr)
-        return "failed"
+        return "refused" if any("ValueError" in line for line in said[-3:]) else "failed"
     seconds = float(said[-1]) if arguments[0] == "-c" else seconds
     return f"{seconds:.{3 if seconds < 0.1 else 1}f} s, {peak / 1e9:.1f} GB"
 

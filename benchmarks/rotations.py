@@ -39,3 +39,7 @@ def main(season: str | None = None, runs: int = 50) -> None:
 
 def _show(title: str, *tables: pd.DataFrame | pd.Series) -> None:
     print(title, *(table.round(3).to_string() for table in tables), "", sep="\n")
+
+
+if __name__ == "__main__":
+    main()

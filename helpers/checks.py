@@ -1,7 +1,15 @@
-"""Checks on parameters, worded the same way everywhere."""
+"""Parameters as users give them, read and checked the same way everywhere."""
 
 from math import inf
 from numbers import Integral, Real
+
+
+def listed(names: object) -> list[str]:
+    """Players as a parameter gives them: a list, text with commas, one number, or None."""
+    if isinstance(names, list | tuple):
+        return [str(name).strip() for name in names]
+    text = "" if names is None else str(names)
+    return [name.strip() for name in text.split(",") if name.strip()]
 
 
 def require_whole(name: str, value: object, least: int, most: float = inf) -> None:

@@ -1,4 +1,4 @@
-"""Give an installed copy a working folder: the notebooks and templates, free to edit."""
+"""Give an installed copy a working folder: the notebooks, manual and templates, free to edit."""
 
 import json
 import sys
@@ -7,12 +7,14 @@ from pathlib import Path
 from . import paths
 from .datasets import file_digest
 
+LAID_OUT = ("notebooks/*.ipynb", "docs/*.md", "data/templates/*")
+
 
 def lay_out(shipped: Path, project: Path) -> None:
     """Copy what is missing, and update what is still as an earlier release left it."""
     record = project / paths.RECORD
     laid = json.loads(record.read_bytes()) if record.is_file() else {}
-    for source in [*shipped.glob("notebooks/*.ipynb"), *shipped.glob("data/templates/*")]:
+    for source in (file for pattern in LAID_OUT for file in shipped.glob(pattern)):
         name, digest = source.relative_to(shipped).as_posix(), file_digest(source)
         present = file_digest(project / name) if (project / name).exists() else None
         if present not in (None, digest, laid.get(name)):

@@ -175,7 +175,9 @@ class Workbook:
             with paths.replacing(self.folder / relative_path) as scratch:
                 scratch.write_bytes(content)
         own = self.folder.parent == paths.results() / "results"
-        print(f"Saved in results/{self.folder.name}:" if own else "Saved:", *self._files, sep="\n  ")
+        print(
+            f"Saved in results/{self.folder.name}:" if own else "Saved:", *self._files, sep="\n  "
+        )
 
 
 def plain(text: object) -> str:

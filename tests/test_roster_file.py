@@ -2,7 +2,8 @@ import numpy as np
 import pytest
 
 from helpers import read_roster
-from helpers.fatigue.roster_file import as_on_roster, listed, read_rotation
+from helpers.checks import listed
+from helpers.fatigue.roster_file import as_on_roster, read_rotation
 from helpers.paths import TEMPLATES
 
 HEADER = "player,value,full_court,half_court,man_to_man,zone,recovery"

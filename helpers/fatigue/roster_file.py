@@ -9,7 +9,7 @@ from pathlib import Path
 import numpy as np
 import pandas as pd
 
-from ..checks import require_number
+from ..checks import listed, require_number
 from ..spreadsheet import Sheet, key, read_sheet
 from . import metrics
 from .roster import DEFENSES, Roster
@@ -110,14 +110,6 @@ def read_rotation(
     if minutes not in (None, len(counts)):
         raise ValueError(f"{sheet.name} covers {len(counts)} minutes, and the game has {minutes}.")
     return grid[:, : len(counts)]
-
-
-def listed(names: object) -> list[str]:
-    """Players as a parameter gives them: a list, text with commas, one number, or None."""
-    if isinstance(names, list | tuple):
-        return [str(name).strip() for name in names]
-    text = "" if names is None else str(names)
-    return [name.strip() for name in text.split(",") if name.strip()]
 
 
 def as_on_roster(names: object, roster: Roster) -> list[str]:

@@ -1,0 +1,71 @@
+"""The tracked notebooks as a set, and the whole chain without a download."""
+
+import json
+import re
+
+import pandas as pd
+import pytest
+
+from helpers import claims, cli, paths, study
+
+NOTEBOOKS = study.find_notebooks()
+
+
+@pytest.mark.parametrize("path", NOTEBOOKS, ids=lambda path: path.stem)
+def test_a_notebook_carries_the_outputs_of_one_whole_real_run(path):
+    cells = json.loads(path.read_bytes())["cells"]
+    code = [cell for cell in cells if cell["cell_type"] == "code"]
+    assert code[0]["metadata"]["tags"] == ["parameters"]
+    assert [cell["execution_count"] for cell in code] == list(range(1, len(code) + 1))
+    assert code[-1]["outputs"]
+    outputs = [output for cell in code for output in cell["outputs"]]
+    for output in outputs:
+        assert output.get("name") != "stderr"
+        output.get("data", {}).pop("image/png", None)
+    assert not re.search(r"simulated league|Path\(|/(home|tmp|Users)/", json.dumps(outputs))
+    exempt = [cell for cell in code[1:] if cell["metadata"] or "NBVAL" in "".join(cell["source"])]
+    assert len(exempt) == (path.stem == "10_time_the_solver")
+    prose = "".join(line for cell in cells if cell not in code for line in cell["source"])
+    for link in re.findall(r"\]\((?!http)([^)#]+)", prose):
+        assert (path.parent / link).exists()
+
+
+def test_the_tracked_scorecard_follows_from_the_tracked_claims():
+    card = pd.read_csv(paths.PROJECT / "data/processed/scorecard.csv", dtype=str, na_filter=False)
+    assert card.to_dict() == claims.scorecard(study.gather_claims(paths.PROJECT)).to_dict()
+    assert set(card["verdict"]) == set(claims.VERDICTS)
+    assert card["item"].str.fullmatch(r"(Figure|Table) \d+").sum() == 45 + 23
+
+
+def test_without_the_season_the_study_finishes_on_the_simulated_league(
+    tmp_path, monkeypatch, capsys
+):
+    monkeypatch.setenv("SIXTHMAN_MIRROR", str(tmp_path / "empty"))
+    monkeypatch.setenv("SIXTHMAN_DOWNLOADS", str(tmp_path / "downloads"))
+    out, tracked = tmp_path / "out", paths.PROJECT / claims.FOLDER
+    (out / claims.FOLDER).mkdir(parents=True)
+    for file in tracked.iterdir():
+        (out / claims.FOLDER / file.name).write_bytes(file.read_bytes())
+    names = [path.stem for path in NOTEBOOKS if "season" in study.parameter_names(path)]
+    assert cli.main(["run", *names, "--out", str(out)]) == 0
+    assert re.search("Could not get .*SIXTHMAN_MIRROR.*\n.*simulated", capsys.readouterr().err)
+
+    real = {file.name: file.read_bytes() for file in (out / "data").rglob("*.csv")}
+    assert real == {file.name: file.read_bytes() for file in tracked.iterdir()}
+    assert {folder.name for folder in out.iterdir()} == {"data", "simulated"}
+    assert not (out / "simulated" / claims.FOLDER).exists()
+    tables = {file.stem: pd.read_csv(file) for file in (out / "simulated").rglob("*.csv")}
+    assert set(tables.pop("scorecard")["source"]) == {"hughes"}
+    assert len(tables) > 20
+    for name, table in tables.items():
+        assert (table["data"] == "simulated league").all(), name
+
+
+def test_a_season_that_the_user_names_never_falls_back(tmp_path, capsys):
+    assert cli.main(["run", "01", "-p", "season", str(tmp_path / "absent")]) == 1
+    assert "does not exist" in capsys.readouterr().err
+    (tmp_path / "photo.csv").write_bytes(b"\x89PNG\r\n\x1a\n")
+    words = ["-p", "season", str(tmp_path / "photo.csv"), "--out", str(tmp_path)]
+    assert cli.main(["run", "02", *words]) == 1
+    assert "No game could be read from photo.csv" in capsys.readouterr().err
+    assert not (tmp_path / "simulated").exists()
