@@ -88,13 +88,16 @@ def run(
         return notebook if in_place else copy
 
     last = [notebook for notebook in takes if notebook.stem.endswith(RUN_LAST)]
+    # While the first notebook on a season parses it for the rest, those that need none go ahead.
+    waiting = [notebook for notebook in takes if "season" in takes[notebook]][1:]
+    first = sorted((path for path in takes if path not in last), key=waiting.__contains__)
     side_by_side = joblib.Parallel(min(joblib.cpu_count(), MOST_AT_ONCE), backend="threading")
     with bar:
-        copies = side_by_side(joblib.delayed(execute)(path) for path in takes if path not in last)
+        copies = side_by_side(joblib.delayed(execute)(path) for path in first)
         copies += [execute(notebook) for notebook in sorted(last)]
     if failures:
         raise StudyError("\n".join(failures))
-    return copies
+    return sorted(copies)
 
 
 def gather_claims(out: str | Path | None = None, talk: bool = True) -> pd.DataFrame:
