@@ -29,6 +29,7 @@ def skip_for_lack_of_data(reason):
 
 
 def pytest_configure(config):
+    os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")  # two workers share the cores
     # Checking a notebook must not rewrite the tracked figures and tables.
     scratch = TemporaryDirectory()
     config.add_cleanup(scratch.cleanup)

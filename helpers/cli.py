@@ -2,6 +2,7 @@
 
 import argparse
 import ast
+import os
 import sys
 from collections.abc import Sequence
 from pathlib import Path
@@ -59,6 +60,8 @@ def main(arguments: Sequence[str] | None = None) -> int:
     add("--in-place", action="store_true", help="store the outputs in the notebooks themselves")
     options = parser.parse_args(arguments)
 
+    # Notebooks run side by side, and idle BLAS threads would spin on each other's cores.
+    os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
     from . import study
 
     try:
