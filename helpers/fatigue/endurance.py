@@ -20,7 +20,7 @@ def decay_matrix(minutes: ArrayLike, levels: int = 3) -> np.ndarray:
     chance 2/T when T ≥ 2; below that, Medium → Low is certain and High → Low has min(1, 2 − T).
     """
     if not np.all(np.isfinite(minutes) & (np.asarray(minutes) > 0)):
-        raise ValueError(f"Test times must be positive minutes; got {minutes}.")
+        raise ValueError(f"Test times must be positive minutes; got {minutes!r}.")
     left = np.maximum(np.multiply.outer(minutes, np.linspace(1, 0, levels)), 1)
     left[..., -1] = 0
     target = np.maximum(left - 1, 0)[..., :, None]

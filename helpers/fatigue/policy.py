@@ -72,7 +72,7 @@ class Policy:
     @cached_property
     def table(self) -> np.ndarray:
         """(L, S): the next lineup in every state."""
-        lineups, states = np.indices(self.q.shape, sparse=True)
+        lineups, states = np.arange(len(self.q))[:, None], np.arange(self.q.shape[1])
         return self.choose(lineups, states, self.model.max_swaps)
 
     @cached_property
