@@ -15,11 +15,13 @@ REAL_FIXTURES = {"real_pages", "real_season", "checks"}
 
 
 @cache
-def why_no_pages():
-    try:
-        datasets.fetch(datasets.PAGES)
-    except datasets.Unavailable:
-        return "the 2014-15 pages could not be fetched (set SIXTHMAN_MIRROR, or go online)"
+def why_no_downloads():
+    """Fetches them all now, since a notebook that fetched one under nbval would print more."""
+    for name in datasets.DOWNLOADS:
+        try:
+            datasets.fetch(name)
+        except datasets.Unavailable:
+            return f"{name} could not be fetched (set SIXTHMAN_MIRROR, or go online)"
 
 
 def skip_for_lack_of_data(reason):
@@ -55,8 +57,8 @@ def pytest_collection_modifyitems(items):
 
 @pytest.hookimpl(tryfirst=True)
 def pytest_runtest_setup(item):
-    if item.get_closest_marker("real_data") and why_no_pages():
-        skip_for_lack_of_data(f"{item.path.name}: {why_no_pages()}")
+    if item.get_closest_marker("real_data") and why_no_downloads():
+        skip_for_lack_of_data(f"{item.path.name}: {why_no_downloads()}")
 
 
 @pytest.fixture(scope="session")

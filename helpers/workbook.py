@@ -89,7 +89,12 @@ class Workbook:
             text = frame.to_string(index=index, na_rep="")
         display({"text/html": page, "text/plain": text}, raw=True)
         if name:
-            self.keep(f"data/processed/{name}.csv", csv_bytes(frame, index))
+            self.keep_table(frame, name, index)
+
+    def keep_table(self, table: pd.DataFrame, name: str, index: bool = True) -> None:
+        """Keep a table that is too long to show."""
+        labelled = table.assign(data=SIMULATED_LABEL) if self.simulated else table
+        self.keep(f"data/processed/{name}.csv", csv_bytes(labelled, index))
 
     def say(self, markdown: str) -> None:
         """Show a sentence whose numbers come from code. Pass users' text through `plain`."""
