@@ -43,6 +43,7 @@ def add(total: np.ndarray, weight: float, term: np.ndarray) -> None:
 
 @compiled
 def move(target: np.ndarray, source: np.ndarray) -> None:
+    """Copy, and leave zeros behind, in one pass."""
     for i in range(len(target)):
         target[i], source[i] = source[i], 0
 
