@@ -62,9 +62,11 @@ def main(arguments: Sequence[str] | None = None) -> int:
 
     # Notebooks run side by side, and idle BLAS threads would spin on each other's cores.
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
-    from . import study
+    from . import layout, paths, study
 
     try:
+        if paths.INSTALLED:
+            layout.lay_out(paths.SHIPPED, paths.PROJECT)
         parameters = read_parameters(options.f, options.p)
         copies = study.run(options.notebooks, parameters, options.out, options.in_place)
     except (study.StudyError, OSError, ValueError, yaml.YAMLError) as error:

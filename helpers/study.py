@@ -15,7 +15,7 @@ from nbclient.exceptions import DeadKernelError
 from tqdm import tqdm
 from traitlets.config import Config
 
-from . import claims, datasets, kernel, layout, paths
+from . import claims, datasets, kernel, paths
 
 # One measures time, so it needs the machine to itself; the other gathers what the rest found.
 RUN_LAST = ("time_the_solver", "scorecard")
@@ -58,8 +58,6 @@ def run(
     progress: bool = True,
 ) -> list[Path]:
     """Run notebooks, giving each the parameters it declares. Returns the executed copies."""
-    if paths.INSTALLED:
-        layout.lay_out(paths.SHIPPED, paths.PROJECT)
     takes = {notebook: parameter_names(notebook) for notebook in find_notebooks(names)}
     given = dict(parameters or {})
     known = sorted({name for declared in takes.values() for name in declared})

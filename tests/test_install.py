@@ -50,6 +50,12 @@ def test_the_wheel_lays_out_an_empty_folder_and_runs(tmp_path):
     table = "data/processed/hughes_table06.csv"
     assert (folder / table).read_bytes() == (paths.PROJECT / table).read_bytes()
 
+    # The shipped templates are there before the very first command reads them.
+    (folder := tmp_path / "another").mkdir()
+    command += ["-f", "data/templates/opponents.yaml"]
+    run = subprocess.run(command, cwd=folder, env=environment, capture_output=True, text=True)
+    assert "Unknown parameter 'opponents'" in run.stderr
+
 
 def test_an_upgrade_replaces_only_notebooks_that_the_user_left_alone(tmp_path, capsys):
     shipped, mine = tmp_path / "shipped/notebooks", tmp_path / "mine/notebooks"
