@@ -37,6 +37,8 @@ class Download:
     terms: str = _NO_LICENCE
 
 
+SIMULATED = "simulated"
+"""The season that needs no download, and the folder that keeps its results apart."""
 PAGES = "nbaproj-2014-15.tar.gz"
 DOWNLOADS = {
     PAGES: Download(

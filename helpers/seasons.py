@@ -9,12 +9,10 @@ import pandas as pd
 from . import datasets, paths
 from .playbyplay.schema import Report, Season
 
-SIMULATED = "simulated"
-
 
 def load_season(season: str | Path, **options: Any) -> Season:
     """`read_season`, remembered on disk for as long as the files and the code are unchanged."""
-    if season == SIMULATED:
+    if season == datasets.SIMULATED:
         from .season.league import simulate_league
 
         return Season(simulate_league().stints, Report().table(), pd.DataFrame())

@@ -114,8 +114,8 @@ def gather_claims(out: str | Path | None = None, talk: bool = True) -> pd.DataFr
 def _results_folder(parameters: Mapping[str, Any]) -> Path:
     """Where a notebook with these parameters saves, so that its executed copy can lie there too."""
     out, source = parameters.get("out"), parameters.get("roster") or parameters.get("season")
-    if parameters.get("season") == "simulated":
-        return paths.results(out) / "simulated"
+    if parameters.get("season") == datasets.SIMULATED:
+        return paths.results(out) / datasets.SIMULATED
     return paths.own_results(str(source)) if source and not out else paths.results(out)
 
 
@@ -127,8 +127,8 @@ def _settle_season(season: object) -> dict[str, str]:
         except datasets.Unavailable as error:
             fallback = "The NBA notebooks will run on a simulated league, saved under simulated/."
             print(error, fallback, sep="\n", file=sys.stderr)
-            return {"season": "simulated"}
-    elif season != "simulated" and not Path(str(season)).expanduser().exists():
+            return {"season": datasets.SIMULATED}
+    elif season != datasets.SIMULATED and not Path(str(season)).expanduser().exists():
         raise StudyError(f"The season {season} does not exist.")
     return {}
 

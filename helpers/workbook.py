@@ -15,6 +15,7 @@ from matplotlib.figure import Figure
 from numpy.typing import ArrayLike
 
 from . import claims, datasets, kernel, paths
+from .plots import theme
 
 if TYPE_CHECKING:
     from .playbyplay.schema import Season
@@ -23,7 +24,7 @@ SIMULATED_LABEL = "simulated league"
 
 
 class Workbook:
-    """Nothing is written before `save`, so a notebook that fails leaves earlier results whole."""
+    """No result is written before `save`, so a notebook that fails leaves earlier ones whole."""
 
     def __init__(self, name: str, out: str | Path | None = None, source: str | None = None) -> None:
         kernel.refuse_unknown_parameters()
@@ -47,16 +48,16 @@ class Workbook:
             except datasets.Unavailable as error:
                 print(error)
         self.reproducing = False
-        if season is not None and season != "simulated":
+        if season is not None and season != datasets.SIMULATED:
             self.about(str(season))
             return str(season)
         if not self.simulated:
-            self.simulated, self.folder = True, paths.results(self.out) / "simulated"
+            self.simulated, self.folder = True, paths.results(self.out) / datasets.SIMULATED
             self.say(
                 "**This run uses invented games and reproduces nothing.** "
                 "Fixed text about the talk describes the real 2014-15 season, not this run."
             )
-        return "simulated"
+        return datasets.SIMULATED
 
     def about(self, own_file: str | Path) -> None:
         """Keep results on a user's own file apart from the study's, unless `out` names a place."""
@@ -66,7 +67,7 @@ class Workbook:
     def figure(self, figure: Figure, name: str | None = None) -> None:
         """Show a figure, and keep it as `figures/NAME.png` if named."""
         if self.simulated:
-            figure.text(1, 1, SIMULATED_LABEL, ha="right", va="bottom", color="#D55E00", size=11)
+            figure.text(1, 1, SIMULATED_LABEL, ha="right", va="bottom", color=theme.RED, size=11)
         image = io.BytesIO()
         bounds = "tight" if self.simulated else None
         figure.savefig(image, format="png", bbox_inches=bounds, metadata={"Software": None})

@@ -12,7 +12,7 @@ import pandas as pd
 
 from .discounted import solve_discounted
 from .game import Game
-from .play import expected_by_minute, simulate_games
+from .play import expected_total, simulate_games
 from .policy import Policy
 from .roster import Roster
 from .summaries import actions, lineup_after
@@ -108,6 +108,6 @@ def survey(
     rows = []
     for kind, lineups in sets:
         policies = zip(("ADP", "Greedy"), solve_both(roster, lineups), strict=True)
-        totals = {name: expected_by_minute(roster, game, each).sum() for name, each in policies}
+        totals = {name: expected_total(roster, game, each) for name, each in policies}
         rows.append({"kind": kind, **evidence.fit(lineups), **totals, "lineups": " ".join(lineups)})
     return pd.DataFrame(rows).sort_values("misfit", kind="stable", ignore_index=True)
