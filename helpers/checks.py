@@ -1,12 +1,13 @@
 """Parameters as users give them, read and checked the same way everywhere."""
 
+from collections.abc import Iterable
 from math import inf
 from numbers import Integral, Real
 
 
 def listed(names: object) -> list[str]:
     """Players as a parameter gives them: a list, text with commas, one number, or None."""
-    if isinstance(names, list | tuple):
+    if isinstance(names, Iterable) and not isinstance(names, str):
         return [str(name).strip() for name in names]
     text = "" if names is None else str(names)
     return [name.strip() for name in text.split(",") if name.strip()]

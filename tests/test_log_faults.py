@@ -198,10 +198,10 @@ def test_a_guess_warns_and_a_box_score_or_an_override_settles_it(tmp_path):
     assert lines(season.stints) == AFTER_SWAP | {1: 2160, 5: 1120}
     assert findings(season) == {("repaired", "override")}
     for row, problem in [
-        (f"22200001;4;CCC;;{five}", "row 2, column team"),
-        (f"22200001;7;AAA;;{five}", "row 2, column period"),
-        (f"22200009;4;AAA;;{five}", "row 2, column game_id"),
-        (f"22200001;4;AAA;;{five.replace('102', '108')}", "row 2, column player_3"),
+        (f"22200001;4;CCC;;{five}", "row 2, column Team"),
+        (f"22200001;7;AAA;;{five}", "row 2, column Period"),
+        (f"22200009;4;AAA;;{five}", "row 2, column Game ID"),
+        (f"22200001;4;AAA;;{five.replace('102', '108')}", "row 2, column Player 3"),
     ]:
         file.write_text(f"{header}{row}\n")
         with pytest.raises(ValueError, match=problem):

@@ -10,7 +10,7 @@ import pytest
 from invented_logs import random_game, v2, v3
 
 import helpers
-from helpers.playbyplay.extras import read_players
+from helpers.playbyplay.authors import read_players
 
 FIXTURES = Path(__file__).parent / "fixtures"
 PLAYS, TRUTH = random_game(0)
@@ -138,6 +138,6 @@ def test_a_log_without_its_descriptions_is_refused():
 
 
 def test_a_parquet_file_is_measured_before_it_is_expanded(monkeypatch):
-    monkeypatch.setattr("helpers.playbyplay.layouts.MAX_PARQUET_CELLS", 10)
+    monkeypatch.setattr("helpers.tables.read.MAX_PARQUET_CELLS", 10)
     with pytest.raises(ValueError, match="over 10 cells"):
         helpers.read_stints(FIXTURES / "stints_v1.parquet")

@@ -10,10 +10,10 @@ from invented_logs import NAMES, live, page, plain_game, random_game, v2, v3
 
 import helpers
 from helpers.playbyplay import files, sources
+from helpers.playbyplay.saved import save_stints
 from helpers.playbyplay.schema import COLUMNS, PLAYERS
-from helpers.playbyplay.tables import save_stints
 from helpers.plots import rotations
-from helpers.seasons import load_season
+from helpers.workbook.cache import load_season
 
 PLAYS, TRUTH = random_game(0)
 WNBA, WNBA_TRUTH = random_game(1, length=600)
@@ -136,7 +136,7 @@ def test_expansion_is_limited(tmp_path, monkeypatch, name):
     ("name", "content", "cause"),
     [
         ("roster.csv", b"player,value\nAnn,3\n", "not those of any format"),
-        ("picture.png", b"\x89PNG", "not UTF-8 text"),
+        ("picture.png", b"\x89PNG", "not those of any format"),
         ("other.json", b'{"a": 1}', "not those of any format"),
         ("news.html", b"<p>News</p>", "no table headed Qtr"),
         ("box.csv", b"teamTricode,minutes\nAAA,3:00\n", "box score"),
@@ -189,7 +189,7 @@ def test_another_league_needs_only_the_required_columns(tmp_path):
     assert stints["seconds"].tolist() == [1200, 600.5]
     assert stints["home_1_name"].tolist() == ["a", "a"]
     for cell, value, problem in [
-        (4, "soon", "row 5, column seconds"),
+        (4, "soon", "row 5, column Seconds"),
         (4, "-3", "row 5, column seconds"),
         (5, "b", "row 5: a stint needs ten different players"),
         (1, "We", "row 5: a game has one date, one home team"),

@@ -1,10 +1,10 @@
 """The event table that every reader makes, and the faults that can be mended without lineups.
 
 A reader gives one row a play: `file`, `game_id`, `period`, `clock` (seconds left), `side` (0 home,
-1 away), `team`, `kind`, `worth` (1, 2 or 3 for a shot), `points`, `text`, `home_score` and
-`away_score`, and up to three players as `id_N`, `name_N` and `side_N`. In a substitution player 1
-leaves and player 2 comes on. It may add `date`, the `season`'s first year, the feed's own event
-`number`, and other spellings of player 1 (`surname`, `called`).
+1 away), `team`, `kind`, `worth` (2 or 3 for a shot, 1 for a free throw), `points`, `text`,
+`home_score` and `away_score`, and up to three players as `id_N`, `name_N` and `side_N`. In a
+substitution player 1 leaves and player 2 comes on. It may add `date`, the `season`'s first year,
+the feed's own event `number`, and other spellings of player 1 (`surname`, `called`).
 """
 
 import numpy as np
@@ -21,6 +21,8 @@ ON_COURT = [
 KINDS = [*ON_COURT, "substitution", "override", "technical", "ejection", "stoppage", "end"]
 LATEST_FIRST_EVENT = 180
 FAR_ROWS = 20
+SHORTEST_HALF = 14 * 60
+"""No league plays quarters this long, and halves last from 14 to 20 minutes."""
 _TYPES = {"kind": pd.CategoricalDtype(KINDS), "date": "datetime64[s]", "number": "float32"}
 _TYPES |= {"worth": "int8", "points": "int8", "season": "float32"}
 _TYPES |= {"surname": "str", "called": "str", "team": "str", "text": "str"}
@@ -129,7 +131,7 @@ def _timed(events: pd.DataFrame, report: Report) -> pd.DataFrame:
     game = events["game"]
     highest = events.groupby(["game", "period"])["clock"].max().groupby("game")
     regulation = 60 * np.ceil(game.map(highest.quantile(0.75, "lower")) / 60)
-    periods = np.where(regulation >= 1200, 2, 4)
+    periods = np.where(regulation >= SHORTEST_HALF, 2, 4)
     overtimes = (events["period"] - periods).clip(lower=0)
     extra = 60 * np.ceil(
         events["clock"].where(overtimes > 0, 0).groupby(game).transform("max") / 60

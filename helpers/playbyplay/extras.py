@@ -1,95 +1,82 @@
-"""The optional tables that go with a log: dates, box scores, overrides and players' names."""
+"""The optional tables that go with a log: dates, box scores and overrides."""
 
-import re
-from pathlib import Path, PurePath
+from collections.abc import Iterator
+from dataclasses import replace
+from functools import cache
+from pathlib import Path
 from typing import TypeAlias
 
 import numpy as np
 import pandas as pd
 import pyarrow as pa
 
-from ..spreadsheet import XLSX, Sheet, read_sheet, readings, tidy
-from . import files, layouts
-from .layouts import Layout
+from ..names import Fit, Person, candidates, find_player, people_from, team_key
+from ..tables import Layout, NoSuchTable, Place, Sheet, Table, read_sheets, read_tables, xlsx
+from . import files
 from .schema import SIDES, Report
-from .text import clock_seconds, each, game_ids, ids, name_keys, team_codes
+from .text import clock_seconds, game_ids, ids, team_codes
 
 Source: TypeAlias = str | Path | pd.DataFrame
-DATES = Layout("game log", ["game_id", "date"], [], {"GAME_DATE": "date", "GAME_DATE_EST": "date"})
+DATES = Layout(
+    "game log",
+    ["game_id", "date"],
+    aliases={"GAME_DATE": "date", "GAME_DATE_EST": "date", "idGame": "game_id", "dateGame": "date"},
+    by_hand=True,
+)
 BOX = Layout(
     "box score",
     ["team", "minutes"],
     ["game_id", "date", "player_id", "player", "first_name", "family_name"],
     {"teamTricode": "team", "TEAM_ABBREVIATION": "team", "MIN": "minutes", "MP": "minutes"}
     | {"personId": "player_id", "PLAYER_NAME": "player", "name": "player", "GAME_DATE": "date"},
+    subject="player",
 )
+_BOX_BY_HAND = replace(BOX, by_hand=True)
 _FIVE = [f"player_{slot}" for slot in range(1, 6)]
-OVERRIDES = Layout("overrides", ["game_id", "period", "team", *_FIVE], ["clock"])
-
-
-def as_sheet(name: str, table: pa.Table) -> Sheet:
-    def tidied(text: pd.Series) -> pd.Series:
-        return text.fillna("").map(tidy).astype("str")
-
-    cells = table.to_pandas().astype("str").apply(each, convert=tidied)
-    cells.index += int((table.schema.metadata or {}).get(b"row", 1))
-    return Sheet(name, cells[(cells != "").any(axis=1)])
-
-
-def sheet_of(source: Source, layout: Layout) -> Sheet:
-    if isinstance(source, pd.DataFrame):
-        if missing := layout.missing(source.columns):
-            raise ValueError(f"The {layout.name} table has no column {', '.join(missing)}.")
-        return as_sheet(f"The {layout.name} table", layouts.load(PurePath(), source, [layout])[1])
-    spellings = {name: name for name in layout.optional} | dict(layout.aliases)
-    sheet = read_sheet(source, layout.required, spellings)
-    names = [*layout.required, *layout.optional]
-    return Sheet(sheet.name, sheet.cells.reindex(columns=names, fill_value="").astype("str"))
+OVERRIDES = Layout("overrides", ["game_id", "period", "team", *_FIVE], ["clock"], by_hand=True)
 
 
 def read_dates(source: Source) -> pd.Series:
-    """Each game's date. A game may be listed once a team, or once a player."""
-    sheet = sheet_of(source, DATES)
-    game, date = game_ids(sheet.text("game_id")), sheet.dates("date")
-    sheet.require(
-        date == date.groupby(game).transform("first"), "date", "is the game's second date"
-    )
-    return date.groupby(game).first()
-
-
-def read_players(path: str | Path) -> dict[str, str]:
-    """Names by id, from the authors' list: name, id, teams, with no header.
-
-    Their list gives one id to two players. A later holder of an id becomes "ID-TEAM".
-    """
-    names: dict[str, str] = {}
-    for rows in readings(Path(path).expanduser()):
-        for name, typed, *teams in (map(tidy, [*row, "", ""]) for row in rows):
-            number = re.sub(r"\.0+$", "", typed)
-            if name and number.isdigit() and names.setdefault(number, name) != name:
-                codes = pd.Series(" ".join(teams).replace(",", " ").split(), dtype="str")
-                names |= dict.fromkeys(number + "-" + team_codes(codes), name)
-        if names:
-            return names
-    raise ValueError(f"{Path(path).name} has no rows of a name followed by a numeric id.")
+    """Each game's date. A game may be listed once a team or once a player, or with no date."""
+    days = pd.Series(index=pd.Index([], "str"), dtype="datetime64[s]")
+    for sheet in read_sheets(source, DATES):
+        dated = sheet.filled("date")
+        game, date = game_ids(dated.text("game_id")), dated.dates("date")
+        days = days.combine_first(date.groupby(game).first())
+        dated.require(date == days.reindex(game).array, "date", "is the game's second date")
+    return days
 
 
 def read_box_scores(source: Source, report: Report) -> pd.DataFrame:
     """game_id, date, team `code`, player_id, player and seconds, for everyone who played."""
     if isinstance(source, pd.DataFrame) and "seconds" in source:
         source = source.assign(minutes=source["seconds"] / 60)
-    if isinstance(source, pd.DataFrame) or Path(source).suffix.lower() in (".csv", *XLSX):
-        sheet = sheet_of(source, BOX)
+    if isinstance(source, pd.DataFrame) or Path(source).suffix.lower() in (".csv", *xlsx.SUFFIXES):
+        sheets = read_sheets(source, _BOX_BY_HAND)
     else:
-        tables = []
-        for name, content in files.contents(Path(source).expanduser(), report):
+        sheets = [_box_folder(Path(source).expanduser(), report)]
+    return pd.concat(_box_lines(sheet, report) for sheet in sheets).drop_duplicates()
+
+
+def _box_folder(path: Path, report: Report) -> Sheet:
+    """The box scores of a folder or archive as one sheet, which converts far faster than many."""
+
+    def tables() -> Iterator[Table]:
+        for name, content in files.contents(path, report):
             try:
-                tables.append(layouts.load(name, content, [BOX])[1])
-            except ValueError:
+                yield from read_tables(name.name, content, [BOX])
+            except NoSuchTable:
                 continue  # Logs often share the folder. A game with no box score is reported.
-        if not tables:
-            raise ValueError(f"{Path(source).name} holds no box scores with a team and minutes.")
-        sheet = as_sheet(Path(source).name, pa.concat_tables(tables))
+            except ValueError as error:
+                report.add(None, "left out", "unreadable file", str(error))
+
+    if not (found := list(tables())):
+        raise ValueError(f"{path.name} holds no box scores with a team and minutes.")
+    columns = pa.concat_tables(table.columns for table in found)
+    return Sheet.of(Table(BOX, Place(path.name), columns, {}))
+
+
+def _box_lines(sheet: Sheet, report: Report) -> pd.DataFrame:
     cells = sheet.cells
     dated = (cells["date"] != "").any()
     if not (dated or (cells["game_id"] != "").any()):
@@ -99,18 +86,25 @@ def read_box_scores(source: Source, report: Report) -> pd.DataFrame:
     odd = minutes.str.contains(r"^PT|:60$")
     minutes = minutes.mask(odd, (clock_seconds(minutes) / 60).map("{:.4f}".format))
     cells["minutes"] = minutes.where(minutes.str.contains(r"\d"), "")
-    name = cells["player"].mask(
-        cells["player"] == "", cells["first_name"] + " " + cells["family_name"]
+    in_two_parts = cells["first_name"] + " " + cells["family_name"]
+    lines = pd.DataFrame(
+        {
+            "game_id": game_ids(cells["game_id"]),
+            "date": sheet.filled("date").dates("date"),
+            "code": team_codes(cells["team"]),
+            "player_id": ids(cells["player_id"]),
+            "player": cells["player"].mask(cells["player"] == "", in_two_parts).str.strip(),
+            "seconds": 60 * sheet.minutes("minutes", 0, bad=np.nan),
+        }
     )
-    box = {
-        "game_id": game_ids(cells["game_id"]),
-        "date": sheet.dates("date") if dated else pd.NaT,
-        "code": team_codes(cells["team"]),
-        "player_id": ids(cells["player_id"]),
-        "player": name.str.strip(),
-        "seconds": 60 * sheet.minutes("minutes", 0),
-    }
-    return pd.DataFrame(box).query("seconds > 0").drop_duplicates()
+    unreadable = ~(lines["seconds"] >= 0)
+    if unreadable.sum() > (lines["seconds"] > 0).sum():
+        sheet.minutes("minutes", 0)  # The fault is the column's, so its own error is raised.
+    where = lines[unreadable].rename(columns={"code": "team"})
+    detail = lines["player"] + ": " + cells["minutes"]
+    report.add(where, "doubtful", "box score minutes unreadable", detail)
+    is_player = lines["player_id"].notna() | (lines["player"] != "")  # and not a team's total
+    return lines[is_player & (lines["seconds"] > 0)]
 
 
 def box_rows(box: pd.DataFrame | None, events: pd.DataFrame) -> pd.DataFrame:
@@ -129,8 +123,7 @@ def box_rows(box: pd.DataFrame | None, events: pd.DataFrame) -> pd.DataFrame:
     unnumbered = box[~box["game_id"].isin(teams["game_id"])].dropna(subset="date")
     by_date = unnumbered.drop(columns="game_id").merge(teams, on=["date", "code"])
     rows = pd.concat([by_id, by_date], ignore_index=True)[list(types)].astype(types)
-    logged = _identify(rows["player_id"], rows["player"], rows["team"], _known_players(events))
-    rows["player_id"] = logged.fillna(rows["player_id"])
+    rows["player_id"] = _as_logged(rows, _squads(events))
     rows["player"] = rows["player"].mask(rows["player"] == "")
     return rows.dropna(subset="player_id").drop_duplicates(["game", "player_id"])
 
@@ -144,46 +137,60 @@ def override_events(sheet: Sheet, events: pd.DataFrame) -> pd.DataFrame:
     periods = events.drop_duplicates(["game", "period"]).set_index(["game_id", "period"])
     rows = rows.join(periods, on=["game_id", "period"])
     sheet.require(~here | rows["game"].notna(), "period", "is not a period of that game")
-    team = sheet.text("team").str.upper()
-    team = team.where((team == rows["home"]) | (team == rows["away"]), team_codes(team))
-    side = np.select([team == rows["home"], team == rows["away"]], [0, 1], np.nan)
+    typed = sheet.text("team").map(team_key)
+    at_home, away = (typed == rows[side].map(team_key, na_action="ignore") for side in SIDES)
+    side = np.select([at_home, away], [0, 1], np.nan)
+    team = rows["home"].where(at_home, rows["away"])
     sheet.require(~here | pd.Series(side, rows.index).notna(), "team", "is not in that game")
     clock = (60 * sheet.minutes("clock", np.nan)).round(2).fillna(rows["length"])
     sheet.require(~here | clock.between(0, rows["length"]), "clock", "is outside the period")
     rows = rows[["game", "game_id", "date", "home", "away", "period", "length"]].assign(
         clock=clock, time=rows["time"] + rows["clock"] - clock, side_1=side, team=team
     )
-    five, known = {}, _known_players(events)
-    for column in _FIVE:
-        typed = sheet.text(column)
-        five[column] = _identify(typed, typed, team, known)
-        sheet.require(~here | five[column].notna(), column, "is not one player of that team")
-        sheet.require(~here | (pd.DataFrame(five).nunique(axis=1) == len(five)), column, "is twice")
-    pins = pd.concat(rows.assign(id_1=player)[here] for player in five.values())
+    squads = _squads(events)
+    five = pd.DataFrame(index=rows.index[here], columns=_FIVE, dtype="str")
+    for row in five.index:
+        for column in _FIVE:
+            try:
+                player = find_player(sheet.cells.at[row, column], squads[team[row]]).id
+            except ValueError as error:
+                raise sheet.error(row, column, str(error).removesuffix(".")) from None
+            if player in five.loc[row].array:
+                raise sheet.error(row, column, f"{sheet.cells.at[row, column]!r} is named twice")
+            five.at[row, column] = player
+    pins = pd.concat(rows[here].assign(id_1=five[column]) for column in _FIVE)
     return pins.assign(
         kind="override", text="override", worth=0, points=0, home_points=0, away_points=0
     )
 
 
-def _known_players(events: pd.DataFrame) -> pd.DataFrame:
-    swaps = events.loc[events["kind"] == "substitution", ["team", "id_2", "name_2"]]
-    both = [events[["team", "id_1", "name_1"]], swaps]
-    named = pd.concat(part.set_axis(["team", "id", "name"], axis=1) for part in both)
-    return named.dropna().drop_duplicates()
+def _squads(events: pd.DataFrame) -> dict[str, list[Person]]:
+    """Each team's players, under every name that its logs give them."""
+    swaps = events[events["kind"] == "substitution"]
+    parts = [
+        events[["id_1", "name_1", "team"]],
+        swaps[["id_1", "called", "team"]],
+        swaps[["id_2", "name_2", "team"]],
+    ]
+    named = pd.concat(part.set_axis(["id", "name", "team"], axis=1) for part in parts)
+    by_team = named.dropna().drop_duplicates().groupby("team")
+    return {str(team): people_from(rows.itertuples(index=False)) for team, rows in by_team}
 
 
-def _identify(given: pd.Series, name: pd.Series, team: pd.Series, known: pd.DataFrame) -> pd.Series:
-    """The id given, if the team's logs use it, or else that of its one player whose name fits.
+def _as_logged(lines: pd.DataFrame, squads: dict[str, list[Person]]) -> pd.Series:
+    """The log's id for each box score line; its own if the log does not know the player.
 
-    Names are compared in full, and then with the first name cut to its initial.
+    If the two number their players alike, a line's own id stands, whoever else has that name.
     """
-    found = given.where((team + given).isin(known["team"] + known["id"]))
-    for first_name in (r"\1\2 ", r"\1 "):
-        theirs, ours = (
-            teams + name_keys(names).str.replace(r"^(\S)(\S*) ", first_name, regex=True)
-            for teams, names in ((team, name), (known["team"], known["name"]))
-        )
-        lookup = known.assign(key=ours).drop_duplicates(["key", "id"])
-        lookup = lookup.drop_duplicates("key", keep=False).set_index("key")["id"]
-        found = found.fillna(theirs.map(lookup).astype("str"))
-    return found
+    own = lines["player_id"]
+    is_logged = own.isin([person.id for squad in squads.values() for person in squad])
+    numbered_alike = 2 * is_logged.sum() > own.count()
+    unsettled = lines[own.isna()] if numbered_alike else lines
+
+    @cache
+    def logged(name: str, team: str) -> str | None:
+        found = candidates(name, squads.get(team, []), loosest=Fit.SPELT_OUT)
+        return found[0].id if len(found) == 1 else None
+
+    by_name = [*map(logged, unsettled["player"], unsettled["team"])]
+    return pd.Series(by_name, unsettled.index, "str").reindex(own.index).fillna(own)

@@ -24,7 +24,7 @@ _DAMAGE = (OSError, EOFError, RuntimeError, zlib.error, lzma.LZMAError, TarError
 def contents(path: Path, report: Report) -> Iterator[tuple[PurePosixPath, bytes]]:
     """The name and bytes of each file at or under `path`, leaving out hidden ones."""
     if not path.exists():
-        raise FileNotFoundError(f"There is no file or folder {path}.")
+        raise FileNotFoundError(f"There is no file or folder {path.absolute()}.")
     found = sorted(file for file in path.rglob("*") if file.is_file()) if path.is_dir() else [path]
     for file in found:
         if file != path and _hidden(file.relative_to(path).as_posix()):

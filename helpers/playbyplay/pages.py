@@ -7,6 +7,7 @@ import pandas as pd
 import pyarrow as pa
 from lxml import etree
 
+from ..tables import decode
 from .text import clock_seconds, each, numbers, team_codes
 
 _HEADER = ["Qtr", "Time", "Team", "Event"]
@@ -38,7 +39,8 @@ _SENTENCES = [
 
 def parse(game_id: str, content: bytes) -> pa.Table:
     """The six cells of every row of the page's play-by-play table."""
-    page = etree.fromstring(content or b" ", etree.HTMLParser(encoding="utf-8", collect_ids=False))
+    parser = etree.HTMLParser(encoding="utf-8", collect_ids=False)
+    page = etree.fromstring(decode(game_id, content).encode() or b" ", parser)
     tables = [] if page is None else [table for table in page.iter("table") if _is_log(table)]
     if not tables:
         raise ValueError("it has no table headed Qtr, Time, Team, Event")

@@ -7,12 +7,24 @@ from typing import Any
 
 import pandas as pd
 
-from ..spreadsheet import Sheet
-from . import boxscore, extras, oncourt, repair, scoring, silent, sources, stints, surnames
+from ..tables import Sheet, read_sheets
+from . import (
+    authors,
+    boxscore,
+    extras,
+    oncourt,
+    repair,
+    saved,
+    scoring,
+    silent,
+    sources,
+    stints,
+    surnames,
+)
 from . import events as log
 from .extras import Source
 from .schema import Report, Season, validate
-from .text import game_ids
+from .text import game_ids, id_order
 
 EVENT_COLUMNS = ["game_id", "date", "period", "clock", "team", "kind", "text"]
 EVENT_COLUMNS += ["away_points", "home_points"]
@@ -40,11 +52,12 @@ def read_season(
     report = Report()
     days = None if dates is None else extras.read_dates(dates)
     box = None if box_scores is None else extras.read_box_scores(box_scores, report)
-    pins = None if overrides is None else extras.sheet_of(overrides, extras.OVERRIDES)
+    if box is not None and len(boxed := box.groupby("game_id")["date"].first().dropna()):
+        days = boxed if days is None else days.combine_first(boxed)
+    pins = [] if overrides is None else read_sheets(overrides, extras.OVERRIDES)
+    names = {} if players is None else authors.read_players(players)
     made, plays = [], []
-    for part in sources.gather(
-        path, {} if players is None else extras.read_players(players), report
-    ):
+    for part in sources.gather(path, names, report):
         if "kind" not in part:
             made.append(part)
         elif len(events := log.tidy(_dated(part, days), report)):
@@ -55,13 +68,14 @@ def read_season(
     table = _dated(_once(made, path, report), days)
     if len(plays) > 1:
         table = surnames.one_name_each(table)
-    if days is not None:
+    if dates is not None:
         undated = table.loc[table["date"].isna(), ["game_id"]].drop_duplicates()
         report.add(undated, "doubtful", "no date", "`dates` does not list the game")
-    if pins is not None:
+    for sheet in pins:
         known = pd.concat([table["game_id"], report.table()["game_id"]]).unique()
-        pins.require(game_ids(pins.text("game_id")).isin(known), "game_id", "is in no log")
-    table = table.sort_values(["date", "game_id"], kind="stable", ignore_index=True)
+        sheet.require(game_ids(sheet.text("game_id")).isin(known), "game_id", "is in no log")
+    table = table.assign(place=id_order(table["game_id"]))
+    table = table.sort_values(["date", "place"], kind="stable", ignore_index=True)
     events = _first_copies(plays)[0] if plays else pd.DataFrame(columns=EVENT_COLUMNS)
     return Season(validate(table), report.table(), events)
 
@@ -95,14 +109,15 @@ def _stints(
     events: pd.DataFrame,
     free_throws: str,
     box: pd.DataFrame | None,
-    pins: Sheet | None,
+    pins: list[Sheet],
     report: Report,
 ) -> pd.DataFrame:
     events = surnames.merge_spellings(events, report)
     listed = extras.box_rows(box, events)
     events = surnames.identify(events, listed, report)
-    if pins is not None:
-        events = pd.concat([events, log.standard(extras.override_events(pins, events))])
+    if pins:
+        pinned = [log.standard(extras.override_events(sheet, events)) for sheet in pins]
+        events = pd.concat([events, *pinned])
         events = events.astype({"game": int, "period": int})
         events = events.sort_values(["game", "period", "time"], kind="stable")
     court = oncourt.follow(events.reset_index(drop=True), listed)
@@ -116,19 +131,27 @@ def _stints(
 
 
 def _once(made: list[pd.DataFrame], source: Source, report: Report) -> pd.DataFrame:
-    if not sum(map(len, made)):
+    """Every whole game, once."""
+    table = pd.DataFrame()
+    if sum(map(len, made)):
+        table, spare = _first_copies(made)
+        if len(spare):
+            results = _results(spare)
+            kept = _results(table.assign(part=0)).drop(columns="part")
+            same = results.merge(kept, "left", indicator=True)["_merge"] == "both"
+            log.report_copies(results[["game_id"]], same, "first", report)
+    if "as_saved" in table:
+        # Only now can a stint table's games be set beside those of the other files.
+        ready_made = table["as_saved"].notna()
+        whole = saved.whole_games(table[ready_made].astype({"as_saved": bool}), report)
+        table = table[~ready_made | table.index.isin(whole.index)]
+    if table.empty:
         name = "the DataFrame" if isinstance(source, pd.DataFrame) else Path(source).name
         causes = _lines(report.table().query("status == 'left out'"))
         raise ValueError(
             f"No game could be read from {name}. "
             + ("\n".join(causes) or "It is empty, or holds only box scores.")
         )
-    table, spare = _first_copies(made)
-    if len(spare):
-        results = _results(spare)
-        kept = _results(table.assign(part=0)).drop(columns="part")
-        same = results.merge(kept, "left", indicator=True)["_merge"] == "both"
-        log.report_copies(results[["game_id"]], same, "first", report)
     return table
 
 

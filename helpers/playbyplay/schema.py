@@ -112,3 +112,12 @@ def validate(stints: pd.DataFrame) -> pd.DataFrame:
         problem = getattr(error.check, "error", "the cell is empty")
         place = f", column {error.column_name}" if error.column_name else ""
         raise ValueError(f"row {row}{place}: {problem}.") from None
+
+
+def sort_slots(table: pd.DataFrame) -> pd.DataFrame:
+    """The table with each side's five in the order of their ids."""
+    for side in SIDES:
+        order = np.argsort(table[PLAYERS[side]].to_numpy(str), axis=1)
+        for group in (PLAYERS, NAMES, FOULS):
+            table[group[side]] = np.take_along_axis(table[group[side]].to_numpy(), order, axis=1)
+    return table.astype(COLUMNS)

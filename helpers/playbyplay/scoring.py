@@ -25,7 +25,7 @@ def reconcile(events: pd.DataFrame, report: Report) -> pd.DataFrame:
         changes = pd.Series(0, differs.index)
         for number in wrong.index[wrong]:
             rows = events.iloc[slice(*np.searchsorted(game, [number, number + 1]))]
-            mended = _follow_score(points[rows.index], logged[rows.index])
+            mended = _follow_score(points[rows.index], logged[rows.index], not late[number])
             changes[number] = mended.sum() - total[number]
             points[mended.index] = mended
         events[f"{side}_points"] = points
@@ -43,11 +43,14 @@ def reconcile(events: pd.DataFrame, report: Report) -> pd.DataFrame:
     return events[~level] if len(ties) else events
 
 
-def _follow_score(points: pd.Series, logged: pd.Series) -> pd.Series:
+def _follow_score(points: pd.Series, logged: pd.Series, from_tip_off: bool) -> pd.Series:
     running = points.cumsum()
     gap = (logged - running).dropna()
     steady = gap.rolling(5, center=True, min_periods=1).quantile(0.5, interpolation="nearest")
-    head_start = gap.iloc[0] if gap.iloc[0] == steady.iloc[0] else 0
+    # A first score that one play of this side's could make is that play's, and no head start.
+    first = gap.index[0]
+    is_first_basket = from_tip_off and points[first] > 0 and logged[first] <= 3
+    head_start = gap[first] if gap[first] == steady[first] and not is_first_basket else 0
     final = max(logged.dropna().tail(3).max() - head_start, 0)
     rows = points.index[(points > 0) | logged.notna()]
     score = (running[rows] + steady.reindex(rows).bfill().ffill() - head_start).to_numpy(copy=True)

@@ -6,19 +6,20 @@ from collections import defaultdict, deque
 from collections.abc import Callable, Iterable, Iterator
 from concurrent.futures import Future, ThreadPoolExecutor
 from pathlib import Path, PurePath
-from typing import Any
+from typing import Any, NamedTuple
 
 import pandas as pd
 import pyarrow as pa
 from tqdm import tqdm
 
-from . import extras, files, layouts, pages, tables, v2, v3
+from ..tables import Layout, NoSuchTable, Sheet, Table, decode, read_tables
+from . import authors, extras, files, pages, saved, v2, v3
 from .events import standard
 from .schema import Report
 from .text import SHORT_GAME_ID
 
 Reader = Callable[[pd.DataFrame], pd.DataFrame]
-READERS: dict[layouts.Layout, Reader] = {
+READERS: dict[Layout, Reader] = {
     v2.LAYOUT: v2.translate,
     v3.LAYOUT: v3.translate,
     v3.LIVE: v3.translate_live,
@@ -26,6 +27,15 @@ READERS: dict[layouts.Layout, Reader] = {
 GAMES_AT_ONCE, ROWS_AT_ONCE = 1_400, 750_000
 """About a season. More than this is taken in turns, which bounds the memory."""
 FILES_AHEAD, LARGE_FILE_BYTES = 3, 20_000_000
+_HALF_A_LETTER = rb"([\xc0-\xdf]|[\xe0-\xef][\x80-\xbf]?)\Z"
+
+
+class Log(NamedTuple):
+    """The raw rows of a file or worksheet, with the game's id in case they do not give it."""
+
+    reader: Reader
+    rows: pa.Table
+    game_id: str
 
 
 def gather(source: extras.Source, names: dict[str, str], report: Report) -> Iterator[pd.DataFrame]:
@@ -38,28 +48,34 @@ def gather(source: extras.Source, names: dict[str, str], report: Report) -> Iter
         logs = (standard(reader(table.to_pandas())) for reader, table in raw.items())
         return pd.concat(logs, ignore_index=True)
 
-    for number, (name, loading, notes) in enumerate(_load_ahead(_files(source, report), names)):
-        try:
-            reader, table = loading.result()
-        except (ValueError, OSError, RecursionError) as error:
-            detail = str(error) if name.name in str(error) else f"{name.name}: {error}"
-            report.add(None, "left out", "unreadable file", detail)
+    for number, loaded in enumerate(_loaded(source, names, report)):
+        if isinstance(loaded, pd.DataFrame):
+            yield loaded
             continue
-        report.extend(notes)
-        if reader is None:
-            yield from [] if table is None else [table]
-            continue
-        labels = {"file": number, "file_id": _game_named(name)}
-        for part in _by_games(table):
+        labels = {"file": number, "file_id": loaded.game_id}
+        for part in _by_games(loaded.rows):
             if waiting and rows + len(part) > ROWS_AT_ONCE:
                 yield translate()
                 rows = 0
             for label, value in labels.items():
                 part = part.append_column(label, pa.repeat(value, len(part)))
-            waiting[reader].append(part)
+            waiting[loaded.reader].append(part)
             rows += len(part)
     if waiting:
         yield translate()
+
+
+def _loaded(
+    source: extras.Source, names: dict[str, str], report: Report
+) -> Iterator[Log | pd.DataFrame]:
+    for name, loading, notes in _load_ahead(_files(source, report), names):
+        try:
+            yield from loading.result()
+        except (ValueError, OSError) as error:
+            detail = str(error) if name.name in str(error) else f"{name.name}: {error}"
+            report.add(None, "left out", "unreadable file", detail)
+        else:
+            report.extend(notes)
 
 
 def _game_named(file: PurePath) -> str:
@@ -97,28 +113,38 @@ def _load_ahead(
 
 def _load(
     name: PurePath, content: Any, names: dict[str, str], report: Report
-) -> tuple[Reader | None, Any]:
-    """A log's reader and raw rows; or no reader, with a stint table or (for a box score) None."""
+) -> list[Log | pd.DataFrame]:
+    """The logs and stint tables in a file. Box scores are passed over."""
     if name.suffix.lower() in (".html", ".htm"):
-        return pages.translate, pages.parse(name.stem, content)
+        return [Log(pages.translate, pages.parse(name.stem, content), name.stem)]
+    # A download that stopped inside a letter would make the whole file look like another encoding.
+    if name.suffix.lower() == ".csv" and (half := re.search(_HALF_A_LETTER, content[-2:])):
+        content = content[: -len(half[0])]
     try:
-        layout, table, broken = layouts.load(name, content, [*READERS, tables.SAVED, extras.BOX])
-    except ValueError:
-        if isinstance(content, bytes) and (start := tables.authors_start(content)):
-            return None, tables.read_authors(content, *start, names, report)
+        tables = read_tables(name.name, content, [*READERS, saved.LAYOUT, extras.BOX])
+    except NoSuchTable:
+        if isinstance(content, bytes) and name.suffix.lower() in (".csv", ".tsv", ".txt", ""):
+            text = decode(name.name, content)
+            if start := authors.authors_start(text):
+                return [authors.read_authors(text, *start, names, report)]
         raise
-    if layout is extras.BOX:
-        return None, None
-    if not len(table):
+    games = [table for table in tables if table.layout is not extras.BOX]
+    if games and not any(len(table.columns) for table in games):
         raise ValueError("it has no rows")
-    if layout is tables.SAVED:
-        if broken:
-            raise ValueError(f"a row has too few or too many cells: {broken[0][:60]}")
-        return None, tables.read_saved(extras.as_sheet(name.name, table))
-    if broken:
-        where = pd.DataFrame(index=range(len(broken)))
-        report.add(where, "left out", "broken row", [f"{name.name}: {t[:80]}" for t in broken])
-    return READERS[layout], table
+    return [_converted(name, table, report) for table in games if len(table.columns)]
+
+
+def _converted(name: PurePath, table: Table, report: Report) -> Log | pd.DataFrame:
+    if table.layout is saved.LAYOUT:
+        if table.broken:
+            raise ValueError(f"a row has too few or too many cells: {table.broken[0][:60]}")
+        return saved.read_saved(Sheet.of(table), report)
+    if table.broken:
+        lines = [f"{name.name}: {line[:80]}" for line in table.broken]
+        report.add(pd.DataFrame(index=range(len(lines))), "left out", "broken row", lines)
+    if worksheet := table.place.worksheet:
+        name = PurePath(f"{worksheet.replace('/', '-')} of {name.name}")
+    return Log(READERS[table.layout], table.columns, _game_named(name))
 
 
 def _files(source: extras.Source, report: Report) -> Iterable[tuple[PurePath, Any]]:

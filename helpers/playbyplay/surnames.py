@@ -1,9 +1,12 @@
 """Who is meant, where a log gives a name and no id: "Nene", "Jokic", "Jal. Williams"."""
 
+from functools import cache
 from itertools import permutations
 
+import numpy as np
 import pandas as pd
 
+from ..names import Fit, candidates, parse, people_from
 from .events import describe
 from .schema import TEN, TEN_NAMES, Report
 from .text import each, fullest, name_keys
@@ -53,8 +56,10 @@ def identify(events: pd.DataFrame, box: pd.DataFrame, report: Report) -> pd.Data
         side=asked["side_2"],
         team=asked["home"].where(asked["side_2"] == 0, asked["away"]),
         key=name_keys(asked["name_2"]),
+        typed=asked["name_2"],
     ).reset_index(names="row")
-    found = _choose(_look_up(asked[["row", "game", "side", "team", "key"]], spelt), events, report)
+    asked = asked[["row", "game", "side", "team", "key", "typed"]]
+    found = _choose(_look_up(asked, spelt), events, report)
     for column, rows in (("id_2", found), ("id_3", tips)):
         events[column] = events[column].fillna(rows.set_index("row")["id_1"].astype("str"))
     strangers = events[unknown["2"] & events["id_2"].isna() & (events["kind"] == "substitution")]
@@ -82,26 +87,32 @@ def _spellings(events: pd.DataFrame, box: pd.DataFrame) -> pd.DataFrame:
     spelt = pd.concat(table.melt(_WHO, value_name="name") for table in (logged, listed)).dropna()
     called = spelt["variable"] == "called"
     exact = called | ~called.groupby([spelt["game"], spelt["id_1"]]).transform("any")
-    spelt = spelt[_WHO].assign(key=name_keys(spelt["name"].astype("str")), exact=exact)
+    name = spelt["name"].astype("str")
+    spelt = spelt[_WHO].assign(name=name, key=name_keys(name), exact=exact)
     return spelt.drop_duplicates().astype({"game": int, "side": float, "id_1": "str"})
 
 
 def _look_up(asked: pd.DataFrame, spelt: pd.DataFrame) -> pd.DataFrame:
     """Everyone who fits each name: in its game, or else in the team's nearest game that has one.
 
-    If nobody fits exactly, suffixes such as "Jr." are dropped and a prefix is cut to its initial.
+    If nobody is spelt exactly so, a name may differ in its suffix or in how much of the first name
+    it gives. So "Je. Green" can be "J. Green", unless that player is also "Ja. Green".
     """
 
-    def loose(keys: pd.Series) -> pd.Series:
-        bare = keys.str.replace(r" (jr|sr|ii|iii|iv)$", "", regex=True)
-        return bare.str.replace(r"^(\w)\w{1,3} ", r"\1 ", regex=True)
+    def surnames(names: pd.Series) -> pd.Series:
+        return names.map(lambda name: "".join(parse(name).words[-1:])).astype("str")
 
     found, sides = [], spelt[["game", "id_1", "side"]].drop_duplicates(["game", "id_1"])
-    for known, reading in ((spelt[spelt["exact"]], pd.Series.copy), (spelt, loose)):
-        known = known.assign(key=each(known["key"], reading), seen=known["game"])
+    for exactly in (True, False):
+        known = spelt[spelt["exact"]] if exactly else spelt[spelt["team"].isin(asked["team"])]
+        if not exactly:
+            known = known.assign(key=each(known["name"], surnames))
+            asked = asked.assign(key=surnames(asked["typed"]))
+        known = known.assign(seen=known["game"])
         for scope in (["game", "side", "key"], ["team", "key"]):
-            fits = asked.assign(key=each(asked["key"], reading))
-            fits = fits.merge(known[[*scope, "id_1", "seen"]], on=scope)
+            fits = asked.merge(known[[*scope, "id_1", "seen"]], on=scope)
+            if not exactly:
+                fits = fits[_could_be(fits, spelt)]
             fits = fits.merge(sides, "left", ["game", "id_1"], suffixes=("", "_today"))
             fits = fits[fits["side_today"] != 1 - fits["side"]]
             fits["alike"] = fits.groupby("row")["id_1"].transform("nunique") > 1
@@ -112,6 +123,18 @@ def _look_up(asked: pd.DataFrame, spelt: pd.DataFrame) -> pd.DataFrame:
             )
             asked = asked[~asked["row"].isin(fits["row"])]
     return pd.concat(found).drop_duplicates(["row", "id_1"]).sort_values("row", ignore_index=True)
+
+
+def _could_be(pairs: pd.DataFrame, spelt: pd.DataFrame) -> np.ndarray:
+    """Whether each `typed` name agrees with all that the logs show of the player `id_1`."""
+    theirs = spelt.loc[spelt["id_1"].isin(pairs["id_1"]), ["id_1", "name", "team"]]
+    people = {p.id: p for p in people_from(theirs.drop_duplicates().itertuples(index=False))}
+
+    @cache
+    def agrees(typed: str, player: str) -> bool:
+        return bool(candidates(typed, [people[player]], loosest=Fit.SPELT_OUT))
+
+    return np.array([*map(agrees, pairs["typed"], pairs["id_1"])], bool)
 
 
 def _choose(found: pd.DataFrame, events: pd.DataFrame, report: Report) -> pd.DataFrame:

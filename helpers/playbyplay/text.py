@@ -1,17 +1,20 @@
 """Conversions of the text that every feed shares: names, ids and clocks."""
 
 import re
-import unicodedata
 from collections.abc import Callable
 from typing import Any
 
 import numpy as np
 import pandas as pd
 
-_LEAGUE_CODES = {"GS": "GSW", "NO": "NOP", "NY": "NYK", "SA": "SAS", "PHO": "PHX"}
-_LEAGUE_CODES |= {"BRK": "BKN", "CHO": "CHA"}
+from ..names import LEAGUE_CODES, name_key
+
 SHORT_GAME_ID = r"[1-6]\d\d0\d{4}"
 """An NBA id without its leading zeros: kind of game, year, and a number below 10,000."""
+LEAGUE_GAME_ID = r"(?P<league>[012]0)(?P<stage>[1-6])(?P<year>\d\d)(?P<number>0\d{4})"
+FIRST_SEASON = 1946
+_STAGES = "163254"
+"""In playing order: preseason, cup final, All-Star game, regular season, play-in, playoffs."""
 
 
 def each(column: pd.Series, convert: Callable[[pd.Series], Any]) -> Any:
@@ -42,12 +45,26 @@ def game_ids(column: pd.Series) -> pd.Series:
 def seasons(game_id: pd.Series) -> pd.Series:
     """The first year of the season, which is the fourth and fifth digits of a league id."""
     year = each(game_id, lambda text: text.str.extract(r"^\d{3}(\d\d)\d{5}$")[0].astype(float))
-    return 1946 + (year - 46) % 100
+    return FIRST_SEASON + (year - FIRST_SEASON) % 100
+
+
+def id_order(game_id: pd.Series) -> pd.Series:
+    """Each id's rank: by its numbers, so that 2 is before 10, and league ids by season first."""
+
+    def sort_key(game: str) -> list[Any]:
+        if league := re.fullmatch(LEAGUE_GAME_ID, game):
+            year = (int(league["year"]) - FIRST_SEASON) % 100
+            return ["", year, "", _STAGES.find(league["stage"]), "", int(league["number"]), game]
+        parts = re.split(r"(\d+)", game)
+        return [int(part) if place % 2 else part.casefold() for place, part in enumerate(parts)]
+
+    ranked = sorted(game_id.unique(), key=sort_key)
+    return game_id.map({game: rank for rank, game in enumerate(ranked)})
 
 
 def team_codes(column: pd.Series) -> pd.Series:
     """The league's three-letter codes, from those of the talk's source or Basketball Reference."""
-    return each(column, lambda text: text.str.upper().replace(_LEAGUE_CODES))
+    return each(column, lambda text: text.str.upper().replace(LEAGUE_CODES))
 
 
 def clock_seconds(column: pd.Series) -> pd.Series:
@@ -74,10 +91,10 @@ def fullest(names: pd.Series, players: Any) -> pd.Series:
 
 
 def name_keys(column: pd.Series) -> pd.Series:
-    """Names without accents, case or punctuation: "Porziņģis" and "PORZINGIS" are equal."""
+    return each(column, lambda names: names.map(name_key, na_action="ignore").astype("str"))
 
-    def plain(name: str) -> str:
-        letters = re.sub(r"[^\w\s]", "", unicodedata.normalize("NFKD", name))
-        return " ".join(letters.casefold().split())
 
-    return each(column, lambda names: names.map(plain, na_action="ignore").astype("str"))
+def shot_values(is_shot: pd.Series, is_free_throw: pd.Series, text: pd.Series) -> np.ndarray:
+    """What each play scores if it is made. In the G League one free throw can be worth 2 or 3."""
+    three, two = (text.str.contains(label, regex=False) for label in ("3PT", "2PT"))
+    return np.select([is_shot, is_free_throw], [2 + three, 1 + two + 2 * three], 0)

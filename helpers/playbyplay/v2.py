@@ -3,8 +3,8 @@
 import numpy as np
 import pandas as pd
 
-from .layouts import Layout
-from .text import clock_seconds, each, game_ids, ids, numbers, seasons
+from ..tables import Layout
+from .text import clock_seconds, each, game_ids, ids, numbers, seasons, shot_values
 
 _REQUIRED = [
     *["GAME_ID", "EVENTMSGTYPE", "EVENTMSGACTIONTYPE", "PERIOD", "PCTIMESTRING"],
@@ -12,10 +12,29 @@ _REQUIRED = [
     *[f"PERSON{n}TYPE" for n in "123"],
     *[f"PLAYER{n}_{part}" for n in "123" for part in ("ID", "NAME")],
 ]
-LAYOUT = Layout("PlayByPlayV2", _REQUIRED, ["EVENTNUM", "SCORE"])
+_HOOPR = {
+    "event_type": "EVENTMSGTYPE",
+    "event_action_type": "EVENTMSGACTIONTYPE",
+    "time_quarter": "PCTIMESTRING",
+}
+_NBASTATR = {
+    "idGame": "GAME_ID",
+    "numberEvent": "EVENTNUM",
+    "numberEventMessageType": "EVENTMSGTYPE",
+    "numberEventActionType": "EVENTMSGACTIONTYPE",
+    "numberPeriod": "PERIOD",
+    "descriptionPlayHome": "HOMEDESCRIPTION",
+    "descriptionPlayVisitor": "VISITORDESCRIPTION",
+    "slugScore": "SCORE",
+    "slugTeamPlayer1": "PLAYER1_TEAM_ABBREVIATION",
+    **{f"idPersonType{n}": f"PERSON{n}TYPE" for n in "123"},
+    **{f"idPlayerNBA{n}": f"PLAYER{n}_ID" for n in "123"},
+    **{f"namePlayer{n}": f"PLAYER{n}_NAME" for n in "123"},
+}
+LAYOUT = Layout("PlayByPlayV2", _REQUIRED, ["EVENTNUM", "SCORE"], _HOOPR | _NBASTATR)
 _KINDS = {1: "shot", 2: "shot", 3: "free throw", 4: "play", 5: "turnover", 6: "foul"}
 _KINDS |= {7: "violation", 8: "substitution", 10: "play", 11: "ejection", 13: "end"}
-_TECHNICAL_FOULS = [11, 12, 13, 16, 17, 18, 19, 25, 30, 32]
+_TECHNICAL_FOULS = [11, 12, 13, 16, 17, 18, 19, 25, 30, 32, 33]
 _HOME_PLAYER, _AWAY_PLAYER, _HOME_TEAM, _AWAY_TEAM = 4, 5, 2, 3
 
 
@@ -28,7 +47,7 @@ def translate(rows: pd.DataFrame) -> pd.DataFrame:
     kind = each(code, lambda codes: codes.map(_KINDS).fillna("stoppage").astype("str"))
     kind = kind.mask((code == 6) & action.isin(_TECHNICAL_FOULS), "technical")
     kind = kind.mask((code == 3) & text.str.contains("Technical"), "technical free throw")
-    worth = np.select([code == 3, code.isin([1, 2])], [1, 2 + text.str.contains("3PT")], 0)
+    value = shot_values(code.isin([1, 2]), code == 3, text)
     score = each(rows["SCORE"], lambda s: s.str.extract(r"^(\d+) ?- ?(\d+)$").astype(float))
     events = {
         "file": rows["file"],
@@ -39,8 +58,8 @@ def translate(rows: pd.DataFrame) -> pd.DataFrame:
         "side": side,
         "team": rows["PLAYER1_TEAM_ABBREVIATION"],
         "kind": kind,
-        "worth": worth,
-        "points": worth * ((code == 1) | ((code == 3) & ~text.str.contains("MISS"))),
+        "worth": np.where(code == 3, 1, value),
+        "points": value * ((code == 1) | ((code == 3) & ~text.str.contains("MISS"))),
         "text": text,
         "away_score": score[0],
         "home_score": score[1],

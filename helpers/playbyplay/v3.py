@@ -3,21 +3,32 @@
 import numpy as np
 import pandas as pd
 
-from .layouts import Layout
-from .text import clock_seconds, each, game_ids, ids, numbers, seasons
+from ..tables import Layout
+from .text import clock_seconds, each, game_ids, ids, numbers, seasons, shot_values
 
 _SHARED = ["period", "clock", "personId", "teamTricode", "actionType", "subType", "description"]
 _EXTRA = ["gameId", "actionNumber", "playerName", "playerNameI", "scoreHome", "scoreAway"]
 _OTHERS = ["assistPersonId", "foulDrawnPersonId", "jumpBallWonPersonId", "jumpBallLostPersonId"]
+_HOOPR = {
+    "event_num": "actionNumber",
+    "player1_id": "personId",
+    "home_score": "scoreHome",
+    "away_score": "scoreAway",
+    "order": "orderNumber",
+}
 LAYOUT = Layout("PlayByPlayV3", [*_SHARED, "location"], [*_EXTRA, "actionId"])
-LIVE = Layout("live feed", [*_SHARED, "orderNumber"], [*_EXTRA, *_OTHERS, "descriptor"])
+LIVE = Layout(
+    "live feed", [*_SHARED, "orderNumber"], [*_EXTRA, *_OTHERS, "descriptor", "timeActual"], _HOOPR
+)
+_BEHIND_UTC = pd.Timedelta(hours=8)
+"""Moves every tip-off, from noon in Europe to late evening on the Pacific, onto its own date."""
 _KINDS = {
     **dict.fromkeys(["madeshot", "missedshot", "2pt", "3pt"], "shot"),
     **dict.fromkeys(["rebound", "jumpball", "steal", "block", ""], "play"),
     **{kind: kind for kind in ("substitution", "foul", "turnover", "violation", "ejection")},
     "freethrow": "free throw",
 }
-_TECHNICAL = r"(?i)technical|3.second|flopping|taunting|unsports|delay|too many"
+_TECHNICAL = r"(?i)technical|3.second|flopping|taunting|unsports|delay|too many|bench"
 
 
 def translate(rows: pd.DataFrame) -> pd.DataFrame:
@@ -32,7 +43,10 @@ def translate(rows: pd.DataFrame) -> pd.DataFrame:
     events.loc[jump.index, "side_2"] = 1 - side
     events["name_2"] = pd.concat([swap[0], assist[0], jump[0]]).str.strip()
     events["name_3"] = jump[1].str.strip()
-    return events.assign(surname=rows["playerName"], called=swap[1])
+    # Teammates who share a surname get the start of their first names, as in "MISS Ja. Green".
+    prefix = text[text.str.match(r"(MISS )?\w{2,4}\. ")].str.extract(r"(\w{2,4}\. )")[0]
+    called = swap[1].combine_first(prefix + rows["playerName"][prefix.index])
+    return events.assign(surname=rows["playerName"], called=called)
 
 
 def translate_live(rows: pd.DataFrame) -> pd.DataFrame:
@@ -47,7 +61,9 @@ def translate_live(rows: pd.DataFrame) -> pd.DataFrame:
     assist, drawn, won, lost = (ids(rows[column]) for column in _OTHERS)
     events = events.assign(side=side, side_1=side, id_2=assist.fillna(won), id_3=drawn.fillna(lost))
     events = events.assign(side_2=side.where(won.isna()), side_3=(1 - side).where(drawn.notna()))
-
+    moment = pd.to_datetime(rows["timeActual"], errors="coerce", format="ISO8601", utc=True)
+    tip_off = moment.dt.tz_localize(None).groupby(game).transform("first")
+    events["date"] = (tip_off - _BEHIND_UTC).dt.normalize()
     return _pair_swaps(events, rows["subType"])
 
 
@@ -82,7 +98,8 @@ def _shared(rows: pd.DataFrame, detail: pd.Series) -> pd.DataFrame:
 
     kind, text = each(rows["actionType"], kinds), rows["description"].fillna("")
     technical = each(detail, lambda words: words.str.contains(_TECHNICAL))
-    worth = np.select([kind == "free throw", kind == "shot"], [1, 2 + text.str.contains("3PT")], 0)
+    value = shot_values(kind == "shot", kind == "free throw", text)
+    worth = np.where(kind == "free throw", 1, value)
     kind = kind.mask(technical & (kind == "foul"), "technical")
     kind = kind.mask(technical & (kind == "free throw"), "technical free throw")
     # Teams, coaches and replay officials have a personId too, but no team or no name.
@@ -99,7 +116,7 @@ def _shared(rows: pd.DataFrame, detail: pd.Series) -> pd.DataFrame:
             "team": rows["teamTricode"],
             "kind": kind.mask((rows["actionType"] == "period") & (rows["subType"] == "end"), "end"),
             "worth": worth,
-            "points": worth
+            "points": value
             * ~(text.str.startswith("MISS") | (rows["actionType"] == "Missed Shot")),
             "text": text,
             "home_score": numbers(rows["scoreHome"]),

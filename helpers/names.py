@@ -1,0 +1,180 @@
+"""The one way to find a player or a team from what a user typed, or another source wrote.
+
+"Jayson Tatum", "tatum, jayson", "J. Tatum" and "Tatum" all fit one player. The closest kind of fit
+wins; among equals, the teams in question settle it; and a tie that is left is an error.
+"""
+
+import difflib
+import re
+import unicodedata
+from collections import defaultdict
+from collections.abc import Collection, Iterable, Mapping, Sequence
+from dataclasses import dataclass
+from enum import IntEnum
+from functools import cache
+from typing import NamedTuple
+
+SUFFIXES = ("jr", "sr", "ii", "iii", "iv")
+LEAGUE_CODES = {"GS": "GSW", "NO": "NOP", "NY": "NYK", "SA": "SAS", "PHO": "PHX"}
+LEAGUE_CODES |= {"BRK": "BKN", "CHO": "CHA"}
+"""The league's codes for teams, from those of the talk's source or Basketball Reference."""
+_STROKED_LETTERS = str.maketrans({"ø": "o", "ł": "l", "đ": "d", "ı": "i", "æ": "ae"})
+"""Letters that Unicode does not write as a plain letter with an accent."""
+MOST_LISTED = 20
+
+
+class Fit(IntEnum):
+    """How a typed name fits a known one, from the closest kind down."""
+
+    WHOLE = 0  # "jayson tatum" for Jayson Tatum
+    SHORTENED = 1  # "J. Tatum" for Jayson Tatum, or for J. Tatum
+    SPELT_OUT = 2  # "Jayson Tatum" for J. Tatum
+    PART = 3  # "Tatum" for Jayson Tatum
+    MORE = 4  # "Jayson Tatum" for Tatum
+
+
+class Name(NamedTuple):
+    words: tuple[str, ...]
+    """Without accents, case, punctuation or suffix."""
+    suffix: str
+    abbreviated: bool
+    """The first word is only the start of a first name."""
+
+
+def name_key(name: str) -> str:
+    """A name without accents, case or punctuation: "Porziņģis" and "PORZINGIS" are equal."""
+    letters = unicodedata.normalize("NFKD", name).casefold().translate(_STROKED_LETTERS)
+    return " ".join(re.sub(r"[^\w\s]", "", letters).split())
+
+
+@cache
+def parse(name: str) -> Name:
+    family, comma, given = name.partition(",")
+    if comma and name_key(given) not in SUFFIXES:
+        name = f"{given} {family}"
+    name = re.sub(r"^\s*(\w{1,4}\.)(?=\w\w)", r"\1 ", name)  # "J.Tatum", but not "J.R. Smith"
+    words = name_key(name.replace("-", " ")).split()
+    suffix = words.pop() if len(words) > 1 and words[-1] in SUFFIXES else ""
+    abbreviated = len(words) > 1 and bool(re.match(r"\s*(\w{1,4}\.|[^\W\d])\s", name))
+    return Name(tuple(words), suffix, abbreviated)
+
+
+def fit(typed: str, known: str) -> Fit | None:
+    """How `typed` can stand for the player called `known`, if it can."""
+    ours, theirs = parse(typed), parse(known)
+    if not (ours.words and theirs.words):
+        return Fit.WHOLE if typed == known else None
+    if ours.suffix and theirs.suffix and ours.suffix != theirs.suffix:
+        return None
+    if "".join(ours.words) == "".join(theirs.words):
+        return Fit.SHORTENED if ours.abbreviated and theirs.abbreviated else Fit.WHOLE
+    if _abbreviates(ours, theirs):
+        return Fit.SHORTENED
+    if _abbreviates(theirs, ours):
+        return Fit.SPELT_OUT
+    if _is_part(ours, theirs):
+        return Fit.PART
+    return Fit.MORE if _is_part(theirs, ours) else None
+
+
+def _abbreviates(short: Name, full: Name) -> bool:
+    if not (short.abbreviated and full.words[0].startswith(short.words[0])):
+        return False
+    # A first name may be two words, as in Karl-Anthony Towns.
+    surnames = ("".join(full.words[first_names:]) for first_names in (1, 2))
+    return "".join(short.words[1:]) in surnames
+
+
+def _is_part(part: Name, whole: Name) -> bool:
+    size = len(part.words)
+    is_first_name = part.words == whole.words[:size] and not whole.abbreviated
+    return is_first_name or part.words == whole.words[-size:]
+
+
+@dataclass(frozen=True)
+class Person:
+    id: str
+    spellings: Sequence[str]
+    """Every name that a source has for the player, with the one to show first."""
+    teams: Sequence[str] = ()
+
+    def fit(self, typed: str) -> Fit | None:
+        # Once he is known to be Trae Young, his "T. Young" no longer fits a typed "Terry Young".
+        fullest = [
+            name
+            for name in self.spellings
+            if not any(fit(other, name) == Fit.SPELT_OUT for other in self.spellings)
+        ]
+        fits = (fit(typed, name) for name in fullest)
+        return min((each for each in fits if each is not None), default=None)
+
+    def __str__(self) -> str:
+        details = [*self.teams, *([] if self.id in self.spellings else [f"id {self.id}"])]
+        return self.spellings[0] + (f" ({', '.join(details)})" if details else "")
+
+
+def candidates(
+    typed: str, people: Iterable[Person], teams: Collection[str] = (), loosest: Fit = Fit.MORE
+) -> list[Person]:
+    """Those whom a name fits best: one, if it is clear who is meant."""
+    fits = [(each, person) for person in people if (each := person.fit(typed)) is not None]
+    best = min([loosest, *(each for each, _ in fits)])
+    found = [person for each, person in fits if each == best]
+    found = [person for person in found if not set(teams).isdisjoint(person.teams)] or found
+    # A suffix that is typed tells Gary Payton II from his father. One that is left off says so
+    # only beside a whole name: people write "J. Jackson" for J. Jackson Jr.
+    suffix = parse(typed).suffix
+    if suffix or best == Fit.WHOLE:
+        found = [p for p in found if any(parse(n).suffix == suffix for n in p.spellings)] or found
+    return found
+
+
+def find_player(typed: object, people: Sequence[Person], teams: Collection[str] = ()) -> Person:
+    """The player with this id or name. An id always wins, also when written as "Name (id)"."""
+    text = str(typed).strip()
+    by_id = {person.id: person for person in people}
+    for written in (text, *re.findall(r"\((?:.*id )?(.+)\)$", text)):
+        if written in by_id:
+            return by_id[written]
+    found = candidates(text, people, teams)
+    if len(found) == 1:
+        return found[0]
+    if found:
+        listed = "; ".join(map(str, found))
+        has_ids = any(person.id not in person.spellings for person in found)
+        remedy = "Give the id" if has_ids else "Give the whole name"
+        raise ValueError(f"{text!r} fits {len(found)} players: {listed}. {remedy}.")
+    raise ValueError(f"Unknown player {text!r}.{_hint(text, people)}")
+
+
+def _hint(typed: str, people: Sequence[Person]) -> str:
+    shown = {name_key(name): name for person in people for name in person.spellings}
+    if close := difflib.get_close_matches(name_key(typed), shown, cutoff=0.7):
+        return f" Did you mean {' or '.join(shown[key] for key in close)}?"
+    if len(people) <= MOST_LISTED:
+        return f" The players are {', '.join(person.spellings[0] for person in people)}."
+    return ""
+
+
+def team_key(team: str) -> str:
+    code = name_key(team).upper()
+    return LEAGUE_CODES.get(code, code)
+
+
+def find_team(typed: object, teams: Collection[str]) -> str:
+    """The team as its season spells it, whatever the case, accents or kind of code typed."""
+    text = str(typed).strip()
+    found = [team for team in teams if team == text]
+    found = found or [team for team in teams if team_key(team) == team_key(text)]
+    if len(found) != 1:
+        raise ValueError(f"Unknown team {text!r}. The teams are {', '.join(sorted(teams))}.")
+    return found[0]
+
+
+def people_from(rows: Iterable[tuple[str, str, str]]) -> list[Person]:
+    """One person for each id among rows of (id, name, team), in the order that they come."""
+    names: Mapping[str, dict[str, None]] = defaultdict(dict)
+    teams: Mapping[str, dict[str, None]] = defaultdict(dict)
+    for player, name, team in rows:
+        names[player][name] = teams[player][team] = None
+    return [Person(player, tuple(names[player]), tuple(teams[player])) for player in names]

@@ -1,0 +1,29 @@
+"""The one reader of users' tables, and the one writer.
+
+`read_tables` finds the tables of a known `Layout` in CSV, xlsx, JSON, parquet or a DataFrame, and
+gives their columns as text. A `Sheet` turns that text into numbers, minutes and dates, with errors
+that name the file, the row and the column.
+"""
+
+from .layout import Layout, Place, Table, key
+from .read import NoSuchTable, file_bytes, read_sheets, read_tables
+from .sheet import Sheet, tidy
+from .text import decode
+from .write import csv_bytes, replacing, unguarded
+
+__all__ = [
+    "Layout",
+    "NoSuchTable",
+    "Place",
+    "Sheet",
+    "Table",
+    "csv_bytes",
+    "decode",
+    "file_bytes",
+    "key",
+    "read_sheets",
+    "read_tables",
+    "replacing",
+    "tidy",
+    "unguarded",
+]

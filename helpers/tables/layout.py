@@ -1,0 +1,136 @@
+"""The columns that a kind of table has, and how a header row is recognised as one."""
+
+import re
+from collections.abc import Callable, Collection, Iterable, Mapping, Sequence
+from dataclasses import dataclass, field
+from functools import cache, cached_property
+from typing import Any
+
+import pyarrow as pa
+
+BLANKS = frozenset(["", "NA", "NULL", "null", "NaN", "nan", "None", "<NA>", "#N/A"])
+"""How R, databases, Python and spreadsheets write an empty cell."""
+HEADER_WITHIN_ROWS = 30
+
+
+def key(heading: str) -> str:
+    """A heading without its case, spacing and unit: "Full-Court (min)" is full_court."""
+    words = re.sub(r"(?<=.)[(\[].*[)\]]$", "", heading.strip()).casefold()
+    return "_".join(re.findall(r"[^\W_]+|%", words))
+
+
+@cache
+def _bare_key(heading: object) -> str:
+    """`key` without its word breaks, so that gameId and GAME_ID are one heading."""
+    return key(str(heading)).replace("_", "")
+
+
+@dataclass(frozen=True, eq=False)
+class Layout:
+    name: str
+    required: Sequence[str]
+    optional: Sequence[str] = ()
+    aliases: Mapping[str, str] = field(default_factory=dict)
+    """Other spellings of a heading, such as {"name": "player"}."""
+    blanks: Collection[str] = BLANKS
+    by_hand: bool = False
+    """People edit such a table. Its rows may stop short, and its other columns are kept."""
+    subject: str | None = None
+    """The column that says who or what a row is about, for error messages."""
+
+    @property
+    def columns(self) -> list[str]:
+        return [*self.required, *self.optional]
+
+    @cached_property
+    def _spellings(self) -> dict[str, str]:
+        names = {name: name for name in self.columns} | dict(self.aliases)
+        return {_bare_key(spelling): name for spelling, name in names.items()}
+
+    def places(self, header: Iterable[Any]) -> dict[str, list[int]]:
+        """Each column to be read, with the places of the headings that stand for it."""
+        found: dict[str, list[int]] = {}
+        for place, heading in enumerate(header):
+            name = self._spellings.get(_bare_key(heading))
+            if name is None and self.by_hand:
+                name = key(str(heading))
+            if name:
+                found.setdefault(name, []).append(place)
+        return found
+
+    def missing(self, header: Iterable[Any]) -> list[str]:
+        present = {self._spellings.get(_bare_key(heading)) for heading in header}
+        return [name for name in self.required if name not in present]
+
+    def text(self, values: Iterable[Any]) -> pa.Array:
+        """A column of text, null where it is blank."""
+        cells = ("" if value is None else str(value).strip() for value in values)
+        return pa.array([None if cell in self.blanks else cell for cell in cells], pa.string())
+
+
+@dataclass(frozen=True)
+class Place:
+    """Where a header row stands."""
+
+    file: str
+    worksheet: str = ""
+    """Its title, if the workbook has several."""
+    row: int = 0
+    """Counted from 1. It is 0 in a source whose header is not one of its rows."""
+
+    @property
+    def name(self) -> str:
+        return f"{self.file}, sheet {self.worksheet}" if self.worksheet else self.file
+
+
+@dataclass(frozen=True, eq=False)
+class Table:
+    """The text under one header row."""
+
+    layout: Layout
+    place: Place
+    columns: pa.Table
+    """All of the layout's columns, null where blank or absent; then any others that it keeps."""
+    headings: dict[str, str]
+    """The columns that the file has, in its order, each with its heading as typed."""
+    broken: Sequence[str] = ()
+    """Lines with too few or too many cells, which are not among the rows."""
+
+
+def recognise(header: Collection[Any], layouts: Sequence[Layout]) -> Layout | None:
+    return next((layout for layout in layouts if not layout.missing(header)), None)
+
+
+def tabulate(
+    layout: Layout,
+    place: Place,
+    header: Sequence[Any],
+    rows: int,
+    column_at: Callable[[int], pa.Array],
+    broken: Sequence[str] = (),
+) -> Table:
+    """The table whose text under each place in the `header` is given by `column_at`."""
+    columns = dict.fromkeys(layout.columns, pa.nulls(rows, pa.string()))
+    names = {}
+    for name, (first, *repeats) in layout.places(header).items():
+        names[first] = name
+        columns[name] = column_at(first)
+        for count, repeat in enumerate(repeats, 2):
+            if name not in layout.columns:
+                names[repeat] = f"{name}.{count}"
+                columns[names[repeat]] = column_at(repeat)
+                continue
+            # A feed may have two columns that we take for one, and there the first counts.
+            must_agree = layout.by_hand or header[repeat] == header[first]
+            if must_agree and _digits(column_at(repeat)) != _digits(columns[name]):
+                raise ValueError(
+                    f"{place.name}: two columns, {header[first]} and {header[repeat]}, both "
+                    f"stand for {name}, and they differ. Delete or rename one."
+                )
+    headings = {names[at]: str(header[at]).strip() for at in sorted(names)}
+    return Table(layout, place, pa.table(columns), headings, broken)
+
+
+def _digits(column: pa.Array) -> list[str]:
+    """A column without leading zeros, which one copy of an id may have lost."""
+    return [(cell or "").lstrip("0") for cell in column.to_pylist()]

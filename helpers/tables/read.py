@@ -1,0 +1,157 @@
+"""Find the tables of known layouts in a CSV, xlsx, JSON or parquet file, or in a DataFrame."""
+
+import csv
+import io
+import json
+from collections.abc import Collection, Iterator, Sequence
+from pathlib import Path, PurePath
+from typing import Any
+
+import pandas as pd
+import pyarrow as pa
+from pyarrow import parquet
+
+from . import nested, text, xlsx
+from .layout import HEADER_WITHIN_ROWS, Layout, Place, Table, recognise, tabulate
+from .sheet import Sheet
+
+MAX_SHEET_BYTES = 20_000_000
+MAX_PARQUET_CELLS = 250_000_000
+
+
+class NoSuchTable(ValueError):
+    """The source could be read, and has no header of any layout that was asked for."""
+
+
+class _Search:
+    """Tries headers against layouts, and remembers the nearest miss for the error."""
+
+    def __init__(self, file: str, layouts: Sequence[Layout]) -> None:
+        self.file, self.layouts = file, layouts
+        self.misses: list[tuple[Collection[Any], Place]] = []
+
+    def layout_of(self, header: Collection[Any], place: Place) -> Layout | None:
+        layout = recognise(header, self.layouts)
+        if layout is None:
+            self.misses.append((header, place))
+        return layout
+
+    def error(self) -> NoSuchTable:
+        def share_missing(attempt: tuple[Layout, list[str], Place]) -> float:
+            return len(attempt[1]) / len(attempt[0].required)
+
+        attempts = [
+            (layout, layout.missing(header), place)
+            for header, place in [((), Place(self.file)), *self.misses]
+            for layout in self.layouts
+        ]
+        layout, missing, place = nearest = min(attempts, key=share_missing)
+        where = place.name + (f", row {place.row}" if place.row else "")
+        if len(self.layouts) == 1:
+            return NoSuchTable(f"{where}: found no column headed {', '.join(missing)}.")
+        if share_missing(nearest) < 0.5:
+            lacks = ", ".join(missing)
+            return NoSuchTable(f"{where}: it is like a {layout.name} table, but lacks {lacks}.")
+        return NoSuchTable(f"{self.file}: its columns are not those of any format read here.")
+
+
+def read_tables(name: str, content: bytes | pd.DataFrame, layouts: Sequence[Layout]) -> list[Table]:
+    """Every table in a file, each under the first of `layouts` that fits. There is at least one."""
+    search, suffix = _Search(name, layouts), PurePath(name).suffix.lower()
+    try:
+        if isinstance(content, pd.DataFrame):
+            tables = list(_from_frame(content, search))
+        elif suffix == ".parquet":
+            tables = list(_from_frame(_parquet(name, content), search))
+        elif suffix == ".json":
+            tables = list(_from_json(text.decode(name, content), search))
+        elif suffix in xlsx.SUFFIXES:
+            tables = list(_from_xlsx(content, search))
+        else:
+            tables = list(_from_text(text.decode(name, content), search))
+    except (csv.Error, json.JSONDecodeError, pa.ArrowException, RecursionError) as error:
+        raise ValueError(f"{name}: {error}") from error
+    if not tables:
+        raise search.error()
+    return tables
+
+
+def read_sheets(source: str | Path | pd.DataFrame, layout: Layout) -> list[Sheet]:
+    """The tables of one layout in a small file, such as a roster: one for each worksheet."""
+    if isinstance(source, pd.DataFrame):
+        name, content = f"The {layout.name} table", source
+    else:
+        name, content = Path(source).name, file_bytes(source)
+    sheets = [Sheet.of(table) for table in read_tables(name, content, [layout])]
+    if not (filled := [sheet for sheet in sheets if len(sheet.cells)]):
+        raise ValueError(f"{name} has no rows below its header.")
+    return filled
+
+
+def file_bytes(path: str | Path) -> bytes:
+    path = Path(path).expanduser()
+    if not path.is_file():
+        raise ValueError(f"There is no file {path.absolute()}.")
+    if path.stat().st_size > MAX_SHEET_BYTES:
+        limit = MAX_SHEET_BYTES // 10**6
+        raise ValueError(f"{path.name} is over the limit of {limit} MB for a table.")
+    return path.read_bytes()
+
+
+def _from_text(content: str, search: _Search) -> Iterator[Table]:
+    for header, number, delimiter in text.top_rows(content):
+        place = Place(search.file, row=number)
+        if layout := search.layout_of(header, place):
+            yield text.table_below(layout, place, header, content, delimiter)
+            return
+
+
+def _from_xlsx(content: bytes, search: _Search) -> Iterator[Table]:
+    worksheets = xlsx.worksheets(search.file, content)
+    for title, rows in worksheets.items():
+        for number, header in enumerate(rows[:HEADER_WITHIN_ROWS], 1):
+            place = Place(search.file, title if len(worksheets) > 1 else "", number)
+            if layout := search.layout_of(header, place):
+                table = text.from_rows(layout, place, header, rows[number:])
+                _refuse_uncalculated(table)
+                yield table
+                break
+
+
+def _refuse_uncalculated(table: Table) -> None:
+    for column in table.layout.columns:
+        row = table.columns[column].index(xlsx.UNCALCULATED).as_py()
+        if row >= 0:
+            problem = "the formula has no stored value; open the file in a spreadsheet and save it"
+            raise Sheet.of(table).error(table.place.row + 1 + row, column, problem)
+
+
+def _from_json(content: str, search: _Search) -> Iterator[Table]:
+    place = Place(search.file)
+    for records in nested.tables_in(json.loads(content)):
+        if layout := search.layout_of(records.header, place):
+            yield _from_records(layout, place, records)
+
+
+def _from_records(layout: Layout, place: Place, records: nested.Records) -> Table:
+    header, rows, values_at = records
+    return tabulate(layout, place, header, rows, lambda at: layout.text(values_at(at)))
+
+
+def _parquet(name: str, content: bytes) -> pd.DataFrame:
+    size = parquet.read_metadata(io.BytesIO(content))
+    if size.num_rows * size.num_columns > MAX_PARQUET_CELLS:
+        raise ValueError(f"{name} has over {MAX_PARQUET_CELLS:,} cells; split it by season.")
+    return pd.read_parquet(io.BytesIO(content))
+
+
+def _from_frame(frame: pd.DataFrame, search: _Search) -> Iterator[Table]:
+    place, header = Place(search.file), list(frame.columns)
+    if layout := search.layout_of(header, place):
+        blanks = list(layout.blanks)
+
+        def column_at(at: int) -> pa.Array:
+            cells = frame.iloc[:, at].astype("str").str.strip()
+            return pa.array(cells.mask(cells.isin(blanks)), pa.string())
+
+        yield tabulate(layout, place, header, len(frame), column_at)

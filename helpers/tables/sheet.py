@@ -1,0 +1,123 @@
+"""A table's text, turned into numbers, minutes and dates. Errors name the file, row and column."""
+
+import re
+import unicodedata
+from collections.abc import Callable
+from dataclasses import dataclass, replace
+from functools import cached_property
+from typing import Any
+
+import pandas as pd
+
+from . import days, durations
+from .layout import Place, Table
+
+NUMBER = r"[+-]?(\d+\.?\d*|\.\d+)([eE][+-]?\d{1,2})?"
+THOUSANDS = r"[+-]?[1-9]\d{0,2}([.,]\d{3})+"
+
+
+def tidy(cell: str) -> str:
+    return " ".join(unicodedata.normalize("NFC", cell).split())
+
+
+@dataclass(frozen=True, eq=False)
+class Sheet:
+    """The converters return a Series by row. A blank cell is an error unless `blank` fills it."""
+
+    place: Place
+    cells: pd.DataFrame
+    """Text ("" where blank), indexed by the file's row numbers."""
+    headings: dict[str, str]
+    """The columns that the file has, in its order, each with its heading as typed."""
+    subject: str | None = None
+    """The column that says who or what a row is about."""
+
+    @classmethod
+    def of(cls, table: Table) -> "Sheet":
+        """The table's rows that are not empty."""
+
+        def tidied(column: pd.Series) -> pd.Series:
+            codes, distinct = pd.factorize(column.astype("str").fillna(""))
+            return pd.Series(pd.array([*map(tidy, distinct)], "str").take(codes))
+
+        cells = pd.DataFrame({name: tidied(c) for name, c in table.columns.to_pandas().items()})
+        cells.index += table.place.row + 1
+        filled = (cells != "").any(axis=1)
+        return cls(table.place, cells[filled], table.headings, table.layout.subject)
+
+    @property
+    def name(self) -> str:
+        return self.place.name
+
+    def only(self, rows: pd.Series) -> "Sheet":
+        """The rows marked in a mask."""
+        return replace(self, cells=self.cells[rows])
+
+    def filled(self, column: str) -> "Sheet":
+        """The rows that have something in a column."""
+        return self.only(self.cells[column] != "")
+
+    def error(self, row: int, column: str, problem: str) -> ValueError:
+        about = self.cells.at[row, self.subject] if self.subject not in (None, column) else ""
+        where = f"row {row} ({about})" if about else f"row {row}"
+        heading = self.headings.get(column, column)
+        return ValueError(f"{self.name}, {where}, column {heading}: {problem}.")
+
+    def require(self, sound: pd.Series, column: str, problem: str) -> None:
+        """Refuse the first row where `sound` is False, quoting its cell before `problem`."""
+        if not sound.all():
+            row = sound.idxmin()
+            raise self.error(row, column, f"{self.cells.at[row, column]!r} {problem}")
+
+    def text(self, column: str, blank: str | None = None) -> pd.Series:
+        return self._convert(column, str, blank).astype("str")
+
+    def numbers(self, column: str, blank: float | None = None, bad: Any = None) -> pd.Series:
+        """Numbers with a decimal point or comma; 45% is 0.45. `bad` stands in for other text."""
+        return self._convert(column, self._number, blank, bad).astype(float)
+
+    def minutes(self, column: str, blank: float | None = None, bad: Any = None) -> pd.Series:
+        """Minutes, from 2.5, 2:30, 0:02:30 or 150 s; or from 150, under a heading in seconds."""
+        heading = self.headings.get(column, column)
+        parse = durations.parser(heading, self.cells[column].unique(), self._distinct, self._number)
+        return self._convert(column, parse, blank, bad).astype(float)
+
+    def dates(self, column: str) -> pd.Series:
+        """Days. Whether 01/02/2015 is in January must follow from the column's other dates."""
+        parse = days.parser(self.cells[column].unique())
+        return pd.to_datetime(self._convert(column, parse, None))
+
+    def _convert(
+        self, column: str, parse: Callable[[str], Any], blank: Any, bad: Any = None
+    ) -> pd.Series:
+        parsed = {}
+        for row, cell in self.cells[column].drop_duplicates().items():
+            if not cell and blank is None:
+                raise self.error(row, column, "the cell is empty")
+            try:
+                parsed[cell] = parse(cell) if cell else blank
+            except ValueError as problem:
+                if bad is None:
+                    raise self.error(row, column, f"{cell!r} {problem}") from None
+                parsed[cell] = bad
+        return self.cells[column].map(parsed)
+
+    @cached_property
+    def _distinct(self) -> set[str]:
+        return {cell for _, column in self.cells.items() for cell in column.unique()}
+
+    @cached_property
+    def _decimal_marks(self) -> set[str]:
+        """The marks used by those numbers in the table that can be read in one way only."""
+        plain = (cell for cell in self._distinct if not re.fullmatch(THOUSANDS, cell))
+        return {match[1] for cell in plain if (match := re.fullmatch(r"[+-]?\d*([.,])\d+", cell))}
+
+    def _number(self, cell: str) -> float:
+        digits = cell.replace("−", "-").removesuffix("%").strip()
+        if grouped := re.fullmatch(THOUSANDS, digits):
+            mark = grouped[1][0]
+            if mark not in (self._decimal_marks or {"."}):
+                raise ValueError(f"is ambiguous: {mark!r} may mark thousands or decimals")
+        if not re.fullmatch(NUMBER, digits := digits.replace(",", ".")):
+            raise ValueError("is not a number")
+        return float(digits) / (100 if cell.endswith("%") else 1)
