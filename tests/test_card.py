@@ -152,15 +152,17 @@ def test_the_bound_and_the_rules_hold_when_the_search_is_starved(seed, monkeypat
     prices = card_module.find_prices
 
     def one_round(players, boxes, *start):
-        found.append(any_schedule(players.rules))
+        found.append((players.rules.roster, any_schedule(players.rules)))
         return prices(players, boxes[:1], *start)
 
     monkeypatch.setattr(card_module, "find_prices", one_round)
     card = rotation_card(roster, game, **rules)
     assert card.expected_total - 1e-9 <= best <= card.upper_bound + 1e-9
     assert is_legal(roster, game, rules, card.schedule)
-    past = card.schedule[:, : game.length - found[0].shape[1]]
-    assert is_legal(roster, game, rules, np.hstack([past, found[0]]))
+    squad, ahead = found[0]
+    fallback = card.schedule.copy()
+    fallback[roster.indices(squad.names), game.length - ahead.shape[1] :] = ahead
+    assert is_legal(roster, game, rules, fallback)
 
 
 def test_the_dissertations_half():
@@ -170,6 +172,26 @@ def test_the_dissertations_half():
         39.21 <= card.expected_total <= card.upper_bound < solve_game(roster, game).expected_total
     )
     assert card.gap < 1e-9
+
+
+def test_the_absent_do_not_count_towards_the_limit_on_players():
+    roster, game = random_roster(19), Game(1, 6, max_swaps=2)
+    card = rotation_card(roster, game, absent=roster.names[:7], apart=[["1", "19"]])
+    twelve = rotation_card(roster.select(roster.names[7:]), game)
+    assert not card.schedule[:7].any()
+    assert (card.schedule[7:] == twelve.schedule).all()
+
+
+def test_a_limit_on_a_position_that_nobody_plays_is_refused():
+    roster = replace(random_roster(7), positions=("G", "G", "G/F", "F", "F", "F", "C"))
+    for solve in (rotation_card, solve_game):
+        with pytest.raises(ValueError, match=r"PG, which is no player's position. .* C, F, G"):
+            solve(roster, Game(1, 4, positions={"PG": (0, 1)}))
+    # The only centre's absence does not make the rule a mistake, unless it asks for one.
+    card = rotation_card(roster, Game(1, 4, positions={"c": (0, 1)}), absent=["7"])
+    assert card.schedule.sum() == 20
+    with pytest.raises(ValueError, match="asks for 1 at C"):
+        rotation_card(roster, Game(1, 4, positions={"C": (1, 1)}), absent=["7"])
 
 
 def test_twelve_players_with_rules_and_a_foul_out():
@@ -220,7 +242,7 @@ def test_a_clash_names_its_rules_and_no_others():
         (8, Game(), {"windows": [41]}, "windows"),
         (8, Game(), {"windows": 4}, "windows"),
         (8, Game(), {"together": ["1", "2"]}, "pairs"),
-        (8, Game(), {"closers": ["9"]}, "not on the roster"),
+        (8, Game(), {"closers": ["9"]}, "Unknown player '9'"),
         (8, Game(), {"absent": list("1234")}, "Only 4 players"),
         (8, Game(), {"played": np.ones((8, 3))}, "5 on court in minute 1"),
         (8, Game(lineups=["123"]), {}, "needs 5 players"),

@@ -9,9 +9,9 @@ from helpers.fatigue import card_report
 from helpers.fatigue.play import simulate_games
 from helpers.fatigue.policy import Schedule
 from helpers.fatigue.roster import random_roster
-from helpers.fatigue.roster_file import read_rotation
-from helpers.plots.card import pdf
-from helpers.workbook import csv_bytes
+from helpers.fatigue.rotation_file import read_rotation
+from helpers.plots.card import chart, pdf
+from helpers.tables import csv_bytes
 
 
 @pytest.fixture(scope="module")
@@ -32,7 +32,7 @@ def test_the_saved_grid_holds_no_formula_and_reads_back(card, tmp_path):
     content = csv_bytes(card_report.grid(card), index=True)
     (tmp_path / "card.csv").write_bytes(content)
     assert b"\n=" not in content
-    assert (read_rotation(tmp_path / "card.csv", card.roster) == card.schedule).all()
+    assert (read_rotation(tmp_path / "card.csv", card.roster, card.game) == card.schedule).all()
 
 
 def test_the_page_is_single_and_undated(card):
@@ -51,6 +51,21 @@ def test_monitors_leave_out_the_absent_and_beat_the_card(card):
     totals, players = card_report.with_monitors(card, 9, seed=0)
     assert players == 6
     assert totals["Optimum"] > max(card.expected_total, totals["Greedy"])
+
+
+def test_monitors_are_priced_on_the_same_players(card):
+    totals, _ = card_report.with_monitors(card, 5, seed=0)
+    # Five players have no substitution to make, so nothing that a monitor shows can help.
+    assert totals["Optimum"] == pytest.approx(totals["Free card"])
+
+
+@pytest.mark.filterwarnings("error")
+def test_names_that_the_font_lacks_can_be_told_apart(card):
+    names = ("姚明", "易建", "Zoë", "Жук", "E", "F", "G")
+    card = replace(card, roster=replace(card.roster, names=names))
+    labels = [label.get_text() for label in chart(card, "").axes[0].get_yticklabels()]
+    assert labels[:4] == ["No. 1 ??", "No. 2 ??", "Zoë", "Жук"]
+    assert pdf(card, "队").startswith(b"%PDF")
 
 
 def test_stress_agrees_with_simulated_games(card):

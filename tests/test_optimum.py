@@ -1,5 +1,8 @@
 """The game optimum and exact evaluation, against brute force and simulation."""
 
+import subprocess
+import sys
+import warnings
 from dataclasses import replace
 from functools import cache, reduce
 from itertools import combinations, product
@@ -12,7 +15,7 @@ from hypothesis import strategies as st
 import helpers
 from benchmarks import explicit
 from helpers import Game
-from helpers.fatigue import hughes, limits, optimum
+from helpers.fatigue import hughes, limits, optimum, sweeps
 from helpers.fatigue.endurance import recovery_matrix
 from helpers.fatigue.play import expected_by_minute, simulate_games
 from helpers.fatigue.policy import Schedule, Switch
@@ -126,13 +129,92 @@ def test_policies_meet_the_same_defenses_and_keep_the_rules():
         simulate_games(roster, game, helpers.solve_discounted(roster, 3))
 
 
-def test_a_minutes_policy_is_recomputed_when_all_of_them_do_not_fit(monkeypatch):
+def test_the_game_is_solved_again_only_with_a_warning(monkeypatch):
     roster, game = random_roster(6), Game(2, 10)
-    stored = helpers.solve_game(roster, game).at(7)
+    with warnings.catch_warnings(action="error"):
+        stored = helpers.solve_game(roster, game).at(7)
+        assert (helpers.solve_game(roster, game, keep=[7]).at(7).q == stored.q).all()
+    monkeypatch.setattr(limits, "NEGLIGIBLE_BYTES", 0)
     monkeypatch.setattr(limits, "free_bytes", lambda: 10 * stored.q.nbytes)
-    tight = helpers.solve_game(roster, game)
-    assert (tight.at(7).q == stored.q).all()
-    assert tight.at(7) is not tight.at(7)
+    tight = helpers.solve_game(roster, game, keep=[])
+    with pytest.warns(UserWarning, match="Solving the game again") as caught:
+        assert (tight.at(7).q == stored.q).all()
+        tight.at(7)
+    assert len(caught) == 1
+    with pytest.raises(limits.TooLarge):
+        simulate_games(roster, game, tight)
+
+
+@pytest.mark.parametrize("seed", range(4))
+def test_no_card_beats_the_optimum(seed):
+    """With no swaps and quick tiring, the best opening is far from the best five when fresh."""
+    roster = random_roster(7, seed)
+    tires_at_once = np.where(roster.mask(roster.best(2))[:, None], 0.1, 50) * np.ones(4)
+    roster = replace(
+        roster, exhaustion=tires_at_once, values=np.outer(1 + roster.values[:, 0], [3, 1, 0])
+    )
+    game = Game(1, 8, max_swaps=0)
+    best, card = helpers.solve_game(roster, game), helpers.rotation_card(roster, game)
+    assert best.expected_total == pytest.approx(card.expected_total)
+    assert expected_by_minute(roster, game, best).sum() == pytest.approx(best.expected_total)
+    assert helpers.solve_game(roster, replace(game, starters=roster.best(5))).expected_total < (
+        0.9 * best.expected_total
+    )
+
+
+@pytest.mark.parametrize(
+    ("line", "folder", "files"),
+    [
+        ("0::/pod/job", "pod", ["memory.max", "memory.current", "inactive_file"]),
+        (
+            "4:memory:/outside",
+            "memory",
+            ["memory.limit_in_bytes", "memory.usage_in_bytes", "total_inactive_file"],
+        ),
+    ],
+)
+def test_free_memory_is_a_containers(tmp_path, monkeypatch, line, folder, files):
+    (tmp_path / "cgroup").write_text(f"3:cpu:/\n{line}\n")
+    (tmp_path / folder / "job").mkdir(parents=True)
+    (tmp_path / folder / "job" / files[0]).write_text("max\n")
+    (tmp_path / folder / files[0]).write_text("9000\n")
+    (tmp_path / folder / files[1]).write_text("5000\n")
+    (tmp_path / folder / "memory.stat").write_text(f"anon 1\n{files[2]} 500\n")
+    monkeypatch.setattr(limits, "CGROUPS", tmp_path)
+    monkeypatch.setattr(limits, "MEMBERSHIP", tmp_path / "cgroup")
+    assert limits.free_bytes() == 4500
+
+
+@pytest.mark.skipif(sys.platform != "linux", reason="only Linux enforces this limit")
+def test_free_memory_is_within_the_process_limit():
+    code = (
+        "import psutil; from helpers.fatigue import limits; me = psutil.Process(); "
+        "me.rlimit(psutil.RLIMIT_AS, (me.memory_info().vms + 10**8, -1)); "
+        "print(limits.free_bytes())"
+    )
+    assert 0.9e8 < int(subprocess.check_output([sys.executable, "-c", code])) <= 1e8
+
+
+@pytest.mark.parametrize("players", [15, 21, 40])
+def test_the_advice_on_size_is_the_same_for_any_roster_that_is_too_large(monkeypatch, players):
+    # 12 players need 792 × 3¹² × 4 bytes, or 1.7 GB, and 13 need 8.2 GB.
+    monkeypatch.setattr(limits, "free_bytes", lambda: 4 * 10**9)
+    with pytest.raises(limits.TooLarge, match="About 12 players"):
+        helpers.solve_game(random_roster(players))
+
+
+def test_the_highest_discount_needs_no_tolerance():
+    policy = helpers.solve_discounted(hughes.toy_roster(1), 2, discount=0.9999)
+    assert (
+        np.abs(policy.model.best(policy.model.backup(policy.values, 0.9999)) - policy.values).max()
+        < 1e-6
+    )
+    assert policy.error_bound < 1e-3
+
+
+def test_the_sweep_compiles_where_no_cache_can_be_written(monkeypatch):
+    monkeypatch.setattr("numba.core.caching.CacheImpl._locator_classes", [])
+    assert sweeps.compiled(lambda x: x + 1)(1) == 2
 
 
 def test_single_precision_keeps_five_digits(monkeypatch):

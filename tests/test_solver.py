@@ -125,7 +125,7 @@ def test_the_refusal_gives_the_size_and_what_fits(monkeypatch):
         ({"max_swaps": -1}, "max_swaps must be"),
         ({"lineups": []}, "at least one lineup"),
         ({"lineups": ["1234"]}, "each of 5 players"),
-        ({"lineups": ["1234x"]}, "'x' is not on the roster"),
+        ({"lineups": ["1234x"]}, "Unknown player 'x'"),
         ({"defense_mix": {"press": 1}}, "Unknown defense"),
         ({"ties": "coin"}, "ties must be"),
     ],

@@ -1,5 +1,7 @@
 """Value iteration one random state at a time: the algorithm of Hughes (2017), Figure 3."""
 
+from math import inf
+
 import numpy as np
 
 from .bellman import FatigueModel
@@ -9,13 +11,17 @@ MAX_STATES = 5000
 
 
 def solve_asynchronous(
-    model: FatigueModel, discount: float = 0.9, tolerance: float = 1e-6, seed: int = 0
+    model: FatigueModel,
+    discount: float = 0.9,
+    tolerance: float = 1e-6,
+    seed: int = 0,
+    most_rounds: float = inf,
 ) -> Policy:
     """Draw a state s, set V(s) ← max over a of C(s, a) + γ·Σ P(s′ | s, a)·V(s′), and repeat.
 
     After each round of as many draws as there are states, `history` gains the most that one more
     update would change any value, r. The search stops when γ·r/(1 − γ), which bounds the error,
-    is within `tolerance`.
+    is within `tolerance`, or after `most_rounds`; `error_bound` is the one reached.
     """
     lineups, size = model.shape
     if lineups * size > MAX_STATES:
@@ -33,7 +39,8 @@ def solve_asynchronous(
             values[lineup, state] = options[model.reachable[lineup]].max()
         q = model.backup(values, discount)
         history.append(float(np.abs(model.best(q) - values).max()))
-        if (bound := discount * history[-1] / (1 - discount)) <= tolerance:
+        bound = discount * history[-1] / (1 - discount)
+        if bound <= tolerance or len(history) >= most_rounds:
             return Policy(model, q, error_bound=bound, history=history)
 
 

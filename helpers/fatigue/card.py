@@ -1,6 +1,6 @@
 """The rotation card: the best schedule that can be fixed before the game."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence, Sized
 from dataclasses import dataclass
 
 import numpy as np
@@ -58,22 +58,64 @@ def rotation_card(
     To re-plan, pass `played`, (players, minutes so far) bool, and name who is now out in `absent`.
     """
     past = np.zeros((len(roster), 0), bool) if played is None else np.asarray(played, bool)
+    absent, closers = roster.as_listed(absent), roster.as_listed(closers)
+    together, apart = (_groups(roster, groups) for groups in (together, apart))
+    if past.ndim != 2 or len(past) != len(roster) or past.shape[1] >= game.length:
+        raise ValueError(
+            f"played must be {len(roster)} players × fewer than {game.length} minutes."
+        )
+    game.require_positions(roster)
+
+    # The absent take no room in the search, unless they have played or a rule asks for them.
+    needed = past.any(axis=1) | roster.mask(closers) | roster.mask(game.starters or ())
+    in_squad = needed | ~roster.mask(absent)
+    if (left := len(roster) - len(absent)) < game.on_court:
+        raise ValueError(f"Only {left} players are available; the game needs {game.on_court}.")
+    squad = roster.select(roster.named(in_squad))
+
+    def in_the_squad(names: Iterable[str]) -> list[str]:
+        return [name for name in names if name in squad.names]
+
     rules = Rules(
-        roster, game, min_stint, min_rest, windows, closers, closing_minutes,
-        absent, together, apart, past,
-    )  # fmt: skip
+        squad,
+        game.among(roster, squad),
+        min_stint,
+        min_rest,
+        windows,
+        closers,
+        closing_minutes,
+        in_the_squad(absent),
+        [names for names in map(in_the_squad, together) if len(names) > 1],
+        [names for names in map(in_the_squad, apart) if len(names) > 1],
+        past[in_squad],
+    )
     ahead, bound = _plan(rules)
-    schedule = np.hstack([past, ahead])
+    schedule = np.zeros((len(roster), game.length), bool)
+    schedule[in_squad] = np.hstack([rules.played, ahead])
     by_minute = expected_by_minute(roster, game, Schedule(schedule))
     total = float(by_minute.sum())
     return Card(
         roster,
         game,
         schedule,
-        rules.out,
+        roster.mask(absent),
         total,
         max(total, float(bound + by_minute[: rules.now].sum())),
     )
+
+
+def _groups(roster: Roster, groups: object) -> list[list[str]]:
+    """Pairs, or larger groups, as the roster spells their names."""
+
+    refusal = ValueError('together and apart are lists of pairs, such as [["Ana", "Bea"]].')
+    if isinstance(groups, str) or not isinstance(groups, Iterable):
+        raise refusal
+    listed = list(groups)
+    if any(
+        isinstance(names, str) or not isinstance(names, Sized) or len(names) < 2 for names in listed
+    ):
+        raise refusal
+    return [roster.as_listed(names) for names in listed]
 
 
 def _plan(rules: Rules) -> tuple[np.ndarray, float]:

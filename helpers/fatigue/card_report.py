@@ -6,7 +6,7 @@ import numpy as np
 import pandas as pd
 
 from ..checks import require_number, require_whole
-from .card import Card
+from .card import Card, rotation_card
 from .discounted import solve_discounted
 from .endurance import defense_weights
 from .game import Game
@@ -55,21 +55,25 @@ def in_blocks(card: Card) -> np.ndarray:
 
 
 def with_monitors(card: Card, players: int, seed: int) -> tuple[pd.Series, int]:
-    """The totals of greedy (simulated) and the optimum (exact), and how many players they had.
+    """What monitors are worth: three plans' totals under one set of rules, and their players.
 
-    Both grow about fivefold with each player, so they get at most `players`: the card's starters
-    and those whom it plays most.
+    Greedy (simulated) and the optimum (exact) see everyone's level; the free card does not. All
+    three keep only the limit on swaps and the positions, and open as they like. The first two grow
+    about fivefold with each player, so all get at most `players`: the card's starters and those
+    whom it plays most.
     """
     require_whole("monitored_players", players, card.game.on_court)
     use = card.schedule.sum(1) + card.game.length * card.schedule[:, 0]
     ranked = [p for p in np.argsort(-use, kind="stable") if use[p] or not card.absent[p]]
     roster = card.roster.select(card.roster.names[player] for player in sorted(ranked[:players]))
-    game = replace(card.game, starters=card.roster.named(card.schedule[:, 0]))
+    roster = replace(roster, min_minutes=None, max_minutes=None)
+    game = replace(card.game, starters=None).among(card.roster, roster)
     lineups = game.allowed_lineups(roster)
     greedy = solve_discounted(roster, game.on_court, 0, lineups=lineups, max_swaps=game.max_swaps)
     totals = {
+        "Free card": rotation_card(roster, game).expected_total,
         "Greedy": simulate_games(roster, game, greedy, GAMES, seed).totals.mean(),
-        "Optimum": solve_game(roster, game).expected_total,
+        "Optimum": solve_game(roster, game, keep=()).expected_total,
     }
     return pd.Series(totals), len(roster)
 

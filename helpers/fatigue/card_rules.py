@@ -4,7 +4,7 @@ The variables are plays[player, minute], then enters[player, minute], then, only
 its lineups, uses[lineup, minute].
 """
 
-from collections.abc import Iterable, Iterator, Sequence, Sized
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
 from itertools import combinations
@@ -31,10 +31,6 @@ class Constraint(NamedTuple):
     matrix: sparse.csr_array
     low: ArrayLike
     high: ArrayLike
-
-
-def _is_list(given: object, least: int) -> bool:
-    return isinstance(given, Sized) and not isinstance(given, str) and len(given) >= least
 
 
 @dataclass(eq=False)
@@ -86,8 +82,9 @@ class Rules:
             or comb(size, game.on_court) > MAX_LINEUPS
         ):
             raise ValueError(
-                f"A card takes at most {MAX_PLAYERS} players, {MAX_LINEUPS:,} lineups and "
-                f"{MAX_MINUTES} minutes; got {size} players and {game.length} minutes."
+                f"A card takes at most {MAX_PLAYERS} players besides the absent, "
+                f"{MAX_LINEUPS:,} lineups and {MAX_MINUTES} minutes; "
+                f"got {size} players and {game.length} minutes."
             )
         if game.lineups is not None and not 0 < len(game.lineups) <= MAX_LISTED:
             raise ValueError(f"A card takes a list of 1 to {MAX_LISTED} lineups.")
@@ -99,16 +96,7 @@ class Rules:
         windows = [] if self.windows is None else self.windows
         if not isinstance(windows, Iterable) or not set(windows) <= set(range(game.length + 1)):
             raise ValueError(f"windows is a list of whole minutes played, 0 to {game.length}.")
-        if not all(_is_list(pairs, 0) for pairs in (self.together, self.apart)) or not all(
-            _is_list(names, 2) for names in [*self.together, *self.apart]
-        ):
-            raise ValueError('together and apart are lists of pairs, such as [["Ana", "Bea"]].')
-        if (left := size - len(self.roster.indices(self.absent))) < game.on_court:
-            raise ValueError(f"Only {left} players are available; the game needs {game.on_court}.")
-        played = self.played
-        if played.ndim != 2 or len(played) != size or played.shape[1] >= game.length:
-            raise ValueError(f"played must be {size} players × fewer than {game.length} minutes.")
-        if len(wrong := np.flatnonzero(played.sum(0) != game.on_court)):
+        if len(wrong := np.flatnonzero(self.played.sum(0) != game.on_court)):
             raise ValueError(f"played needs {game.on_court} on court in minute {wrong[0] + 1}.")
 
     @cached_property
@@ -174,8 +162,7 @@ class Rules:
             return rules
         # By Hall's theorem, counting who can or must fill each set of positions settles a lineup.
         allowed = self._masks(replace(game, lineups=None).allowed_lineups(roster))
-        roles = [set(text.upper().replace(" ", "").split("/")) for text in roster.positions or ()]
-        limited = sorted({role.upper() for role in game.positions} & set().union(*roles))
+        roles, limited = roster.roles, sorted(game.position_limits)
         left = self._masks(None)
         for chosen in (set(c) for k in range(len(limited)) for c in combinations(limited, k + 1)):
             for group in np.array([(r <= chosen, not r.isdisjoint(chosen)) for r in roles], int).T:

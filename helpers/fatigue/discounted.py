@@ -12,13 +12,14 @@ from .policy import Policy, Ties
 from .roster import Roster
 
 ROUGH_SWEEPS = 9
+TOLERANCE = 1e-6
 
 
 def solve_discounted(
     roster: Roster,
     on_court: int = 5,
     discount: float = 0.9,
-    tolerance: float = 1e-6,
+    tolerance: float | None = None,
     shared_defense: bool = True,
     defense_mix: DefenseMix = None,
     lineups: Lineups = None,
@@ -32,9 +33,12 @@ def solve_discounted(
     between a·γ/(1 − γ) and b·γ/(1 − γ) (MacQueen's bounds). `stop="bound"` returns the middle of
     that range once it is within `tolerance` of both ends, rounding included. `stop="change"` is
     the dissertation's rule: stop when no value moves by more than `tolerance`.
+
+    The default tolerance is 1e-6, or the least that rounding allows at a discount very near 1.
     """
     require_number("discount", discount, 0, 0.9999)
-    require_number("tolerance", tolerance, 0)
+    wanted = TOLERANCE if tolerance is None else tolerance
+    require_number("tolerance", wanted, 0)
     if stop not in ("bound", "change"):
         raise ValueError(f'stop must be "bound" or "change"; got {stop!r}.')
     model = FatigueModel(roster, on_court, lineups, max_swaps, defense_mix, shared_defense)
@@ -44,10 +48,14 @@ def solve_discounted(
         expect = Expectation(model, discount, dtype=dtype)
         # Every sweep rounds anew, and the discount sums those errors to 1/(1 − γ) times one.
         rounding = expect.relative_error * largest / (1 - discount)
-        if tolerance > 3 * rounding:
+        # A change from one sweep to the next holds only that sweep's rounding.
+        least = 3 * rounding * (1 if stop == "bound" else 1 - discount)
+        if wanted > least:
             break
     else:
-        raise ValueError(f"At this discount, tolerance must exceed {3 * rounding:.2g}.")
+        if tolerance is not None:
+            raise ValueError(f"At this discount, tolerance must exceed {least:.2g}.")
+        wanted = least
 
     maximize = Maximum(model, max_swaps, dtype, track=True)
     q, history = np.zeros(model.shape, dtype), []
@@ -61,7 +69,7 @@ def solve_discounted(
                 history.append(np.inf)
                 bar.update()
         expect(q)
-        while not history or history[-1] > tolerance:
+        while not history or history[-1] > wanted:
             low, high = maximize(q)
             expect(q)
             # Q is one expectation ahead of the values that moved, hence the further factor of γ.

@@ -10,7 +10,7 @@ from .bellman import Expectation, FatigueModel
 from .endurance import decay_matrix, defense_weights, recovery_matrix, rest_matrix
 from .game import Game
 from .limits import require_memory
-from .optimum import Optimum
+from .optimum import Optimum, best_swaps
 from .policy import Policy, Schedule, Switch
 from .roster import Roster
 
@@ -66,7 +66,7 @@ def simulate_games(
             on_court[:, minute] = policy.on_court[:, minute]
         else:
             state = np.ravel_multi_index(level.T, policy.model.axes)
-            lineup = policy.at(minute).choose(lineup, state, game.swaps_before(minute))
+            lineup = policy.at(minute).choose(lineup, state, _swaps(game, policy, minute))
             on_court[:, minute] = policy.model.lineups[lineup]
         levels[:, minute] = level
         tiring = decay[defenses[:, minute, None], players, level]
@@ -97,7 +97,7 @@ def expected_by_minute(roster: Roster, game: Game, policy: Plan) -> np.ndarray:
     for minute in range(game.length):
         # A policy visits a small share of the states, so only those are decided.
         lineup, state = np.nonzero(chance)
-        chosen = policy.at(minute).choose(lineup, state, game.swaps_before(minute))
+        chosen = policy.at(minute).choose(lineup, state, _swaps(game, policy, minute))
         moving, chance = chance[lineup, state], np.zeros(model.shape)
         np.add.at(chance.ravel(), chosen * model.shape[1] + state, moving)
         totals[minute] = np.vdot(chance, reward)
@@ -107,6 +107,10 @@ def expected_by_minute(roster: Roster, game: Game, policy: Plan) -> np.ndarray:
 
 def expected_total(roster: Roster, game: Game, policy: Plan) -> float:
     return float(expected_by_minute(roster, game, policy).sum())
+
+
+def _swaps(game: Game, policy: Plan, minute: int) -> int | None:
+    return best_swaps(game, minute) if isinstance(policy, Optimum) else game.swaps_before(minute)
 
 
 def _check_fit(roster: Roster, game: Game, policy: Plan) -> None:
@@ -124,3 +128,5 @@ def _check_fit(roster: Roster, game: Game, policy: Plan) -> None:
         legal = {frozenset(map(str, lineup)) for lineup in allowed}
         if not legal.issuperset(map(frozenset, model.named)):
             raise ValueError("The policy may play a lineup that the game forbids.")
+    if isinstance(policy, Optimum):
+        policy.keep(range(policy.game.length))  # one solve at most, and not one for each minute

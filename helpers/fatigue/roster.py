@@ -3,10 +3,12 @@
 from collections import Counter
 from collections.abc import Iterable
 from dataclasses import dataclass, fields, replace
+from functools import cached_property
 
 import numpy as np
 
-from ..checks import require_whole
+from ..checks import listed, require_whole
+from ..names import Fit, Person, candidates, find_player
 
 DEFENSES = ("full_court", "half_court", "man_to_man", "zone")
 
@@ -57,16 +59,31 @@ class Roster:
     def levels(self) -> int:
         return self.values.shape[1]
 
+    @property
+    def roles(self) -> list[set[str]]:
+        """The positions that each player can fill, in capitals."""
+        return [set(text.upper().replace(" ", "").split("/")) for text in self.positions or ()]
+
     def indices(self, names: Iterable[str]) -> list[int]:
         """Where the named players stand in the roster. "237" will do if names are one letter."""
         if isinstance(names, str) and max(map(len, self.names)) > 1:
             raise ValueError(f"Give the players as a list of names, such as [{names!r}].")
-        wanted = [str(name) for name in names]
-        if unknown := [name for name in wanted if name not in self.names]:
-            raise ValueError(f"{unknown[0]!r} is not on the roster: {', '.join(self.names)}.")
+        wanted = [
+            name if name in self.names else find_player(name, self._people).id for name in names
+        ]
         if len(set(wanted)) < len(wanted):
-            raise ValueError(f"A player is named twice in {wanted}.")
+            raise ValueError(f"A player is named twice in {', '.join(wanted)}.")
         return [self.names.index(name) for name in wanted]
+
+    def as_listed(self, typed: object) -> list[str]:
+        """The players in a parameter, as the roster spells them. See `checks.listed`."""
+        is_one_name = isinstance(typed, str) and candidates(typed, self._people, loosest=Fit.WHOLE)
+        names = [str(typed)] if is_one_name else listed(typed)  # "Smith, Jo" is one
+        return [self.names[player] for player in self.indices(names)]
+
+    @cached_property
+    def _people(self) -> list[Person]:
+        return [Person(name, [name]) for name in self.names]
 
     def mask(self, names: Iterable[str]) -> np.ndarray:
         """(players,) bool: True for the named players."""

@@ -1,7 +1,6 @@
-"""A coach's spreadsheets: the roster, and a rotation as a grid of players by minutes."""
+"""A coach's roster, from a spreadsheet."""
 
-import re
-import unicodedata
+import warnings
 from collections.abc import Mapping
 from difflib import get_close_matches
 from pathlib import Path
@@ -9,8 +8,8 @@ from pathlib import Path
 import numpy as np
 import pandas as pd
 
-from ..checks import listed, require_number
-from ..spreadsheet import Sheet, key, read_sheet
+from ..checks import require_number
+from ..tables import Layout, Sheet, key, read_sheets, unguarded
 from . import metrics
 from .roster import DEFENSES, Roster
 from .value import player_values
@@ -18,115 +17,156 @@ from .value import player_values
 MAX_TEST_MINUTES, MAX_NAME_LENGTH = 120, 40
 TIMES = (*DEFENSES, "recovery")
 OPTIONAL = ("value", "value_medium", "value_low", "position", "min_minutes", "max_minutes")
+_MINUTES = ("minutes", "minute", "mins", "min")
+
+
+def _limit_spellings(*words: str) -> list[str]:
+    """Such as "cap minutes" and "minutes cap"."""
+    pairs = [(word, unit) for word in words for unit in _MINUTES if word != unit]
+    return [" ".join(order) for pair in pairs for order in (pair, pair[::-1])]
+
+
 SPELLINGS = {
-    "player": ("name", "player name"),
-    "full_court": ("full court press", "press"),
-    "man_to_man": ("man",),
-    "recovery": ("recovery time",),
-    "value": ("value high", "values"),
-    "position": ("pos", "positions"),
-    "min_minutes": ("minimum minutes", "min mins", "minutes min"),
-    "max_minutes": ("maximum minutes", "max mins", "minutes max"),
+    "player": ["name", "player name"],
+    "full_court": ["full court press", "press"],
+    "man_to_man": ["man"],
+    "recovery": ["recovery time"],
+    "value": ["value high", "values"],
+    "position": ["pos", "positions"],
+    # "Min" alone is not here: on a page of statistics it means the minutes played.
+    "min_minutes": ["minimum", "min minutes", "min mins", "minutes min"],
+    "max_minutes": ["max", "maximum", "cap", "limit"],
 }
-ALIASES = {name: name for name in OPTIONAL} | {
-    spelling: name for name, spellings in SPELLINGS.items() for spelling in spellings
+SPELLINGS["min_minutes"] += _limit_spellings("minimum", "fewest", "least")
+SPELLINGS["max_minutes"] += _limit_spellings(
+    "max", "maximum", "cap", "limit", "most", "restriction"
+)
+ALIASES = {spelling: name for name, spellings in SPELLINGS.items() for spelling in spellings}
+ALIASES |= {
+    f"{name} {unit}": name for name in TIMES for unit in ("min", "minutes", "sec", "seconds")
 }
+LAYOUT = Layout(
+    "roster", ["player", *TIMES], OPTIONAL, ALIASES, blanks=[""], by_hand=True, subject="player"
+)
+SUMMARY_ROW = r"((grand|team|squad|overall) )*(totals?|sum|averages?|avg|mean|team)[.:]?"
 RATINGS = {
     "efficiency": metrics.efficiency,
     "game_score": metrics.game_score,
     "win_score": metrics.win_score,
 }
 BOX_SCORE = ("pts", "fgm", "fga", "ftm", "fta", "oreb", "dreb", "ast", "stl", "blk", "tov", "pf")
-ON, OFF = ("1", "1.0", "x", "yes", "true"), ("", "0", "0.0", "-", "no", "false")
 
 
 def read_roster(
-    path: str | Path, weights: Mapping[str, float] | None = None, on_court: int = 5
+    path: str | Path,
+    weights: Mapping[str, float] | None = None,
+    on_court: int = 5,
+    sheet: str | None = None,
 ) -> Roster:
     """Read player, value, full_court, half_court, man_to_man, zone, recovery from CSV or xlsx.
 
     Values can come from measures instead: weigh their columns in a row named "weights", or in
     `weights`, which may also name one of RATINGS. A negative weight means that less is better.
+    `sheet` is the worksheet's title, if a workbook has several rosters. A warning names any row or
+    column that is passed over.
     """
-    sheet = read_sheet(path, ["player", *TIMES], ALIASES)
-    for header in set(sheet.cells) - set(OPTIONAL):
-        meant = get_close_matches(header, set(OPTIONAL) - set(sheet.cells), 1, 0.85)
-        if meant:
-            raise ValueError(f"{sheet.name}, column {header}: is this {meant[0]}? Rename it.")
-    weighs = _names(sheet).str.casefold().isin(["weight", "weights"])
+    table = _chosen(read_sheets(path, LAYOUT), sheet)
+    _refuse_near_misses(table)
+    weighs = table.text("player").str.casefold().isin(["weight", "weights"])
     if weights is None and weighs.any():
-        row = Sheet(sheet.name, sheet.cells[weighs].drop(columns="player"))
-        weights = {name: row.numbers(name).item() for name in row.cells if row.cells[name].item()}
-    sheet = Sheet(sheet.name, sheet.cells[~weighs])
-    names = _names(sheet)
-    sums = names.str.fullmatch(r"(team )?(totals?|averages?|mean):?", case=False)
-    sheet.require(~sums, "player", "is not a player; delete the row")
+        weights = _weights_in(table.only(weighs), table.only(~weighs))
+    table = _without_summaries(table.only(~weighs))
+    names = _names(table)
     if len(names) < on_court:
-        problem = f"the roster ends at {len(names)} players, and a game needs {on_court}"
-        raise sheet.error(weighs.index[-1], "player", problem)
-    times = {column: sheet.minutes(column) for column in TIMES}
+        raise ValueError(f"{table.name} has {len(names)} players, and a game needs {on_court}.")
+    times = {column: table.minutes(column) for column in TIMES}
     for column, minutes in times.items():
         possible = (minutes > 0) & (minutes <= MAX_TEST_MINUTES)
-        sheet.require(possible, column, f"must be above 0 and at most {MAX_TEST_MINUTES} minutes")
-    least, most = sheet.minutes("min_minutes", 0), sheet.minutes("max_minutes", np.inf)
-    sheet.require(least >= 0, "min_minutes", "is negative")
-    sheet.require(most >= least, "max_minutes", "is below the player's fewest minutes")
-    positions = sheet.text("position", "").str.upper().str.replace(r"\s*[-/,;]\s*", "/", regex=True)
-    return Roster(
+        table.require(possible, column, f"must be above 0 and at most {MAX_TEST_MINUTES} minutes")
+    least, most = _limit(table, "min_minutes", 0), _limit(table, "max_minutes", np.inf)
+    table.require(most >= least, "max_minutes", "is below the player's fewest minutes")
+    positions = table.text("position", "").str.upper().str.replace(r"\s*[-/,;]\s*", "/", regex=True)
+    roster = Roster(
         tuple(names),
-        _values(sheet, weights),
+        _values(table, weights),
         np.column_stack([times[defense] for defense in DEFENSES]),
         times["recovery"].to_numpy(),
-        tuple(positions) if "position" in sheet.cells else None,
-        least.to_numpy() if "min_minutes" in sheet.cells else None,
-        most.to_numpy() if "max_minutes" in sheet.cells else None,
+        tuple(positions) if "position" in table.headings else None,
+        least.to_numpy() if "min_minutes" in table.headings else None,
+        most.to_numpy() if "max_minutes" in table.headings else None,
+    )
+    if unused := _unused(table, weights):
+        warnings.warn(f"Columns of {table.name} not used: {', '.join(unused)}.", stacklevel=2)
+    return roster
+
+
+def _chosen(sheets: list[Sheet], title: str | None) -> Sheet:
+    # A file's only table has no title to choose by.
+    by_title = {sheet.place.worksheet.casefold(): sheet for sheet in sheets}
+    if len(sheets) == 1 and (title is None or "" in by_title):
+        return sheets[0]
+    if title is not None and str(title).casefold() in by_title:
+        return by_title[str(title).casefold()]
+    titles = " and ".join(sheet.place.worksheet for sheet in sheets)
+    raise ValueError(
+        f"{sheets[0].place.file} has a roster on the sheets {titles}. Give the title of one as "
+        "the parameter sheet, or hide the others."
     )
 
 
-def read_rotation(
-    path: str | Path, roster: Roster, on_court: int = 5, minutes: int | None = None
-) -> np.ndarray:
-    """(players, minutes) bool, from columns player, 1, 2, … with x or 1 for a minute on court.
-
-    A player with no row never plays. Empty minutes at the end have not been played yet;
-    `minutes` is how many there must be.
-    """
-    sheet = read_sheet(path, ["player", "1"], ALIASES)
-    known = {name.casefold(): name for name in roster.names}
-    names = _names(sheet).str.casefold()
-    sheet.require(names.isin(known), "player", "is not on the roster")
-    columns = [str(minute + 1) for minute in range(sum(map(str.isdigit, sheet.cells)))]
-    grid = np.zeros((len(roster), len(columns)), bool)
-    for minute, column in enumerate(columns):
-        marks = sheet.text(column, "").str.casefold()
-        sheet.require(marks.isin(ON + OFF), column, "is not x, 1, 0 or empty")
-        grid[roster.indices(names.map(known)), minute] = marks.isin(ON)
-    if missing := [column for column in columns if column not in sheet.cells]:
-        raise ValueError(f"{sheet.name}: found no column for minute {missing[0]}.")
-    counts = np.trim_zeros(grid.sum(0), "b")
-    for column, count in zip(columns, counts, strict=False):
-        if count != on_court:
-            raise ValueError(f"{sheet.name}, column {column}: {count} on court, not {on_court}.")
-    if minutes not in (None, len(counts)):
-        raise ValueError(f"{sheet.name} covers {len(counts)} minutes, and the game has {minutes}.")
-    return grid[:, : len(counts)]
+def _refuse_near_misses(sheet: Sheet) -> None:
+    """A heading that is nearly one of ours was surely meant to count."""
+    absent = [name for name in OPTIONAL if name not in sheet.headings]
+    for column, heading in sheet.headings.items():
+        if column in LAYOUT.columns:
+            continue
+        words = set(column.split("_"))
+        meant = get_close_matches(column, absent, 1, 0.85)
+        if words & {"max", "maximum", "cap", "limit"} and words & {*_MINUTES, "time", "mpg"}:
+            meant = ["max_minutes"]
+        if column == "min" and key(sheet.headings.get("max_minutes", "")) == "max":
+            meant = ["min_minutes"]
+        if meant and meant[0] in absent:
+            raise ValueError(
+                f"{sheet.name}, column {heading}: is this {meant[0]}? If so, give it that "
+                "heading; if not, give it a clearer one."
+            )
 
 
-def as_on_roster(names: object, roster: Roster) -> list[str]:
-    """`listed`, in the roster's spelling whatever the letter case or the kind of apostrophe."""
+def _weights_in(row: Sheet, players: Sheet) -> dict[str, float]:
+    """The weights in their row. Text above a column that holds no number is only a remark."""
+    row.require(~row.cells["player"].duplicated(), "player", "is the second row of weights")
+    weights = {}
+    for column in row.headings:
+        if column != "player" and row.cells[column].iloc[0]:
+            is_number = row.numbers(column, bad=np.nan).notna().any()
+            if is_number or players.numbers(column, np.nan, bad=np.nan).notna().any():
+                weights[column] = row.numbers(column).iloc[0]
+    return weights
 
-    def typed(name: object) -> str:
-        return unicodedata.normalize("NFC", str(name)).replace("’", "'").casefold()
 
-    known = {typed(name): name for name in roster.names}
-    is_one_name = isinstance(names, str) and typed(names) in known  # such as "Smith, Jo"
-    return [known.get(typed(name), name) for name in listed([names] if is_one_name else names)]
+def _without_summaries(sheet: Sheet) -> Sheet:
+    """The players' rows. A total or an average is known by its label, or else by its numbers."""
+    summary = sheet.text("player").str.fullmatch(SUMMARY_ROW, case=False)
+    rest = sheet.only(~summary)
+    times = pd.DataFrame({column: rest.minutes(column, np.nan, bad=np.nan) for column in TIMES})
+    # Among identical players anyone is the mean, and the second of two is their sum.
+    for row in times.index[[0, -1]] if len(times.drop_duplicates()) > 2 else []:
+        others = times.drop(row)
+        if np.allclose(times.loc[row], others.sum(), rtol=0.01):
+            summary[row] = True
+        elif np.allclose(times.loc[row], others.mean(), rtol=0.01):
+            values = rest.numbers("value", np.nan, bad=np.nan)
+            if not abs(values[row] - values.drop(row).mean()) > 0.01 * values.abs().max():
+                problem = "is the mean of the other rows. Delete it, or move a real player's row"
+                rest.require(pd.Series(False, [row]), "player", f"{problem} in among them")
+    for row, label in sheet.cells.loc[summary, "player"].items():
+        warnings.warn(f"{sheet.name}, row {row}: {label} is not a player.", stacklevel=3)
+    return sheet.only(~summary)
 
 
 def _names(sheet: Sheet) -> pd.Series:
-    # The apostrophe is what kept a name such as =A1 from being a formula in a saved card.
-    names = sheet.text("player").map(lambda name: re.sub(r"^'(?=[=@+-])", "", name))
-    names = names.str.replace("’", "'")  # as a keyboard types it in a rule
+    names = unguarded(sheet.text("player")).str.replace("’", "'")  # as a keyboard types it
     sheet.require(~names.str.contains(r"[\x00-\x1f]"), "player", "holds a control character")
     sheet.require(~names.str.casefold().duplicated(), "player", "is named twice")
     short = names.str.len() <= MAX_NAME_LENGTH
@@ -134,11 +174,34 @@ def _names(sheet: Sheet) -> pd.Series:
     return names
 
 
+def _limit(sheet: Sheet, column: str, blank: float) -> pd.Series:
+    minutes = sheet.minutes(column, blank)
+    sheet.require(minutes >= 0, column, "is negative")
+    is_share = minutes.between(0, 1, "neither")
+    sheet.require(~is_share, column, "is under a minute; give minutes, not a share of the game")
+    return minutes
+
+
+def _unused(sheet: Sheet, weights: Mapping[str, float] | None) -> list[str]:
+    """The headings of the columns that hold something, and have no part in the roster."""
+    used = set(LAYOUT.columns)
+    if weights is not None:
+        weighed = {key(str(name)) for name in weights}
+        used = (used - {"value"}) | weighed
+        if weighed & (set(RATINGS) - set(sheet.headings)):
+            used |= set(BOX_SCORE)
+    return [
+        heading
+        for column, heading in sheet.headings.items()
+        if column not in used and (sheet.cells[column] != "").any()
+    ]
+
+
 def _values(sheet: Sheet, weights: Mapping[str, float] | None) -> np.ndarray:
     """(players, 3): the values at High, Medium and Low."""
     if weights is not None:
         high = _weighed(sheet, weights)
-    elif "value" in sheet.cells:
+    elif "value" in sheet.headings:
         high = sheet.numbers("value")
         sheet.require(high >= 0, "value", "is negative; values start from 0")
     else:
@@ -154,7 +217,10 @@ def _weighed(sheet: Sheet, weights: Mapping[str, float]) -> pd.Series:
     measures = pd.DataFrame(index=sheet.cells.index)
     for name, weight in weights.items():
         require_number(f"The weight of {name}", weight, -np.inf)
-        if (column := key(str(name))) in sheet.cells:
+        column = key(str(name))
+        if f"{column}.2" in sheet.headings:
+            raise ValueError(f"{sheet.name}: two columns are headed {name}, which has a weight.")
+        if column in sheet.headings:
             measures[name] = sheet.numbers(column)
         elif column in RATINGS:
             box = {

@@ -16,9 +16,18 @@ from typing import Any
 import numba
 import numpy as np
 
-compiled = numba.njit(
-    cache=True, nogil=True, fastmath={"contract", "nnan", "nsz"}, error_model="numpy"
-)
+_OPTIONS: dict[str, Any] = {
+    "nogil": True,
+    "fastmath": {"contract", "nnan", "nsz"},
+    "error_model": "numpy",
+}
+
+
+def compiled(function: Callable[..., Any]) -> Any:
+    try:
+        return numba.njit(function, cache=True, **_OPTIONS)
+    except RuntimeError:  # Numba found no folder that it may write to, so each session compiles.
+        return numba.njit(function, **_OPTIONS)
 
 
 @compiled

@@ -2,11 +2,13 @@
 
 import io
 import textwrap
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
+from dataclasses import replace
 
 import matplotlib as mpl
 import numpy as np
 import pandas as pd
+from matplotlib import font_manager
 from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 from matplotlib.layout_engine import ConstrainedLayoutEngine
@@ -22,8 +24,8 @@ LETTER_WIDTH, LINE_HEIGHT = 0.61, 1.4  # As shares of the font size, in a monosp
 def chart(card: Card, title: str) -> Figure:
     """Who is on court when."""
     figure, axes = theme.subplots(size=(8.5, 1.3 + 0.27 * len(card.roster)))
-    _draw_rotation(axes, card)
-    figure.suptitle(textwrap.shorten(title, 80), x=0.01, ha="left")
+    _draw_rotation(axes, _legible(card))
+    figure.suptitle(textwrap.shorten(_printable(title), 80), x=0.01, ha="left")
     return figure
 
 
@@ -37,15 +39,17 @@ def comparison(totals: pd.Series, labels: dict[str, str], title: str) -> Figure:
     return figure
 
 
-def pdf(card: Card, title: str) -> bytes:
+def pdf(card: Card, title: str, notes: Sequence[str] = ()) -> bytes:
     """One page: the chart with each player's minutes, and the substitutions by the game clock."""
+    card = _legible(card)
     height = 1 + 0.17 * len(card.roster)  # The chart's, in inches.
     area = (0.04, 0.93 - height / PAGE[1], 0.92, height / PAGE[1])
     figure = Figure(figsize=PAGE, layout=ConstrainedLayoutEngine(rect=area))
     _draw_rotation(figure.subplots(), card)
-    figure.text(0.05, 0.945, textwrap.shorten(title, 60), size=15, weight="bold")
+    figure.text(0.05, 0.945, textwrap.shorten(_printable(title), 60), size=15, weight="bold")
     note = f"Expected value {card.expected_total:.1f}. Value is the model's measure, not points."
-    figure.text(0.05, 0.035, note, size=8, color=theme.GREY)
+    footer = textwrap.fill(_printable(" ".join([note, *notes])), 125, max_lines=3)
+    figure.text(0.05, 0.05, footer, size=8, color=theme.GREY, va="top")
     size, columns = _fit(card_report.substitutions(card), 0.9 * PAGE[0] * 72, (9.1 - height) * 72)
     for place, lines in enumerate(columns):
         left = 0.05 + 0.9 * place / len(columns)
@@ -59,6 +63,27 @@ def pdf(card: Card, title: str) -> bytes:
             page, format="pdf", metadata=dict.fromkeys(["CreationDate", "Creator", "Producer"])
         )
     return page.getvalue()
+
+
+def _printable(text: str) -> str:
+    """Text with a question mark for each letter that the card's two fonts cannot draw."""
+    properties = (
+        font_manager.FontProperties(family=[family]) for family in ("sans-serif", "monospace")
+    )
+    fonts = [font_manager.get_font(font_manager.findfont(each)) for each in properties]
+    return "".join(
+        letter if all(font.get_char_index(ord(letter)) for font in fonts) else "?"
+        for letter in text
+    )
+
+
+def _legible(card: Card) -> Card:
+    """A name that cannot be drawn in full gets its number, which counts the roster's players."""
+    names = [
+        name if _printable(name) == name else f"No. {number} {_printable(name)}"
+        for number, name in enumerate(card.roster.names, 1)
+    ]
+    return replace(card, roster=replace(card.roster, names=tuple(names)))
 
 
 def _draw_rotation(axes: Axes, card: Card) -> None:

@@ -15,6 +15,7 @@ POLICY_COLORS = {
     "Rotation": GREEN,
     "Optimum": PURPLE,
     "Card": RED,
+    "Free card": SKY,
     "Best five": GREY,
 }
 SEQUENTIAL, DIVERGING = "Blues", "RdBu"
