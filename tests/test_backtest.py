@@ -149,7 +149,7 @@ def test_points_in_a_stint_of_no_length_go_to_the_one_before():
 @pytest.mark.parametrize(
     ("stints", "options", "message"),
     [
-        (STINTS.assign(date=pd.NaT), {}, "needs every game's date"),
+        (STINTS.assign(date=pd.NaT), {}, "needs each game's date"),
         (STINTS[:0], {}, "no stints"),
         (STINTS, {"start": "01/12/2014"}, "YYYY-MM-DD"),
         (STINTS, {"start": "2030-01-01"}, "No game is on or after"),

@@ -97,7 +97,7 @@ def test_a_matchup_is_the_backtests_next_forecast(small):
 
 def test_series_odds_match_simulated_series(model):
     rng, runs = np.random.default_rng(0), 200_000
-    game = model.matchup("Alder", "Birch")
+    game = model.matchup("Alder", "Birch", playoffs=True)
     court, noise = model.state.weights[["home_court", "noise"]]
     edge = rng.normal(game["expected_margin"] - court, game["sd"], (runs, 1))
     won = edge + np.where(HOME_COURT_ORDER, court, -court) + rng.normal(0, noise, (runs, 7)) > 0

@@ -246,7 +246,7 @@ def test_losing_every_starting_lineup():
 
 def test_two_players_of_one_name_need_an_id():
     model = fit_talk(find_spells(TWO_GAMES.replace("Zoë G.", "Zoë E.")))
-    with pytest.raises(ValueError, match="Give an id: e, g"):
+    with pytest.raises(ValueError, match=r"id e\); .* id g\). Give the id"):
         model.without("Zoë E.")
     assert model.without("g").chain.seconds[2] == 0
 

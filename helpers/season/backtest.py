@@ -8,6 +8,7 @@ import pandas as pd
 
 from . import baselines
 from .history import history_of
+from .order import dated_games
 from .replay import FROZEN, Ingredients, replay
 from .scores import gain
 
@@ -26,22 +27,18 @@ def backtest(
 ) -> pd.DataFrame:
     """`COLUMNS` for each model and each game from `start` on. `margin` is the real one.
 
-    `previous` stints, such as last season's, are a prior for the two default models only.
+    `previous` stints, such as last season's, are learnt from by every model but the talk's.
     `expected_margin` adds the forecast margin as a last column.
     """
     if not models or not set(models) <= set(MODELS):
         raise ValueError(f"models must be a list of some of {', '.join(MODELS)}; got {models!r}.")
-    if len(undated := stints.loc[stints["date"].isna(), "game_id"].unique()):
-        raise ValueError(
-            f"A backtest needs every game's date, and {len(undated)} lack one, such as "
-            f"{undated[0]}. Read the season with dates=, a file of game ids and dates."
-        )
+    stints = dated_games(stints, "A backtest")
     history = history_of(stints, previous)
     current = history.games["current"]
     games = history.games[current].reset_index(drop=True)
     wanted = _from(start, games["date"]).to_numpy()
     made = {
-        name: getattr(baselines, name)(games)
+        name: getattr(baselines, name)(history.games)[current].reset_index(drop=True)
         for name in ("home_rate", "elo", "team_ridge")
         if name in models
     }
@@ -58,7 +55,7 @@ def ingredient_gains(stints: pd.DataFrame, forecasts: pd.DataFrame) -> pd.DataFr
     """By default model and ingredient: the log-loss that `forecasts` would lose without it."""
     if not set(DEFAULTS) <= set(forecasts["model"]):
         raise ValueError(f"forecasts must hold the models {' and '.join(DEFAULTS)}.")
-    gains, history = {}, history_of(stints)
+    gains, history = {}, history_of(stints[stints["date"].notna()])
     for name in asdict(FROZEN):
         for model, worse in replay(history, replace(FROZEN, **{name: False})).forecasts.items():
             without = history.games.join(worse).assign(model="without")

@@ -1,5 +1,7 @@
 """The forecasts to beat. Each gives p_home and expected_margin from earlier days only."""
 
+from collections.abc import Iterator
+
 import numpy as np
 import pandas as pd
 
@@ -9,8 +11,10 @@ from .talk import fit_talk
 
 ELO_STEP, ELO_HOME, ELO_A_POINT = 20, 70, 28
 TEAM_SD = 5.5  # λ = (12 / 5.5)² ≈ 5 games, about the best on 2014-15
+HOME_COURT = 2.5  # points, before any game is seen
 TALK_REFIT_DAYS, TALK_RUNS = 7, 1000
 OFF_SEASON_DAYS = 60  # a longer break starts a new season
+CARRIED_OVER = 2 / 3  # the share of a team's strength that lasts through a summer
 
 
 def home_rate(games: pd.DataFrame) -> pd.DataFrame:
@@ -25,7 +29,9 @@ def elo(games: pd.DataFrame) -> pd.DataFrame:
     """Elo, with a step that grows with the margin and shrinks with the winner's advantage."""
     sides, margin = _sides(games), games["margin"].to_numpy()
     rating, edge = np.zeros(sides.max() + 1), np.zeros(len(games))
-    for today in games.groupby("day").indices.values():
+    for today, after_summer in _days(games):
+        if after_summer:
+            rating *= CARRIED_OVER
         edge[today] = rating[sides[today]] @ [1, -1] + ELO_HOME
         sign = np.sign(margin[today])
         size = (abs(margin[today]) + 3) ** 0.8 / (7.5 + 0.006 * edge[today] * sign).clip(1)
@@ -36,13 +42,23 @@ def elo(games: pd.DataFrame) -> pd.DataFrame:
 
 
 def team_ridge(games: pd.DataFrame) -> pd.DataFrame:
-    """Margin = home team − away team + home court. Chances are calibrated as the default's are."""
+    """Margin = home team − away team + home court. Chances are calibrated as the default's are.
+
+    A summer moves every rating back towards its prior, and makes it less certain.
+    """
     sides, margin = _sides(games), games["margin"].to_numpy()
     teams = np.eye(sides.max() + 1)
     design = np.c_[np.ones(len(games)), teams[sides[:, 0]] - teams[sides[:, 1]]]
     gram = np.diag(np.r_[1, [TEAM_SD] * len(teams)] ** -2.0 * MARGIN_SD**2)
-    moment, expected = 2.5 * gram[0], np.zeros(len(games))
-    for today in games.groupby("day").indices.values():
+    usual = np.r_[HOME_COURT, np.zeros(len(teams))]
+    moment, expected = gram @ usual, np.zeros(len(games))
+    prior = np.linalg.inv(gram)
+    for today, after_summer in _days(games):
+        if after_summer:
+            covariance = np.linalg.inv(gram)
+            mean = usual + CARRIED_OVER * (covariance @ moment - usual)
+            gram = np.linalg.inv(CARRIED_OVER**2 * covariance + (1 - CARRIED_OVER**2) * prior)
+            moment = gram @ mean
         expected[today] = design[today] @ np.linalg.solve(gram, moment)
         gram += design[today].T @ design[today]
         moment += margin[today] @ design[today]
@@ -76,6 +92,13 @@ def _talk_season(games: pd.DataFrame, stints: pd.DataFrame) -> pd.DataFrame:
         called["p_home"] = called["p_home"].clip(1 / TALK_RUNS, 1 - 1 / TALK_RUNS)
         forecasts.loc[due.index] = called.to_numpy()[: len(due)]
     return forecasts
+
+
+def _days(games: pd.DataFrame) -> Iterator[tuple[np.ndarray, bool]]:
+    """Each day's rows, and whether it is the first of a new season."""
+    after_summer = (games["day"].diff() > OFF_SEASON_DAYS).to_numpy()
+    for rows in games.groupby("day").indices.values():
+        yield rows, after_summer[rows[0]]
 
 
 def _sides(games: pd.DataFrame) -> np.ndarray:

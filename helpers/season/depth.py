@@ -7,6 +7,8 @@ MEMORY_DAYS = 120  # over which the weight of earlier games in a role falls by a
 LATEST_GAME = 0.4  # its weight in availability
 REGULAR = 15 / 48  # the least role of a regular
 RETIRED_DAYS = 730  # without a game, after which a player belongs to no team
+RESTING_DAYS = 21  # a player seen within these is taken to be fit for the playoffs
+PLAYOFF_ROTATION = 10  # players
 
 
 def fill_court(claims: np.ndarray) -> np.ndarray:
@@ -41,6 +43,16 @@ class Depth:
     def shares(self, teams: np.ndarray, available: np.ndarray) -> np.ndarray:
         """(teams, players) expected shares of a game."""
         return fill_court(self.role * available * (self.team == teams[:, None]))
+
+    def fit_for_playoffs(self) -> np.ndarray:
+        """Availability when every game counts: whoever sat out only lately is taken to be fit."""
+        return np.where(self.idle <= RESTING_DAYS, 1, self.available)
+
+    def playoff_shares(self, teams: np.ndarray, available: np.ndarray) -> np.ndarray:
+        """`shares`, for a rotation cut to the players with the largest claims."""
+        claims = self.role * available * (self.team == teams[:, None])
+        rank = np.argsort(np.argsort(-claims, axis=1, kind="stable"), axis=1)
+        return fill_court(claims * (rank < PLAYOFF_ROTATION))
 
     def told(self, present: np.ndarray) -> np.ndarray:
         """Availability once it is known which regulars are `present`. Others stay a guess."""

@@ -7,21 +7,22 @@ from itertools import pairwise
 import numpy as np
 import pandas as pd
 
-from ..playbyplay.schema import NAMES, PLAYERS, SIDES
-from ..playbyplay.text import name_keys
+from ..playbyplay.schema import SIDES, TEN, TEN_NAMES
+from ..playbyplay.text import id_order
+from .identity import same_players
+from .order import SUMMER_DAYS, playing_order
 from .spells import require_games
 
-TEN, TEN_NAMES = PLAYERS["home"] + PLAYERS["away"], NAMES["home"] + NAMES["away"]
 AWAY = np.repeat([0, 1], 5)
 RESTED_DAYS = 3  # a longer break counts as this
-SUMMER_DAYS = 190  # between two seasons, if either has no dates
 
 
 @dataclass(frozen=True)
 class History:
     games: pd.DataFrame  # game_id, date, home, away, day, margin, rest, minutes, current
     teams: pd.Index
-    names: pd.Series  # by player id
+    names: pd.Series  # by player id: the name that he last played under
+    spellings: pd.Series  # by player id, which repeats: every name that he has had
     sides: np.ndarray  # (games, 2) positions in `teams`
     game: np.ndarray  # (stints,) rows of `games`
     players: np.ndarray  # (stints, 10) positions in `names`, the home five first
@@ -52,9 +53,14 @@ class History:
         return sums
 
 
-def history_of(stints: pd.DataFrame, previous: pd.DataFrame | None = None) -> History:
-    """`previous` stints, such as last season's, are put first and marked as not `current`."""
-    table = _in_order(stints).assign(current=True)
+def history_of(
+    stints: pd.DataFrame, previous: pd.DataFrame | None = None, days: pd.Series | None = None
+) -> History:
+    """`previous` stints, such as last season's, are put first and marked as not `current`.
+
+    `days` gives the season's games another order than their likeliest.
+    """
+    table = _in_order(stints, days).assign(current=True)
     if previous is not None:
         table = pd.concat([_as_earlier(_in_order(previous), table), table], ignore_index=True)
     game = table.groupby(["current", "game_id"], sort=False).ngroup().to_numpy()
@@ -68,16 +74,16 @@ def history_of(stints: pd.DataFrame, previous: pd.DataFrame | None = None) -> Hi
 
     games = table.loc[opens, ["game_id", "date", *SIDES, "day", "current"]].reset_index(drop=True)
     sides, teams = pd.factorize(games[list(SIDES)].to_numpy().ravel())
-    rested = games["day"].repeat(2).groupby(sides).diff().fillna(RESTED_DAYS).clip(1, RESTED_DAYS)
-    games["rest"] = rested.to_numpy().reshape(-1, 2) @ [1, -1] * games["date"].notna()
+    games["rest"] = _extra_rest(games, sides)
     games["margin"], games["minutes"] = np.bincount(game, margin).astype(int), regulation / 60
-    players, names = _people(table)
+    players, names, spellings = _people(table)
     # Points in a stint of no length are free throws, earned by the lineups before it.
     kept = np.flatnonzero(opens | (seconds > 0))
     return History(
         games,
         pd.Index(teams),
         names,
+        spellings,
         sides.reshape(-1, 2),
         game[kept],
         players[kept],
@@ -90,55 +96,38 @@ def history_of(stints: pd.DataFrame, previous: pd.DataFrame | None = None) -> Hi
     )
 
 
-def _in_order(stints: pd.DataFrame) -> pd.DataFrame:
-    """With a `day`. Without dates, games go by id and a day ends when a team comes up again."""
+def _in_order(stints: pd.DataFrame, days: pd.Series | None = None) -> pd.DataFrame:
+    """With each game's `day`."""
     require_games(stints)
-    if stints["date"].notna().all():
-        dated = stints.assign(day=stints["date"].to_numpy("datetime64[D]").astype(int))
-        return dated.sort_values(["day", "game_id", "start"], kind="stable", ignore_index=True)
-    table = stints.sort_values(["game_id", "start"], kind="stable", ignore_index=True)
-    day, days = 0, {}
-    busy: set[str] = set()
-    for game, *pair in table.drop_duplicates("game_id")[["game_id", *SIDES]].to_numpy():
-        if not busy.isdisjoint(pair):
-            day, busy = day + 1, set()
-        busy.update(pair)
-        days[game] = day
-    return table.assign(day=table["game_id"].map(days), date=table["date"].where(table.index < 0))
+    days = playing_order(stints).likeliest if days is None else days
+    table = stints.assign(day=stints["game_id"].map(days), place=id_order(stints["game_id"]))
+    return table.sort_values(["day", "place", "start"], kind="stable", ignore_index=True)
 
 
-def _people(table: pd.DataFrame) -> tuple[np.ndarray, pd.Series]:
-    """(stints, 10) numbers, and each one's name by id."""
+def _extra_rest(games: pd.DataFrame, sides: np.ndarray) -> np.ndarray:
+    """The home side's days of rest less the visitors'. Zero unless all the dates are known."""
+    known = games["day"].where(games["date"].notna()).repeat(2)
+    rested = known.groupby(sides).diff().clip(1, RESTED_DAYS)
+    is_opener = (known.groupby(sides).cumcount() == 0) & known.notna()
+    return np.nan_to_num(rested.mask(is_opener, RESTED_DAYS).to_numpy().reshape(-1, 2) @ [1, -1])
+
+
+def _people(table: pd.DataFrame) -> tuple[np.ndarray, pd.Series, pd.Series]:
+    """(stints, 10) numbers; and by id each one's latest name, and all of his names."""
     numbers, ids = pd.factorize(pd.concat([table[column] for column in TEN]), sort=True)
-    names = pd.concat([table[column] for column in TEN_NAMES]).groupby(numbers).last()
-    return numbers.reshape(10, -1).T, names.set_axis(ids)
+    named = pd.concat([table[column] for column in TEN_NAMES]).to_frame("name").assign(who=numbers)
+    named = named.sort_index(kind="stable").drop_duplicates(keep="last")
+    spellings = named["name"].set_axis(ids[named["who"]])
+    return numbers.reshape(10, -1).T, spellings.groupby(level=0).last()[ids], spellings
 
 
 def _as_earlier(previous: pd.DataFrame, table: pd.DataFrame) -> pd.DataFrame:
-    """`previous` on the calendar of `table` and under its ids, matched by name if they differ."""
-    if previous["date"].isna().any() or table["date"].isna().any():
+    """`previous` on the calendar of `table`, and under its players' ids."""
+    if previous["date"].isna().all() or table["date"].isna().all():
         previous["day"] += table["day"].min() - SUMMER_DAYS - previous["day"].max()
     elif previous["day"].max() >= table["day"].min():
         raise ValueError("The previous games must all be earlier than the season's first day.")
-    players, names = _people(table)
-    keys = (name_keys(_people(previous)[1]), name_keys(names))
-    old, new = (key.str.replace(r" (jr|sr|ii|iii|iv)$", "", regex=True) for key in keys)
-    if any(key.str.match(r"\S ").mean() > 0.5 for key in (old, new)):  # as in "J. Tatum"
-        old, new = (key.str.replace(r"^(\S)\S* ", r"\1 ", regex=True) for key in (old, new))
-    ids = old.index.to_series()
-    # Two sources number players alike if most of the ids they share have the same surname.
-    shared = old.index.intersection(new.index)
-    alike = old[shared].str.split().str[-1] == new[shared].str.split().str[-1]
-    # A name goes to the first who plays under it, so a later namesake changes no earlier forecast.
-    debut = table["day"].repeat(10).groupby(players.ravel()).min().set_axis(new.index)
-    first = new[debut == debut.groupby(new).transform("min")].drop_duplicates(keep=False)
-    by_name = first.index.to_series().set_axis(first)
-    matched = old.drop_duplicates(keep=False).map(by_name).reindex(old.index)
-    if 2 * alike.sum() > len(alike):
-        matched = ids.where(ids.isin(shared), matched.where(~matched.isin(shared)))
-    if matched.isna().all():
-        raise ValueError("The previous games share no player with the season, by id or by name.")
-    renamed = matched.astype("str").fillna("previous " + ids)
+    renamed = same_players(previous, table)
     return previous.assign(current=False, **{slot: previous[slot].map(renamed) for slot in TEN})
 
 

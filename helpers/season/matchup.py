@@ -39,10 +39,11 @@ class Simulator:
         tick starts, and the home side's lead, (ticks + 1, runs).
         """
         record, units = self.record, self.record.spells.units
+        home, away = units.team_named(home), units.team_named(away)
         if home == away:
             raise ValueError(f"A team cannot play itself; got {home!r} twice.")
         rows = len(record.day) + units.team_numbers([home, away])
-        absent = units.find(out)
+        absent = units.find(out, [home, away])
         if strangers := sorted(set(absent) - set(record.player[rows].flat)):
             name = units.names.iloc[strangers[0]]
             raise ValueError(

@@ -48,7 +48,7 @@ def cross_validate(spells: Spells, penalties: np.ndarray = PENALTIES) -> pd.Data
     if played.max() > MOST_GAMES:
         raise ValueError(
             f"λ is cross-validated on at most {MOST_GAMES} games a team, and {played.idxmax()} has "
-            f"{played.max():,}. Fit one season, give a penalty, or use fit_forecaster."
+            f"{played.max():,}. Fit one season, or give a penalty."
         )
     squares = np.zeros((2, len(penalties)))
     for _, seconds, delta in team_tables(spells):

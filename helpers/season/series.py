@@ -1,11 +1,16 @@
 """Series and brackets, computed exactly from any model's chances of winning one game."""
 
+import json
+from collections.abc import Sequence
+
 import numpy as np
 from numpy.typing import ArrayLike
 from scipy import special
 
 from ..checks import require_whole
+from ..names import find_team
 
+PLAYOFF_TEAMS = 16
 HOME_COURT_ORDER = np.array([1, 1, 0, 0, 1, 0, 1], bool)  # where the better seed plays at home
 MARGINS = np.arange(-4, 5)
 
@@ -63,6 +68,22 @@ def bracket_odds(beats: np.ndarray) -> np.ndarray:
         meets = (slot[:, None] ^ slot) >> stage == 1
         alive.append(alive[-1] * (beats * meets * alive[-1][..., None, :]).sum(axis=-1))
     return np.stack(alive[1:], axis=-1)
+
+
+def bracket_field(standings: Sequence[str], pairings: object = None) -> np.ndarray:
+    """The teams in bracket order: from first-round `pairings`, or seeded by the `standings`."""
+    if pairings is None:
+        return np.asarray(standings, object)[seeded_order(min(len(standings), PLAYOFF_TEAMS))]
+    pairs = np.asarray(pairings, object)
+    if pairs.ndim != 2 or pairs.shape[1] != 2 or len(pairs).bit_count() != 1:
+        example = json.dumps([list(standings[:2])], ensure_ascii=False)
+        raise ValueError(
+            f"pairings is a list of 1, 2, 4, 8, ... pairs of teams, such as {example}."
+        )
+    field = [find_team(team, standings) for team in pairs.ravel()]
+    if twice := [team for team in field if field.count(team) > 1]:
+        raise ValueError(f"pairings names {twice[0]} twice. Give the first round only.")
+    return np.array(field, object)
 
 
 def seeded_order(teams: int) -> np.ndarray:

@@ -1,7 +1,6 @@
 """Stints seen from one bench: which five-man unit was on court, for how long, and for what Δ."""
 
-import difflib
-from collections.abc import Iterable
+from collections.abc import Collection, Iterable
 from dataclasses import dataclass
 from functools import cached_property
 
@@ -9,6 +8,8 @@ import numpy as np
 import pandas as pd
 from numpy.typing import ArrayLike
 
+from ..checks import listed
+from ..names import Person, find_player, find_team
 from ..playbyplay.schema import NAMES, PLAYERS, SIDES
 from ..playbyplay.text import name_keys
 
@@ -21,6 +22,7 @@ class Units:
     names: pd.Series  # by player id
     team: np.ndarray  # (units,) positions in `teams`
     players: np.ndarray  # (units, 5) positions in `names`
+    other_names: pd.Series | None = None  # by player id, which may repeat
 
     def __len__(self) -> int:
         return len(self.team)
@@ -28,15 +30,17 @@ class Units:
     @cached_property
     def unique_names(self) -> pd.Series:
         """`names`, with the id added where two players would be taken for one another."""
-        shared = _letters(self.names).duplicated(keep=False)
+        shared = name_keys(self.names).str.replace(" ", "").duplicated(keep=False)
         return self.names.mask(shared, self.names + " (" + self.names.index + ")")
+
+    def team_named(self, team: object) -> str:
+        return find_team(team, self.teams)
 
     def team_numbers(self, teams: ArrayLike) -> np.ndarray:
         wanted = np.atleast_1d(np.asarray(teams, object))
         numbers = self.teams.get_indexer(wanted)
-        if (numbers < 0).any():
-            known = ", ".join(self.teams)
-            raise ValueError(f"Unknown team {wanted[numbers < 0][0]!r}. The teams are {known}.")
+        for place in np.flatnonzero(numbers < 0):
+            numbers[place] = self.teams.get_loc(self.team_named(wanted[place]))
         return numbers
 
     def of(self, team: str) -> np.ndarray:
@@ -50,32 +54,29 @@ class Units:
         totals = np.bincount(self.players.ravel(), amounts.repeat(5), len(self.names))
         return pd.Series(totals, self.unique_names.rename("player"))
 
-    def holding(self, players: Iterable[str]) -> np.ndarray:
-        """(units,) True where any of these players, given by name or id, is on court."""
-        return np.isin(self.players, self.find(players)).sum(axis=1) > 0
+    def holding(self, players: Iterable[str], teams: Collection[str] = ()) -> np.ndarray:
+        """(units,) True where any of these players is on court. See `find`."""
+        return np.isin(self.players, self.find(players, teams)).sum(axis=1) > 0
 
-    def find(self, players: Iterable[str]) -> np.ndarray:
-        """Positions in `names` of one player or of several, by name or id."""
+    def find(self, players: Iterable[str], teams: Collection[str] = ()) -> np.ndarray:
+        """Positions in `names` of one player or of several, by name or id.
+
+        The `teams` in question settle a name that fits more than one player.
+        """
         several = [players] if np.isscalar(players) else players
-        return np.array([self._find(str(player)) for player in several], int)
+        teams = [self.team_named(team) for team in listed(teams)] or list(self.teams)
+        found = [find_player(player, self.people, teams).id for player in several]
+        return self.names.index.get_indexer(found)
 
-    def _find(self, player: str) -> int:
-        if player in self.names.index:
-            return self.names.index.get_loc(player)
-        keys, wanted = _letters(self.names), _letters(pd.Series([player])).item()
-        found = np.flatnonzero((keys == wanted) | (self.unique_names == player))
-        if len(found) > 1:
-            ids = ", ".join(self.names.index[found])
-            raise ValueError(f"{len(found)} players are called {player!r}. Give an id: {ids}.")
-        if not len(found):
-            close = keys.isin(difflib.get_close_matches(wanted, list(keys), cutoff=0.7))
-            hint = f" Did you mean {' or '.join(self.names[close])}?" if close.any() else ""
-            raise ValueError(f"Unknown player {player!r}.{hint}")
-        return int(found[0])
-
-
-def _letters(names: pd.Series) -> pd.Series:
-    return name_keys(names).str.replace(" ", "")
+    @cached_property
+    def people(self) -> list[Person]:
+        spellings = pd.concat([self.names, self.other_names]).groupby(level=0).unique()
+        clubs = pd.Series(self.team.repeat(self.players.shape[1]), self.players.ravel())
+        clubs = clubs[clubs >= 0].groupby(level=0).unique()
+        return [
+            Person(player, list(spellings[player]), list(self.teams[clubs.get(number, [])]))
+            for number, player in enumerate(self.names.index)
+        ]
 
 
 @dataclass(frozen=True)

@@ -1,5 +1,6 @@
 """The model of Bhat, Huang and Rodriguez (2015): a substitution chain, and a rate for each unit."""
 
+from collections.abc import Collection
 from dataclasses import dataclass, replace
 
 import numpy as np
@@ -21,9 +22,12 @@ class TalkModel:
     beta: np.ndarray  # (units,) points a second
     penalty: float
 
-    def without(self, *players: str) -> "TalkModel":
-        """The what-if: no unit that holds any of these players, given by name or id."""
-        return replace(self, chain=self.chain.without(self.chain.units.holding(players)))
+    def without(self, *players: str, teams: Collection[str] = ()) -> "TalkModel":
+        """The what-if: no unit that holds any of these players, given by name or id.
+
+        The `teams` in question settle a name that fits more than one player.
+        """
+        return replace(self, chain=self.chain.without(self.chain.units.holding(players, teams)))
 
     def scores(self, teams: ArrayLike, runs: int, seed: int = 0) -> np.ndarray:
         """(teams, runs) simulated plus-minus totals."""

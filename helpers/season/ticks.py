@@ -7,6 +7,7 @@ import pandas as pd
 
 from ..checks import require_number, require_whole
 from ..playbyplay.schema import FOULS, PLAYERS, SIDES
+from .order import dated_games
 from .spells import Spells, find_spells, require_games
 
 REGULAR = 1 / 3  # of a game, on recent form: if such a player does not appear, he was out
@@ -77,8 +78,7 @@ def record_season(stints: pd.DataFrame, tick: float = 30, seed: int = 0) -> Reco
             f"Rotations are learnt from at most {MOST_RECORDED:,} games; got {games:,}. "
             "Keep the latest season or two: a player's habits fade within weeks."
         )
-    if stints["date"].isna().any():
-        raise ValueError("Rotations are learnt from earlier days, so games with dates are needed.")
+    stints = dated_games(stints, "Learning rotations")
     periods = int(stints.groupby("game_id")["period"].max().mode().min())
     stints = stints[stints["period"] <= periods]
     played = stints.groupby("game_id")["seconds"].transform("sum").round()
