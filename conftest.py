@@ -9,7 +9,8 @@ from tempfile import TemporaryDirectory
 import pytest
 
 import helpers
-from helpers import claims, datasets, paths, study
+from helpers import datasets, paths
+from helpers.workbook import claims, study
 
 REAL_FIXTURES = {"real_pages", "real_season", "checks"}
 

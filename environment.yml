@@ -5,6 +5,8 @@ channels:
 dependencies:
   - python>=3.11
   - pip
+  - charset-normalizer>=3.4
+  - filelock>=3.16
   - ipykernel>=6.29
   - ipywidgets>=8.1
   - joblib>=1.4

@@ -13,7 +13,7 @@ from pathlib import Path
 
 import psutil
 
-from helpers import study
+from helpers.workbook import study
 
 from . import inputs
 

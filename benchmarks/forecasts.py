@@ -9,7 +9,7 @@ from helpers import datasets
 from helpers.season.backtest import DEFAULTS, backtest, ingredient_gains
 from helpers.season.odds import with_moneyline
 from helpers.season.scores import score
-from helpers.seasons import load_season
+from helpers.workbook.cache import load_season
 
 from .timing import best_seconds
 
@@ -24,11 +24,11 @@ def main() -> None:
     names = datasets.fetch("players-2015-16.csv")
     previous = load_season(datasets.fetch("stints-2015-16.csv"), players=names).stints
 
-    primed = backtest(stints, START, previous, DEFAULTS, expected_margin=True)
+    primed = backtest(stints, START, previous, ["team_ridge", *DEFAULTS], expected_margin=True)
     primed["model"] += " + last season"
     forecasts = pd.concat([backtest(stints, START, expected_margin=True), primed])
     forecasts = with_moneyline(forecasts, pd.read_excel(checks / "odds-2016-17.xlsx"))
-    for against in ("team_ridge", "moneyline"):
+    for against in ("team_ridge", "team_ridge + last season", "moneyline"):
         print(f"2016-17 from {START}, with gains in log-loss on the {against}")
         print(score(forecasts, against).round(4).to_string())
     recent = load_season(checks / "nba-v3-2023-24.tar.xz", dates=checks / "game-dates.csv").stints

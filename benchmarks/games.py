@@ -6,7 +6,7 @@ from helpers import datasets
 from helpers.season.simulate import alarm_clock_game
 from helpers.season.spells import find_spells
 from helpers.season.talk import fit_talk
-from helpers.seasons import load_season
+from helpers.workbook.cache import load_season
 
 from .timing import best_seconds
 

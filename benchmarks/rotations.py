@@ -7,7 +7,7 @@ from helpers.season import realism
 from helpers.season.bench import GROUPS
 from helpers.season.coach import fit_coach
 from helpers.season.holdout import fit_early
-from helpers.seasons import load_season
+from helpers.workbook.cache import load_season
 
 
 def main(season: str | None = None, runs: int = 50) -> None:

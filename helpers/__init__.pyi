@@ -7,7 +7,7 @@ from .fatigue.roster_file import read_roster as read_roster
 from .playbyplay.boxscore import box_score as box_score
 from .playbyplay.read import read_season as read_season
 from .playbyplay.read import read_stints as read_stints
-from .playbyplay.tables import save_stints as save_stints
+from .playbyplay.saved import save_stints as save_stints
 from .season.backtest import backtest as backtest
 from .season.forecast import fit_forecaster as fit_forecaster
-from .workbook import Workbook as Workbook
+from .workbook.book import Workbook as Workbook

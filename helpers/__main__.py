@@ -1,5 +1,5 @@
 """`python -m helpers run` is `sixthman run`."""
 
-from .cli import main
+from .workbook.cli import main
 
 raise SystemExit(main())

@@ -13,6 +13,7 @@ from typing import Any
 import pandas as pd
 
 from . import paths
+from .tables import replacing
 
 _AUTHORS = (
     "https://raw.githubusercontent.com/hbhat4000/nbaproj/"
@@ -86,7 +87,7 @@ def fetch(name: str) -> Path:
     mirror = os.environ.get("SIXTHMAN_MIRROR")
     source = str(Path(mirror) / name) if mirror else download.url
     try:
-        with paths.replacing(path) as scratch:
+        with replacing(path) as scratch:
             print(f"Fetching {name}. {download.terms}", file=sys.stderr)
             if mirror:
                 shutil.copyfile(source, scratch)
@@ -102,7 +103,7 @@ def fetch(name: str) -> Path:
             f"Could not get {name} from {source} ({str(error)[:120]}). Check the connection and "
             f"run again, or save {download.url} as {name} in a folder that SIXTHMAN_MIRROR names."
         ) from error
-    with paths.replacing(receipt) as scratch:
+    with replacing(receipt) as scratch:
         scratch.write_text(_receipt(path, download))
     return path
 

@@ -8,7 +8,8 @@ import pandas as pd
 import pytest
 
 from benchmarks.official import V3
-from helpers import paths, study
+from helpers import paths
+from helpers.workbook import study
 
 PAGES = [paths.PROJECT / "README.md", *sorted((paths.PROJECT / "docs").glob("*.md"))]
 

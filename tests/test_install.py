@@ -6,10 +6,12 @@ import sys
 import tomllib
 import zipfile
 
+import pytest
 import yaml
 from packaging.requirements import Requirement
 
-from helpers import layout, paths
+from helpers import paths
+from helpers.workbook import install
 
 PROJECT = tomllib.loads((paths.PROJECT / "pyproject.toml").read_text("utf-8"))["project"]
 NEEDED = [*map(Requirement, PROJECT["dependencies"] + PROJECT["optional-dependencies"]["test"])]
@@ -19,19 +21,22 @@ def test_the_conda_environment_asks_for_what_pyproject_does():
     environment = yaml.safe_load((paths.PROJECT / "environment.yml").read_text("utf-8"))
     *packages, from_pip = environment["dependencies"]
     listed = {str(Requirement(name.replace("matplotlib-base", "matplotlib"))) for name in packages}
-    assert listed == {*map(str, NEEDED), "pip", f"python{PROJECT['requires-python']}"}
+    everywhere = [needed for needed in NEEDED if needed.marker is None]
+    assert listed == {*map(str, everywhere), "pip", f"python{PROJECT['requires-python']}"}
     assert from_pip == {"pip": ["--editable ."]}
 
 
-def test_the_pins_meet_pyproject():
+@pytest.mark.parametrize(("system", "machine"), [("linux", "x86_64"), ("darwin", "x86_64")])
+def test_the_pins_meet_pyproject(system, machine):
+    def applying(requirements):
+        platform = {"sys_platform": system, "platform_machine": machine}
+        return [each for each in requirements if not each.marker or each.marker.evaluate(platform)]
+
     lines = (paths.PROJECT / "requirements.txt").read_text("utf-8").splitlines()
-    pins = [Requirement(line) for line in lines if not line.startswith("#")]
-    for needed in NEEDED:
-        versions = [
-            str(pin.specifier).removeprefix("==") for pin in pins if pin.name == needed.name
-        ]
-        assert versions, needed
-        assert all(version in needed.specifier for version in versions), needed
+    pins = applying(Requirement(line) for line in lines if not line.startswith("#"))
+    for needed in applying(NEEDED):
+        [version] = [str(p.specifier).removeprefix("==") for p in pins if p.name == needed.name]
+        assert version in needed.specifier, needed
 
 
 def test_the_wheel_lays_out_an_empty_folder_and_runs(tmp_path):
@@ -65,7 +70,7 @@ def test_an_upgrade_replaces_only_notebooks_that_the_user_left_alone(tmp_path, c
     for release in ("first", "second"):
         for name in ("edited", "untouched", "there_before"):
             (shipped / f"{name}.ipynb").write_text(release)
-        layout.lay_out(shipped.parent, mine.parent)
+        install.lay_out(shipped.parent, mine.parent)
         if release == "first":
             (mine / "edited.ipynb").write_text("mine")
     kept = {path.stem: path.read_text() for path in mine.iterdir()}

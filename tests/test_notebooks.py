@@ -3,10 +3,14 @@
 import json
 import re
 
+import nbformat
 import pandas as pd
 import pytest
 
-from helpers import claims, cli, paths, study
+from helpers import paths
+from helpers.season.league import simulate_league
+from helpers.workbook import claims, cli, study
+from helpers.workbook.parameters import study_parameters
 
 NOTEBOOKS = study.find_notebooks()
 
@@ -23,11 +27,55 @@ def test_a_notebook_carries_the_outputs_of_one_whole_real_run(path):
         assert output.get("name") != "stderr"
         output.get("data", {}).pop("image/png", None)
     assert not re.search(r"simulated league|Path\(|/(home|tmp|Users)/", json.dumps(outputs))
-    exempt = [cell for cell in code[1:] if cell["metadata"] or "NBVAL" in "".join(cell["source"])]
+    exempt = [c for c in code[1:] if "tags" in c["metadata"] or "NBVAL" in "".join(c["source"])]
     assert len(exempt) == (path.stem == "10_time_the_solver")
     prose = "".join(line for cell in cells if cell not in code for line in cell["source"])
     for link in re.findall(r"\]\((?!http)([^)#]+)", prose):
         assert (path.parent / link).exists()
+
+
+@pytest.mark.parametrize("path", NOTEBOOKS, ids=lambda path: path.stem)
+def test_the_studys_parameters_are_the_notebooks_own(path):
+    first = next(cell for cell in nbformat.read(path, 4).cells if cell.cell_type == "code")
+    released = {}
+    exec(first.source, {}, released)
+    assert study_parameters(path.stem) == released
+    if "season" in released:
+        assert {"dates", "box_scores", "overrides"} <= set(released)
+
+
+def shown(notebook):
+    """All the prose that a reader of an executed notebook sees."""
+    cells = nbformat.read(notebook, 4).cells
+    said = [
+        out.get("data", {}).get("text/markdown", "") for c in cells for out in c.get("outputs", [])
+    ]
+    return "\n".join([*said, *(cell.source for cell in cells if cell.cell_type == "markdown")])
+
+
+def test_a_users_season_gets_no_finding_about_the_talks_and_is_told_what_is_missing(
+    tmp_path, monkeypatch, capsys
+):
+    monkeypatch.setenv("SIXTHMAN_OUT", str(tmp_path))
+    monkeypatch.chdir(tmp_path)
+    stints = simulate_league(teams=4, rounds=24).stints
+    stints[["game_id", "date"]].to_csv("dates.csv")
+    cut_short = (stints["game_id"] == "sim0003") & (stints["period"] == 4)
+    stints[~cut_short].drop(columns="date").to_csv("club.csv")
+    words = ["-p", "season", "club.csv", "-p", "dates", "dates.csv"]
+    assert cli.main(["run", "04", "14", *words]) == 0
+    told = capsys.readouterr().err
+    assert told.count("Games left out: sim0003 (log stops early).") == 2
+    prose = shown(tmp_path / "results/club/runs/04_predict_playoffs.ipynb")
+    assert "This is not the real bracket" in prose
+    assert "Golden State" not in prose
+    assert "Golden State" in shown(paths.NOTEBOOKS / "04_predict_playoffs.ipynb")
+
+    assert cli.main(["run", "04", *words, "-p", "pairings", "[[birch, Cedar]]"]) == 0
+    table = pd.read_csv("results/club/data/processed/bhat_playoffs.csv")
+    assert table[["team", "opponent"]].to_numpy().tolist() == [["Birch", "Cedar"]]
+    assert "not the real bracket" not in capsys.readouterr().err
+    assert not (tmp_path / "figures").exists()
 
 
 def test_the_tracked_scorecard_follows_from_the_tracked_claims():

@@ -1,5 +1,7 @@
 """`sixthman run`, plain papermill and nbval, on a small notebook written here."""
 
+import json
+import os
 import subprocess
 import sys
 import time
@@ -9,7 +11,8 @@ import nbformat
 import pytest
 from nbformat.v4 import new_code_cell, new_notebook
 
-from helpers import cli, paths
+from helpers import paths
+from helpers.workbook import cli
 
 CELLS = [
     "seed = 0\nfail = False\nwait = None\nout = None",
@@ -26,7 +29,7 @@ def dice(tmp_path, monkeypatch):
     notebook = new_notebook(cells=[new_code_cell(source) for source in CELLS])
     notebook.cells[0].metadata.tags = ["parameters"]
     notebook.metadata.kernelspec = {"name": "python3", "display_name": "", "language": "python"}
-    folder = tmp_path / "équipe à moi"
+    folder = tmp_path / "{équipe} à moi"
     folder.mkdir()
     nbformat.write(notebook, folder / "01_dice.ipynb")
     monkeypatch.setattr(paths, "NOTEBOOKS", folder)
@@ -94,26 +97,43 @@ def test_mistakes_are_named_before_anything_runs(dice, capsys, words, message):
     assert list(dice.parent.iterdir()) == [dice]
 
 
+def test_notebooks_run_in_this_python_and_report_to_any_console(dice, tmp_path):
+    other = tmp_path / "jupyter/kernels/python3"
+    other.mkdir(parents=True)
+    spec = {"argv": ["no-such-python"], "display_name": "Other", "language": "python"}
+    (other / "kernel.json").write_text(json.dumps(spec))
+    hostile = {"JUPYTER_PATH": str(tmp_path / "jupyter"), "PYTHONIOENCODING": "cp1252"}
+    command = [sys.executable, "-m", "helpers", "run", str(dice), "--out", "{Dončić}"]
+    run = subprocess.run(command, env=os.environ | hostile, capture_output=True)
+    assert run.returncode == 0, run.stderr
+    assert (dice.parent / "{Dončić}/runs/01_dice.ipynb").is_file()
+
+
 def test_plain_papermill_refuses_an_unknown_parameter_too(dice):
-    run = python("papermill", str(dice), "copy.ipynb", "-p", "sead", "1")
+    run = python("papermill", dice.name, "copy.ipynb", "-p", "sead", "1")
     assert run.returncode
-    assert "ValueError: Unknown parameter 'sead'" in run.stderr
+    assert "Unknown parameter 'sead'. Did you mean seed?" in run.stderr
 
 
 def test_nbval_fails_a_changed_number(dice):
     assert cli.main(["run", "--in-place"]) == 0
-    assert python("pytest", "--nbval", str(dice)).returncode == 0
+    assert python("pytest", "--nbval", "--nbval-current-env", str(dice)).returncode == 0
     dice.write_text(dice.read_text().replace("0.637", "0.638"))
-    checked = python("pytest", "--nbval", str(dice))
+    checked = python("pytest", "--nbval", "--nbval-current-env", str(dice))
     assert checked.returncode == 1
     assert "1 failed" in checked.stdout
+
+
+def test_a_file_of_parameters_may_be_saved_by_notepad(tmp_path):
+    (tmp_path / "p.yaml").write_text("absent: [Núñez, Reyes]", "cp1252")
+    assert cli.read_parameters([tmp_path / "p.yaml"], []) == {"absent": ["Núñez", "Reyes"]}
 
 
 def test_parameters_keep_what_was_typed(tmp_path):
     file = tmp_path / "p.yaml"
     file.write_text("game: 0021400001\nteam: NO\nrest: 2:30\nseed: 1\nmix: {zone: 0.5}\nname: '7'")
-    pairs = [("seed", "2"), ("id", "0021400001"), ("out", "[Nenê, 1e-3, null]")]
+    pairs = [("seed", "2"), ("id", "0021400001"), ("absent", "[Nenê, 1e-3, null]")]
     assert cli.read_parameters([file], pairs) == {
         **{"game": "0021400001", "team": "NO", "rest": "2:30", "mix": {"zone": 0.5}, "name": "7"},
-        **{"seed": 2, "id": "0021400001", "out": ["Nenê", 0.001, None]},
+        **{"seed": 2, "id": "0021400001", "absent": ["Nenê", 0.001, None]},
     }

@@ -4,8 +4,9 @@ import json
 import sys
 from pathlib import Path
 
-from . import paths
-from .datasets import file_digest
+from .. import paths
+from ..datasets import file_digest
+from ..tables import replacing
 
 LAID_OUT = ("notebooks/*.ipynb", "docs/*.md", "data/templates/*")
 
@@ -22,8 +23,8 @@ def lay_out(shipped: Path, project: Path) -> None:
                 print(f"Keeping your {name}; this release's is {source}", file=sys.stderr)
             continue
         if present != digest:
-            with paths.replacing(project / name) as scratch:
+            with replacing(project / name) as scratch:
                 scratch.write_bytes(source.read_bytes())
         laid[name] = digest
-    with paths.replacing(record) as scratch:
+    with replacing(record) as scratch:
         scratch.write_text(json.dumps(laid, indent=1, sort_keys=True))

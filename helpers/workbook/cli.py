@@ -2,6 +2,7 @@
 
 import argparse
 import ast
+import io
 import os
 import sys
 from collections.abc import Sequence
@@ -9,6 +10,11 @@ from pathlib import Path
 from typing import Any
 
 import yaml
+
+from .. import paths
+from ..tables import decode, file_bytes
+from . import install, study
+from .parameters import FILES
 
 _WORDS = {"true": True, "false": False, "none": None, "null": None, "~": None, "": None}
 
@@ -31,19 +37,27 @@ class _Loader(yaml.BaseLoader):
         return node.value if node.style else literal(node.value)
 
 
+def _yaml(text: str, source: str) -> Any:
+    try:
+        return yaml.load(text, _Loader)
+    except yaml.YAMLError as error:
+        line = getattr(getattr(error, "problem_mark", None), "line", 0) + 1
+        problem = getattr(error, "problem", error)
+        raise ValueError(f"{source} is not valid YAML at line {line}: {problem}.") from None
+
+
 def read_parameters(files: Sequence[Path], pairs: Sequence[Sequence[str]]) -> dict[str, Any]:
     """Parameters from YAML files, then from -p; the later one wins."""
     parameters: dict[str, Any] = {}
     for file in files:
-        with file.open("rb") as stream:
-            loaded = yaml.load(stream, _Loader) or {}
+        loaded = _yaml(decode(file.name, file_bytes(file)), file.name) or {}
         if not isinstance(loaded, dict):
             raise ValueError(f"{file} must hold lines of the form `name: value`.")
         parameters |= loaded
     for name, text in pairs:
-        parameters[name] = (
-            yaml.load(text, _Loader) if text.startswith(("[", "{")) else literal(text)
-        )
+        # A path may begin with a bracket too.
+        is_collection = text.startswith(("[", "{")) and name not in (*FILES, "out")
+        parameters[name] = _yaml(text, f"The parameter {name}") if is_collection else literal(text)
     return parameters
 
 
@@ -62,14 +76,15 @@ def main(arguments: Sequence[str] | None = None) -> int:
 
     # Notebooks run side by side, and idle BLAS threads would spin on each other's cores.
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
-    from . import layout, paths, study
+    if isinstance(sys.stdout, io.TextIOWrapper):
+        sys.stdout.reconfigure(errors="backslashreplace")  # A console may lack a path's letters.
 
     try:
         if paths.INSTALLED:
-            layout.lay_out(paths.SHIPPED, paths.PROJECT)
+            install.lay_out(paths.SHIPPED, paths.PROJECT)
         parameters = read_parameters(options.f, options.p)
         copies = study.run(options.notebooks, parameters, options.out, options.in_place)
-    except (study.StudyError, OSError, ValueError, yaml.YAMLError) as error:
+    except (study.StudyError, OSError, ValueError) as error:
         print(f"sixthman: {error}", file=sys.stderr)
         return 1
     except KeyboardInterrupt:

@@ -11,11 +11,16 @@ import joblib
 import nbformat
 import pandas as pd
 import papermill
+from jupyter_client import AsyncKernelManager
+from jupyter_client.kernelspec import KernelSpecManager
 from nbclient.exceptions import DeadKernelError
 from tqdm import tqdm
 from traitlets.config import Config
 
-from . import claims, datasets, kernel, paths
+from .. import datasets, paths
+from ..tables import replacing
+from . import claims, folders, saving, session
+from .parameters import input_files
 
 # One measures time, so it needs the machine to itself; the other gathers what the rest found.
 RUN_LAST = ("time_the_solver", "scorecard")
@@ -26,6 +31,14 @@ REPRODUCTION = (*TALK, "06", "07", "08", "09", "10")
 
 class StudyError(Exception):
     """The chain could not start, or a notebook failed."""
+
+
+class ThisPython(AsyncKernelManager):
+    """Starts kernels in the Python that is running, whatever others the user has installed."""
+
+    def __init__(self, **options: Any) -> None:
+        # With no folders to search, "python3" is ipykernel's own kernel, on `sys.executable`.
+        super().__init__(**options, kernel_spec_manager=KernelSpecManager(kernel_dirs=[]))
 
 
 def find_notebooks(names: Iterable[str] = ()) -> list[Path]:
@@ -47,7 +60,7 @@ def find_notebooks(names: Iterable[str] = ()) -> list[Path]:
 def parameter_names(notebook: Path) -> list[str]:
     cells = nbformat.read(notebook, as_version=4).cells
     tagged = [cell for cell in cells if "parameters" in cell.metadata.get("tags", [])]
-    return [name for cell in tagged for name in kernel.assigned(cell.source)]
+    return [name for cell in tagged for name in session.assigned(cell.source)]
 
 
 def run(
@@ -61,12 +74,12 @@ def run(
     takes = {notebook: parameter_names(notebook) for notebook in find_notebooks(names)}
     given = dict(parameters or {})
     known = sorted({name for declared in takes.values() for name in declared})
-    if unknown := [name for name in given if name not in known]:
-        raise StudyError(f"Unknown parameter {unknown[0]!r}. Choose from: {', '.join(known)}.")
+    session.refuse_unknown(given, known)
+    input_files(given)  # A file that is not there is named once, before anything runs.
     if out := out or given.get("out"):
-        given["out"] = str(paths.results(out))
-    if "season" in known:
-        given |= _settle_season(given.get("season"))
+        given["out"] = str(folders.top(out))
+    if "season" in known and given.get("season") is None:
+        given |= _fetch_default_season()
     if in_place and given:
         raise StudyError("--in-place stores the default run: real data, no parameters, no --out.")
 
@@ -75,15 +88,15 @@ def run(
 
     def execute(notebook: Path) -> Path:
         own = {name: value for name, value in given.items() if name in takes[notebook]}
-        copy = _results_folder(own) / "runs" / notebook.name
+        copy = notebook
         if not failures:
             bar.set_description(notebook.stem)
             try:
-                _execute(notebook, own, notebook if in_place else copy, copy)
+                copy = _execute(notebook, own, folders.top(out), in_place)
             except StudyError as error:
                 failures.append(str(error))
             bar.update()
-        return notebook if in_place else copy
+        return copy
 
     last = [notebook for notebook in takes if notebook.stem.endswith(RUN_LAST)]
     # While the first notebook on a season parses it for the rest, those that need none go ahead.
@@ -102,7 +115,7 @@ def gather_claims(out: str | Path | None = None, talk: bool = True) -> pd.DataFr
     """What the reproduction's notebooks have claimed. Those that left nothing are run aside."""
     stems = [path.stem for path in find_notebooks() if path.stem[:2] in REPRODUCTION]
     stems = [stem for stem in stems if talk or stem[:2] not in TALK]
-    files = {stem: paths.results(out) / claims.FOLDER / f"{stem}.csv" for stem in stems}
+    files = {stem: folders.top(out) / claims.FOLDER / f"{stem}.csv" for stem in stems}
     with TemporaryDirectory() as scratch:
         if missing := [stem for stem, file in files.items() if not file.is_file()]:
             run(missing, out=scratch, progress=False)
@@ -111,39 +124,30 @@ def gather_claims(out: str | Path | None = None, talk: bool = True) -> pd.DataFr
     return pd.concat(tables, ignore_index=True)
 
 
-def _results_folder(parameters: Mapping[str, Any]) -> Path:
-    """Where a notebook with these parameters saves, so that its executed copy can lie there too."""
-    out, source = parameters.get("out"), parameters.get("roster") or parameters.get("season")
-    if parameters.get("season") == datasets.SIMULATED:
-        return paths.results(out) / datasets.SIMULATED
-    return paths.own_results(str(source)) if source and not out else paths.results(out)
-
-
-def _settle_season(season: object) -> dict[str, str]:
-    """Fetch the default season once for all notebooks. A season the user names never falls back."""
-    if season is None:
-        try:
-            datasets.fetch(datasets.PAGES)
-        except datasets.Unavailable as error:
-            fallback = "The NBA notebooks will run on a simulated league, saved under simulated/."
-            print(error, fallback, sep="\n", file=sys.stderr)
-            return {"season": datasets.SIMULATED}
-    elif season != datasets.SIMULATED and not Path(str(season)).expanduser().exists():
-        raise StudyError(f"The season {season} does not exist.")
+def _fetch_default_season() -> dict[str, str]:
+    """Once for all notebooks. Returns the parameter that they need if it cannot be had."""
+    try:
+        datasets.fetch(datasets.PAGES)
+    except datasets.Unavailable as error:
+        fallback = "The NBA notebooks will run on a simulated league, saved under simulated/."
+        print(error, fallback, sep="\n", file=sys.stderr)
+        return {"season": datasets.SIMULATED}
     return {}
 
 
-def _execute(notebook: Path, parameters: dict[str, Any], target: Path, copy: Path) -> None:
-    """Run one notebook into `target`. If it fails, leave `target` alone and say what happened."""
+def _execute(notebook: Path, parameters: dict[str, Any], top: Path, in_place: bool) -> Path:
+    """Run one notebook, and put the executed copy beside its results. Returns that copy."""
     logging.getLogger("papermill").setLevel(logging.ERROR)
-    failed = copy.with_suffix(".failed.ipynb")
-    with paths.replacing(target) as scratch:
+    failed = top / saving.RUNS / f"{notebook.stem}.failed.ipynb"
+    with TemporaryDirectory() as scratch:
+        partial = Path(scratch, "run.ipynb")
         try:
             executed = papermill.execute_notebook(
-                notebook,
-                scratch,
+                _unformatted(notebook),
+                _unformatted(partial),
                 parameters,
                 kernel_name="python3",
+                kernel_manager_class=ThisPython,
                 progress_bar=False,
                 request_save_on_cell_execute=False,
                 shutdown_kernel="immediate",
@@ -152,14 +156,35 @@ def _execute(notebook: Path, parameters: dict[str, Any], target: Path, copy: Pat
         except DeadKernelError:
             raise StudyError(f"{notebook.name} lost its kernel; memory may have run out.") from None
         except papermill.PapermillExecutionError as error:
-            failed.parent.mkdir(parents=True, exist_ok=True)
-            scratch.replace(failed)
+            with replacing(failed) as copy:
+                copy.write_bytes(partial.read_bytes())
             raise StudyError(
                 f"{notebook.name} failed in cell [{error.exec_count}]: "
                 f"{error.ename}: {error.evalue}\nThe run up to that cell is in {failed}"
             ) from None
-        nbformat.write(_without_run_details(executed), scratch)
     failed.unlink(missing_ok=True)
+    saved = _take_report(executed)
+    for note in saved.get("notes", []):
+        tqdm.write(f"{notebook.stem}: {note}", file=sys.stderr)
+    content = (nbformat.writes(_without_run_details(executed)) + "\n").encode()
+    if not in_place:
+        return saving.save_executed_copy(Path(saved.get("folder", top)), notebook.stem, content)
+    with replacing(notebook) as copy:
+        copy.write_bytes(content)
+    return notebook
+
+
+def _unformatted(path: Path) -> str:
+    """papermill would fill in any braces in a path."""
+    return str(path).replace("{", "{{").replace("}", "}}")
+
+
+def _take_report(notebook: nbformat.NotebookNode) -> dict[str, Any]:
+    """What `Workbook.save` told the runner. It holds a path, so it is not left in the copy."""
+    report: dict[str, Any] = {}
+    for output in (output for cell in notebook.cells for output in cell.get("outputs", [])):
+        report |= output.get("metadata", {}).pop(saving.REPORT, {})
+    return report
 
 
 def _without_run_details(notebook: nbformat.NotebookNode) -> nbformat.NotebookNode:
@@ -169,4 +194,6 @@ def _without_run_details(notebook: nbformat.NotebookNode) -> nbformat.NotebookNo
     for position, cell in enumerate(notebook.cells):
         cell.id = f"cell-{position}"
         cell.metadata = {"tags": cell.metadata["tags"]} if cell.metadata.get("tags") else {}
+        if cell.source.startswith("%%finding"):  # Its output says the same.
+            cell.metadata["jupyter"] = {"source_hidden": True}
     return notebook

@@ -1,0 +1,73 @@
+"""A run's parameters: which are files, and whether they are the study's own."""
+
+import os
+from collections.abc import Collection, Mapping
+from functools import cache
+from pathlib import Path
+from typing import Any
+
+import yaml
+
+from .. import datasets, paths
+
+FILES = (
+    *("roster", "season", "current_rotation", "played"),
+    *("previous", "dates", "box_scores", "overrides"),
+)
+"""Parameters that name a user's file. The first that is set names the folder for the results."""
+
+
+def study_parameters(notebook: str) -> dict[str, Any] | None:
+    """A notebook's parameters as released, or None for a notebook of the user's own."""
+    return _released().get(notebook)
+
+
+@cache
+def _released() -> dict[str, dict[str, Any]]:
+    # Not read from the notebooks themselves, because that is where users change them.
+    return yaml.safe_load(Path(__file__).with_name("study_parameters.yaml").read_bytes())
+
+
+def as_recorded(value: Any) -> Any:
+    """A value in the types that JSON has, so that it can be stored and compared."""
+    if hasattr(value, "tolist"):
+        value = value.tolist()
+    if value is None or isinstance(value, str | int | float):
+        return value
+    if isinstance(value, Mapping):
+        return {str(name): as_recorded(each) for name, each in value.items()}
+    return [as_recorded(each) for each in value] if isinstance(value, Collection) else str(value)
+
+
+def are_the_studys(notebook: str, parameters: Mapping[str, Any]) -> bool:
+    """`out` does not count: it says where results go, and changes none."""
+    released = study_parameters(notebook)
+    given = {**as_recorded(parameters), "out": None}
+    return released is not None and given == released
+
+
+def input_files(parameters: Mapping[str, Any]) -> dict[str, Path]:
+    """The files that the parameters name, in the order of `FILES`."""
+    named = {name: parameters[name] for name in FILES if name in parameters}
+    return {
+        name: find_file(name, typed)
+        for name, typed in named.items()
+        if not (
+            typed is None
+            or str(typed) == ""
+            or (name, str(typed)) == ("season", datasets.SIMULATED)
+        )
+    }
+
+
+def find_file(parameter: str, typed: object) -> Path:
+    """A path from the current folder, which in JupyterLab is the notebook's, or the project's."""
+    if not isinstance(typed, str | os.PathLike | int):
+        raise ValueError(f"{parameter} must be the path of one file or folder.")
+    path = Path(str(typed)).expanduser()
+    places = list(dict.fromkeys(folder / path for folder in (Path.cwd(), paths.PROJECT)))
+    for place in places:
+        if place.exists():
+            return place.resolve()
+    looked = " and ".join(map(str, places))
+    raise ValueError(f"The {parameter} {typed} does not exist. Looked for {looked}.")

@@ -1,0 +1,131 @@
+"""Save a run's files together or not at all, and move aside whatever they replace.
+
+`runs/NOTEBOOK.json` records a run's parameters and files, so that the next run knows which files
+would be stale. Nothing is deleted: it goes to `earlier/`, under the time when it was made.
+"""
+
+import datetime as dt
+import json
+import shutil
+from collections.abc import Collection, Iterable, Mapping
+from itertools import count
+from pathlib import Path, PurePosixPath
+from typing import Any
+
+from filelock import FileLock
+
+RUNS, EARLIER = "runs", "earlier"
+RECORD_FORMAT = 1
+REPORT = "sixthman"
+"""The key in the last cell's output under which a notebook tells the runner where it saved."""
+
+
+class NotSaved(OSError):
+    """The folder is as it was before."""
+
+
+def save_run(
+    folder: Path,
+    notebook: str,
+    files: Mapping[str, bytes],
+    parameters: Mapping[str, Any],
+    inputs: Collection[Path] = (),
+) -> Path | None:
+    """Make `files` the notebook's only results in `folder`. Returns where any earlier ones went."""
+    record = f"{RUNS}/{notebook}.json"
+    try:
+        with _lock(folder):
+            listed = _listed_in(folder / record)
+            # An earlier result that is now an input stays, and is left for a later run to clear.
+            in_use = [name for name in listed if is_among(folder / name, inputs)]
+            entries = {"format": RECORD_FORMAT, "parameters": parameters}
+            entries["files"] = sorted({*files, *in_use})
+            new = {**files, record: json.dumps(entries, indent=1, ensure_ascii=False).encode()}
+            changed = _differing(folder, new)
+            aside = changed
+            if changed:
+                aside = [*changed, f"{RUNS}/{notebook}.ipynb"]
+            is_first_record = not (folder / record).exists()
+            if changed and not is_first_record:
+                aside += [name for name in listed if name not in in_use]  # the whole earlier run
+            return _swap(folder, notebook, new, aside)
+    except OSError as error:
+        raise _not_saved(folder, error) from error
+
+
+def save_executed_copy(folder: Path, notebook: str, content: bytes) -> Path:
+    name = f"{RUNS}/{notebook}.ipynb"
+    try:
+        with _lock(folder):
+            _swap(folder, notebook, {name: content}, _differing(folder, {name: content}))
+    except OSError as error:
+        raise OSError(
+            f"The results are in {folder}, but not the executed notebook: {error}"
+        ) from error
+    return folder / name
+
+
+def is_among(path: Path, files: Iterable[Path]) -> bool:
+    return path.exists() and any(file.exists() and path.samefile(file) for file in files)
+
+
+def _lock(folder: Path) -> FileLock:
+    (folder / RUNS).mkdir(parents=True, exist_ok=True)
+    return FileLock(folder / RUNS / ".lock")
+
+
+def _listed_in(record: Path) -> list[str]:
+    try:
+        names = [PurePosixPath(name) for name in json.loads(record.read_bytes())["files"]]
+    except (FileNotFoundError, ValueError, KeyError, TypeError):
+        return []
+    return [str(name) for name in names if not name.is_absolute() and ".." not in name.parts]
+
+
+def _differing(folder: Path, files: Mapping[str, bytes]) -> list[str]:
+    """Those of `files` that are in the folder with other contents."""
+    present = (name for name in files if (folder / name).is_file())
+    return [name for name in present if (folder / name).read_bytes() != files[name]]
+
+
+def _swap(folder: Path, notebook: str, new: Mapping[str, bytes], aside: list[str]) -> Path | None:
+    """Write everything out of sight first, which is where a full disk fails; then only rename."""
+    aside = [name for name in dict.fromkeys(aside) if (folder / name).is_file()]
+    needed = [name for name in new if name in aside or not (folder / name).is_file()]
+    staging = folder / RUNS / ".partial"
+    earlier = _unused_folder(folder, notebook, aside) if aside else None
+    moves = [(folder / name, earlier / name) for name in aside if earlier]
+    moves += [(staging / name, folder / name) for name in needed]
+    done: list[tuple[Path, Path]] = []
+    try:
+        for name in needed:
+            (staging / name).parent.mkdir(parents=True, exist_ok=True)
+            (staging / name).write_bytes(new[name])
+        for source, target in moves:
+            target.parent.mkdir(parents=True, exist_ok=True)
+            source.replace(target)
+            done.append((source, target))
+    except BaseException:
+        for source, target in reversed(done):
+            target.replace(source)
+        if earlier:
+            shutil.rmtree(earlier, ignore_errors=True)  # It is empty again.
+        raise
+    finally:
+        shutil.rmtree(staging, ignore_errors=True)
+    return earlier
+
+
+def _unused_folder(folder: Path, notebook: str, names: list[str]) -> Path:
+    made = dt.datetime.fromtimestamp(min((folder / name).stat().st_mtime for name in names))
+    stem = f"{made:%Y-%m-%d_%H-%M-%S}_{notebook}"
+    choices = (folder / EARLIER / (stem + f"_{n}" * (n > 1)) for n in count(1))
+    return next(choice for choice in choices if not choice.exists())
+
+
+def _not_saved(folder: Path, error: OSError) -> NotSaved:
+    culprit = Path(error.filename).name if error.filename else folder
+    remedy = " If it is open in another program, close it." * isinstance(error, PermissionError)
+    return NotSaved(
+        f"Nothing was saved, and {folder} is as it was. {culprit}: {error.strerror}.{remedy}"
+    )
