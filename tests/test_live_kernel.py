@@ -99,6 +99,20 @@ def test_a_mistake_saves_nothing_and_shows_as_one_sentence(lab, change, cause):
     assert not pictures
 
 
+def test_a_last_cell_that_run_all_skips_still_says_why(lab):
+    lab.run_all()
+    failing = "import time; time.sleep(1)\nteam.as_listed('Rayes')"
+    request = [lab.client.execute(source) for source in (failing, CELLS[-1])][-1]
+    errors = []
+    while True:
+        message = lab.client.get_iopub_msg(timeout=60)
+        if message["parent_header"].get("msg_id") == request:
+            errors += message["content"].get("traceback", [])
+            if message["content"].get("execution_state") == "idle":
+                break
+    assert errors == ["Nothing was saved. Unknown player 'Rayes'. Did you mean Reyes?"]
+
+
 def test_a_parameter_set_in_another_cell_is_not_saved_under_the_old_one(lab):
     lab.run_all()
     lab.execute("min_stint = 4")

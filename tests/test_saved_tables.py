@@ -6,6 +6,7 @@ from invented_logs import random_game, v2
 
 import helpers
 from helpers.playbyplay.saved import LAYOUT, POINTS
+from helpers.playbyplay.schema import TEN
 
 SAVED = helpers.read_stints(pd.concat(v2(random_game(n)[0], f"game {n}") for n in range(2)))
 OWN = SAVED[list(LAYOUT.required)]
@@ -69,6 +70,18 @@ def test_part_of_a_game_that_was_saved_on_purpose_opens_whole(tmp_path):
 def test_an_impossible_cell_is_named(column, value):
     with pytest.raises(ValueError, match=f"row 4, column {column}"):
         read(OWN.assign(**{column: OWN[column].mask(OWN.index == 3, value)}))
+
+
+def test_ids_keep_their_digits_when_a_spreadsheet_groups_them():
+    grouped = OWN.assign(**{slot: "1,627," + OWN[slot] for slot in TEN})
+    assert helpers.read_stints(grouped)["home_1"].equals("1627" + SAVED["home_1"])
+
+
+def test_half_of_a_game_in_another_file_is_not_taken_for_a_copy(tmp_path):
+    OWN[OWN["period"] <= 2].to_csv(tmp_path / "first halves.csv")
+    OWN[OWN["period"] > 2].to_csv(tmp_path / "second halves.csv")
+    with pytest.raises(ValueError, match="game split up"):
+        helpers.read_season(tmp_path)
 
 
 def test_every_worksheet_is_read(tmp_path):

@@ -10,6 +10,7 @@ from .card import Card, rotation_card
 from .discounted import solve_discounted
 from .endurance import defense_weights
 from .game import Game
+from .limits import TooLarge
 from .optimum import solve_game
 from .play import expected_total, simulate_games
 from .policy import Schedule
@@ -68,12 +69,16 @@ def with_monitors(card: Card, players: int, seed: int) -> tuple[pd.Series, int]:
     roster = card.roster.select(card.roster.names[player] for player in sorted(ranked[:players]))
     roster = replace(roster, min_minutes=None, max_minutes=None)
     game = replace(card.game, starters=None).among(card.roster, roster)
-    lineups = game.allowed_lineups(roster)
-    greedy = solve_discounted(roster, game.on_court, 0, lineups=lineups, max_swaps=game.max_swaps)
+    try:
+        optimum = solve_game(roster, game, keep=()).expected_total
+        lineups, swaps = game.allowed_lineups(roster), game.max_swaps
+        greedy = solve_discounted(roster, game.on_court, 0, lineups=lineups, max_swaps=swaps)
+    except TooLarge as error:
+        raise ValueError(f"{error.size}: set monitored_players lower.") from None
     totals = {
         "Free card": rotation_card(roster, game).expected_total,
         "Greedy": simulate_games(roster, game, greedy, GAMES, seed).totals.mean(),
-        "Optimum": solve_game(roster, game, keep=()).expected_total,
+        "Optimum": optimum,
     }
     return pd.Series(totals), len(roster)
 

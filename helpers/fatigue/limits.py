@@ -26,6 +26,11 @@ _CGROUP_FILES = {
 class TooLarge(MemoryError, ValueError):
     """The problem was refused before anything was allocated."""
 
+    def __init__(self, size: str) -> None:
+        super().__init__(f"{size}: solve for no more than that, or allow fewer lineups.")
+        self.size = size
+        """The message without its advice."""
+
 
 def free_bytes() -> int:
     """The least that is left to the machine, to this process's container, and to the process."""
@@ -89,7 +94,7 @@ def require_memory(
         size = f"{states:,} states, which need {states * bytes_per_state / 1e9:,.1f} GB or more"
     raise TooLarge(
         f"{len(roster)} players make {size}; {free / 1e9:.1f} GB is free. About {players} players "
-        "would fit: solve for no more than that, or allow fewer lineups."
+        "would fit"
     )
 
 

@@ -58,7 +58,7 @@ def _players(sheet: Sheet, roster: Roster) -> list[int]:
         try:
             [player] = roster.indices([name])
         except ValueError as error:
-            raise sheet.error(row, "player", str(error).removesuffix(".")) from None
+            raise sheet.error(row, "player", str(error)) from None
         if player in players:
             raise sheet.error(row, "player", f"{name!r} is named twice")
         players.append(player)

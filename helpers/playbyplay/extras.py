@@ -147,16 +147,16 @@ def override_events(sheet: Sheet, events: pd.DataFrame) -> pd.DataFrame:
     rows = rows[["game", "game_id", "date", "home", "away", "period", "length"]].assign(
         clock=clock, time=rows["time"] + rows["clock"] - clock, side_1=side, team=team
     )
-    squads = _squads(events)
+    squads, named = _squads(events), {column: sheet.text(column) for column in _FIVE}
     five = pd.DataFrame(index=rows.index[here], columns=_FIVE, dtype="str")
     for row in five.index:
         for column in _FIVE:
             try:
-                player = find_player(sheet.cells.at[row, column], squads[team[row]]).id
+                player = find_player(named[column][row], squads[team[row]]).id
             except ValueError as error:
-                raise sheet.error(row, column, str(error).removesuffix(".")) from None
+                raise sheet.error(row, column, str(error)) from None
             if player in five.loc[row].array:
-                raise sheet.error(row, column, f"{sheet.cells.at[row, column]!r} is named twice")
+                raise sheet.error(row, column, f"{named[column][row]!r} is named twice")
             five.at[row, column] = player
     pins = pd.concat(rows[here].assign(id_1=five[column]) for column in _FIVE)
     return pins.assign(

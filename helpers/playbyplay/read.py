@@ -135,6 +135,9 @@ def _once(made: list[pd.DataFrame], source: Source, report: Report) -> pd.DataFr
     table = pd.DataFrame()
     if sum(map(len, made)):
         table, spare = _first_copies(made)
+        if len(split := _split_games(table, spare)):
+            report.add(split.to_frame(), "left out", "game split up", "put it in one file or sheet")
+            table, spare = (rows[~rows["game_id"].isin(split)] for rows in (table, spare))
         if len(spare):
             results = _results(spare)
             kept = _results(table.assign(part=0)).drop(columns="part")
@@ -153,6 +156,13 @@ def _once(made: list[pd.DataFrame], source: Source, report: Report) -> pd.DataFr
             + ("\n".join(causes) or "It is empty, or holds only box scores.")
         )
     return table
+
+
+def _split_games(kept: pd.DataFrame, spare: pd.DataFrame) -> pd.Series:
+    """Games whose copies open in different periods, and so are parts of one game."""
+    opening = spare.groupby(["game_id", "part"], as_index=False)["period"].min()
+    differs = opening["period"] != opening["game_id"].map(kept.groupby("game_id")["period"].min())
+    return opening.loc[differs, "game_id"].drop_duplicates()
 
 
 def _results(table: pd.DataFrame) -> pd.DataFrame:

@@ -38,12 +38,12 @@ def read_saved(sheet: Sheet, report: Report) -> pd.DataFrame:
     The column `as_saved` marks a table that has every column, as one from `save_stints` does.
     """
     timed = (sheet.cells["start"] != "").any()
-    table = _once(_typed(sheet, timed), report)
+    as_saved = set(COLUMNS) <= set(sheet.headings)
+    table = _once(_typed(sheet, timed, as_saved), report)
     if not timed:
         table = table.sort_values(["game_id", "period"], kind="stable")
         table["start"] = table.groupby("game_id")["seconds"].cumsum() - table["seconds"]
     table = table.sort_values(["game_id", "period", "start", "seconds"], kind="stable")
-    as_saved = set(COLUMNS) <= set(sheet.headings)
     if not as_saved:
         too_long = f"is over {LONGEST_STINT:,} seconds, and so longer than any period"
         sheet.require(table["seconds"] <= LONGEST_STINT, "seconds", too_long)
@@ -59,7 +59,7 @@ def read_saved(sheet: Sheet, report: Report) -> pd.DataFrame:
         raise ValueError(f"{sheet.name}, {error}") from None
 
 
-def _typed(sheet: Sheet, timed: bool) -> pd.DataFrame:
+def _typed(sheet: Sheet, timed: bool, as_saved: bool) -> pd.DataFrame:
     table = pd.DataFrame(index=sheet.cells.index, columns=list(COLUMNS))
     for column, kind in COLUMNS.items():
         if kind == "str":
@@ -73,6 +73,9 @@ def _typed(sheet: Sheet, timed: bool) -> pd.DataFrame:
         # "Ann", "ANN", and 7 and 7.0, are each one team or player.
         typed = pd.Series(table[columns].to_numpy().ravel(), dtype="str")
         typed = typed.str.replace(r"^(\d+)\.0+$", r"\1", regex=True)
+        if not as_saved:  # A spreadsheet may show the id 1627747 as 1,627,747.
+            grouped = typed.str.fullmatch(r"[1-9]\d{0,2}([,. ]\d{3})+")
+            typed = typed.mask(grouped, typed.str.replace(r"\D", "", regex=True))
         spellings = typed.value_counts().index.to_series()
         usual = typed.str.lower().map(spellings.groupby(spellings.str.lower()).first())
         table[columns] = usual.to_numpy().reshape(-1, len(columns))

@@ -12,7 +12,7 @@ import pandas as pd
 import pyarrow as pa
 from tqdm import tqdm
 
-from ..tables import Layout, NoSuchTable, Sheet, Table, decode, read_tables
+from ..tables import Layout, NoSuchTable, Sheet, Table, decode, read_tables, xlsx
 from . import authors, extras, files, pages, saved, v2, v3
 from .events import standard
 from .schema import Report
@@ -123,7 +123,7 @@ def _load(
     try:
         tables = read_tables(name.name, content, [*READERS, saved.LAYOUT, extras.BOX])
     except NoSuchTable:
-        if isinstance(content, bytes) and name.suffix.lower() in (".csv", ".tsv", ".txt", ""):
+        if isinstance(content, bytes) and name.suffix.lower() not in (".parquet", *xlsx.SUFFIXES):
             text = decode(name.name, content)
             if start := authors.authors_start(text):
                 return [authors.read_authors(text, *start, names, report)]

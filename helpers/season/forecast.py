@@ -90,7 +90,8 @@ class Forecaster:
             self.people.team == self.people.team_numbers(team),
             self._available(playoffs),
         )
-        chosen = own & (self.state.depth.role >= REGULAR) & (available < 0.75)
+        is_regular = (self.state.depth.role >= REGULAR) & (self._seconds() > 0)  # in this season
+        chosen = own & is_regular & (available < 0.75)
         return pd.Series(available, self.people.names)[chosen]
 
     def matchup(self, home: str, away: str, playoffs: bool = False) -> pd.Series:

@@ -7,6 +7,7 @@ from functools import cache, cached_property
 from typing import Any
 
 import pyarrow as pa
+from pyarrow import compute
 
 BLANKS = frozenset(["", "NA", "NULL", "null", "NaN", "nan", "None", "<NA>", "#N/A"])
 """How R, databases, Python and spreadsheets write an empty cell."""
@@ -122,15 +123,18 @@ def tabulate(
                 continue
             # A feed may have two columns that we take for one, and there the first counts.
             must_agree = layout.by_hand or header[repeat] == header[first]
-            if must_agree and _digits(column_at(repeat)) != _digits(columns[name]):
+            if must_agree and _differ(column_at(repeat), columns[name]):
                 raise ValueError(
                     f"{place.name}: two columns, {header[first]} and {header[repeat]}, both "
                     f"stand for {name}, and they differ. Delete or rename one."
                 )
+            if must_agree:
+                columns[name] = compute.coalesce(columns[name], column_at(repeat))
     headings = {names[at]: str(header[at]).strip() for at in sorted(names)}
     return Table(layout, place, pa.table(columns), headings, broken)
 
 
-def _digits(column: pa.Array) -> list[str]:
-    """A column without leading zeros, which one copy of an id may have lost."""
-    return [(cell or "").lstrip("0") for cell in column.to_pylist()]
+def _differ(column: pa.Array, other: pa.Array) -> bool:
+    """Where both are filled in, and apart from the leading zeros that an id may have lost."""
+    pairs = zip(column.to_pylist(), other.to_pylist(), strict=True)
+    return any(one and two and one.lstrip("0") != two.lstrip("0") for one, two in pairs)

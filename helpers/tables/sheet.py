@@ -61,7 +61,8 @@ class Sheet:
         about = self.cells.at[row, self.subject] if self.subject not in (None, column) else ""
         where = f"row {row} ({about})" if about else f"row {row}"
         heading = self.headings.get(column, column)
-        return ValueError(f"{self.name}, {where}, column {heading}: {problem}.")
+        stop = "" if problem.endswith((".", "?")) else "."
+        return ValueError(f"{self.name}, {where}, column {heading}: {problem}{stop}")
 
     def require(self, sound: pd.Series, column: str, problem: str) -> None:
         """Refuse the first row where `sound` is False, quoting its cell before `problem`."""

@@ -24,7 +24,7 @@ from ..plots import theme
 from ..tables import csv_bytes
 from . import claims, folders, saving
 from .parameters import are_the_studys, as_recorded, input_files, study_parameters
-from .session import Stale, current_session
+from .session import NOT_SAVED, Stale, current_session
 
 SIMULATED_LABEL = "simulated league"
 CORRECTIONS = ("dates", "box_scores", "overrides")
@@ -279,7 +279,7 @@ class Workbook:
             if self._session:
                 self._session.require_no_failure(self._since)
         except Stale as error:
-            raise Stale(f"Nothing was saved. {error}") from None
+            raise Stale(f"{NOT_SAVED} {error}") from None
         if self._claims:
             table = self._claims_table().assign(source=self.source, notebook=self.name)
             text = table.to_csv(index=False, lineterminator="\n")

@@ -23,6 +23,7 @@ from .parameters import as_recorded
 
 INJECTED = "# Parameters\n"
 """How papermill begins the cell that it adds below a notebook's own parameters."""
+NOT_SAVED = "Nothing was saved."
 RUN_ALL = "choose Run All Cells"
 
 
@@ -68,6 +69,7 @@ class Session:
         shell.events.register("pre_run_cell", self._starting)
         shell.events.register("post_run_cell", self._finished)
         shell.set_custom_exc((Exception,), lambda _, *raised, **__: self._show(*raised))
+        self._answer_a_skipped_save(getattr(shell, "kernel", None))
 
     def parameters(self, released: Collection[str] | None) -> dict[str, Any]:
         """The values that the parameters cell has just given, if it ran whole.
@@ -138,6 +140,26 @@ class Session:
         """The latest run of the parameters cell, and all runs after it."""
         places = [at for at, run in enumerate(self.runs) if self._is_parameters(run.source)]
         return self.runs[places[-1] :] if places else []
+
+    def _answer_a_skipped_save(self, kernel: Any) -> None:
+        """Run All skips the cells after an error, and leaves the user looking at the last of them.
+
+        So that cell is sent the cause. ipykernel has no public hook for a skipped cell.
+        """
+        if not hasattr(kernel, "_send_abort_reply"):
+            return
+        skip = kernel._send_abort_reply
+
+        def explain_and_skip(stream: Any, request: dict[str, Any], *rest: Any) -> Any:
+            self.running = ""
+            cause = self._first_failure(self._since_parameters())
+            if cause and request["content"].get("code", "").strip().endswith(".save()"):
+                sentence = f"{NOT_SAVED} {cause}"
+                error = {"ename": "Stale", "evalue": sentence, "traceback": [sentence]}
+                kernel.session.send(kernel.iopub_socket, "error", error, parent=request)
+            return skip(stream, request, *rest)
+
+        kernel._send_abort_reply = explain_and_skip
 
     def _starting(self, info: Any) -> None:
         self.running, self._source = info.cell_id or info.raw_cell, info.raw_cell
