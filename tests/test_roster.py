@@ -62,7 +62,7 @@ def test_a_bad_roster_is_refused(change, message):
 
 
 @pytest.mark.parametrize(
-    ("names", "message"), [(["Di"], "'Di' is not on the roster"), (["Bo", "Bo"], "twice")]
+    ("names", "message"), [(["Di"], "Unknown player 'Di'"), (["Bo", "Bo"], "twice")]
 )
 def test_bad_names_are_refused(names, message):
     with pytest.raises(ValueError, match=message):

@@ -143,7 +143,7 @@ def _once(made: list[pd.DataFrame], source: Source, report: Report) -> pd.DataFr
             kept = _results(table.assign(part=0)).drop(columns="part")
             same = results.merge(kept, "left", indicator=True)["_merge"] == "both"
             log.report_copies(results[["game_id"]], same, "first", report)
-    if "as_saved" in table:
+    if "as_saved" in table and table["as_saved"].notna().any():
         # Only now can a stint table's games be set beside those of the other files.
         ready_made = table["as_saved"].notna()
         whole = saved.whole_games(table[ready_made].astype({"as_saved": bool}), report)

@@ -3,6 +3,7 @@
 import logging
 import sys
 from collections.abc import Iterable, Mapping
+from contextlib import suppress
 from pathlib import Path
 from tempfile import TemporaryDirectory
 from typing import Any
@@ -156,12 +157,14 @@ def _execute(notebook: Path, parameters: dict[str, Any], top: Path, in_place: bo
         except DeadKernelError:
             raise StudyError(f"{notebook.name} lost its kernel; memory may have run out.") from None
         except papermill.PapermillExecutionError as error:
-            with replacing(failed) as copy:
-                copy.write_bytes(partial.read_bytes())
-            raise StudyError(
-                f"{notebook.name} failed in cell [{error.exec_count}]: "
-                f"{error.ename}: {error.evalue}\nThe run up to that cell is in {failed}"
-            ) from None
+            message = f"{notebook.name} failed in cell [{error.exec_count}]: {error.ename}: "
+            message += error.evalue
+            # If the disk is full, that is the failure to report, and there is no room for a copy.
+            with suppress(OSError):
+                with replacing(failed) as copy:
+                    copy.write_bytes(partial.read_bytes())
+                message += f"\nThe run up to that cell is in {failed}"
+            raise StudyError(message) from None
     failed.unlink(missing_ok=True)
     saved = _take_report(executed)
     for note in saved.get("notes", []):
