@@ -44,8 +44,9 @@ def translate(rows: pd.DataFrame) -> pd.DataFrame:
     events["name_2"] = pd.concat([swap[0], assist[0], jump[0]]).str.strip()
     events["name_3"] = jump[1].str.strip()
     # Teammates who share a surname get the start of their first names, as in "MISS Ja. Green".
-    prefix = text[text.str.match(r"(MISS )?\w{2,4}\. ")].str.extract(r"(\w{2,4}\. )")[0]
-    called = swap[1].combine_first(prefix + rows["playerName"][prefix.index])
+    dotted = text[text.str.contains(". ", regex=False)]
+    prefix = dotted.str.extract(r"^(?:MISS )?(\w{2,4}\. )")[0].dropna()
+    called = pd.concat([swap[1], prefix + rows["playerName"].loc[prefix.index]])
     return events.assign(surname=rows["playerName"], called=called)
 
 
