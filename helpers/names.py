@@ -8,7 +8,7 @@ import difflib
 import re
 import unicodedata
 from collections import defaultdict
-from collections.abc import Collection, Iterable, Mapping, Sequence
+from collections.abc import Collection, Iterable, Sequence
 from dataclasses import dataclass
 from enum import IntEnum
 from functools import cache
@@ -57,6 +57,11 @@ def parse(name: str) -> Name:
     suffix = words.pop() if len(words) > 1 and words[-1] in SUFFIXES else ""
     abbreviated = len(words) > 1 and bool(re.match(r"\s*(\w{1,4}\.|[^\W\d])\s", name))
     return Name(tuple(words), suffix, abbreviated)
+
+
+def surname(name: str) -> str:
+    """The last word, which every spelling of a player's name has in common."""
+    return "".join(parse(name).words[-1:])
 
 
 def fit(typed: str, known: str) -> Fit | None:
@@ -173,8 +178,8 @@ def find_team(typed: object, teams: Collection[str]) -> str:
 
 def people_from(rows: Iterable[tuple[str, str, str]]) -> list[Person]:
     """One person for each id among rows of (id, name, team), in the order that they come."""
-    names: Mapping[str, dict[str, None]] = defaultdict(dict)
-    teams: Mapping[str, dict[str, None]] = defaultdict(dict)
+    names: dict[str, dict[str, None]] = defaultdict(dict)
+    teams: dict[str, dict[str, None]] = defaultdict(dict)
     for player, name, team in rows:
         names[player][name] = teams[player][team] = None
     return [Person(player, tuple(names[player]), tuple(teams[player])) for player in names]

@@ -158,8 +158,9 @@ def _without_summaries(sheet: Sheet) -> Sheet:
         elif np.allclose(times.loc[row], others.mean(), rtol=0.01):
             values = rest.numbers("value", np.nan, bad=np.nan)
             if not abs(values[row] - values.drop(row).mean()) > 0.01 * values.abs().max():
-                problem = "is the mean of the other rows. Delete it, or move a real player's row"
-                rest.require(pd.Series(False, [row]), "player", f"{problem} in among them")
+                problem = f"{rest.cells.at[row, 'player']!r} is the mean of the other rows"
+                remedy = "Delete it, or move a real player's row in among them"
+                raise rest.error(row, "player", f"{problem}. {remedy}")
     for row, label in sheet.cells.loc[summary, "player"].items():
         warnings.warn(f"{sheet.name}, row {row}: {label} is not a player.", stacklevel=3)
     return sheet.only(~summary)

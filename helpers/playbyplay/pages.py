@@ -7,8 +7,8 @@ import pandas as pd
 import pyarrow as pa
 from lxml import etree
 
-from ..tables import decode
-from .text import clock_seconds, each, numbers, team_codes
+from ..tables import decode, each
+from .text import clock_seconds, numbers, team_codes
 
 _HEADER = ["Qtr", "Time", "Team", "Event"]
 _CELLS = ["quarter", "time", "team", "text", "away_score", "home_score"]

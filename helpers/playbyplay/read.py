@@ -65,7 +65,7 @@ def read_season(
             if len(events):
                 made.append(_stints(events, free_throws, box, pins, report))
                 plays.append(events[EVENT_COLUMNS])
-    table = _dated(_once(made, path, report), days)
+    table = _dated(_whole_games(made, path, report), days)
     if len(plays) > 1:
         table = surnames.one_name_each(table)
     if dates is not None:
@@ -130,19 +130,9 @@ def _stints(
     return table
 
 
-def _once(made: list[pd.DataFrame], source: Source, report: Report) -> pd.DataFrame:
+def _whole_games(made: list[pd.DataFrame], source: Source, report: Report) -> pd.DataFrame:
     """Every whole game, once."""
-    table = pd.DataFrame()
-    if sum(map(len, made)):
-        table, spare = _first_copies(made)
-        if len(split := _split_games(table, spare)):
-            report.add(split.to_frame(), "left out", "game split up", "put it in one file or sheet")
-            table, spare = (rows[~rows["game_id"].isin(split)] for rows in (table, spare))
-        if len(spare):
-            results = _results(spare)
-            kept = _results(table.assign(part=0)).drop(columns="part")
-            same = results.merge(kept, "left", indicator=True)["_merge"] == "both"
-            log.report_copies(results[["game_id"]], same, "first", report)
+    table = _once(made, report) if sum(map(len, made)) else pd.DataFrame()
     if "as_saved" in table and table["as_saved"].notna().any():
         # Only now can a stint table's games be set beside those of the other files.
         ready_made = table["as_saved"].notna()
@@ -155,6 +145,20 @@ def _once(made: list[pd.DataFrame], source: Source, report: Report) -> pd.DataFr
             f"No game could be read from {name}. "
             + ("\n".join(causes) or "It is empty, or holds only box scores.")
         )
+    return table
+
+
+def _once(made: list[pd.DataFrame], report: Report) -> pd.DataFrame:
+    """The first copy of each game, and none of a game that is split between files."""
+    table, spare = _first_copies(made)
+    if len(split := _split_games(table, spare)):
+        report.add(split.to_frame(), "left out", "game split up", "put it in one file or sheet")
+        table, spare = (rows[~rows["game_id"].isin(split)] for rows in (table, spare))
+    if len(spare):
+        results = _results(spare)
+        kept = _results(table.assign(part=0)).drop(columns="part")
+        same = results.merge(kept, "left", indicator=True)["_merge"] == "both"
+        log.report_copies(results[["game_id"]], same, "first", report)
     return table
 
 

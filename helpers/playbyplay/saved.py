@@ -131,22 +131,22 @@ def whole_games(table: pd.DataFrame, report: Report) -> pd.DataFrame:
     regulation = _periods_in_regulation(lengths.assign(usual=usual, full=full))
     count = period.groupby(game).transform("size")
     last = period.groupby(game).transform("max")
-    faults = {
-        "period missing": (period == last) & (count < last),
-        "log stops early": (period == last) & (last < regulation),
-        "period too short or too long": (period <= regulation) & ~full,
-    }
-    detail = lengths["seconds"].map("the period lasts {:g} s".format)
+    how_many = count.map("it has {} periods".format)
+    how_long = lengths["seconds"].map("the period lasts {:g} s".format)
+    faults = [
+        ("period missing", (period == last) & (count < last), how_many),
+        ("log stops early", (period == last) & (last < regulation), how_many),
+        ("period too short or too long", (period <= regulation) & ~full, how_long),
+    ]
     as_saved = game.isin(table.loc[table["as_saved"], "game_id"])
     status = as_saved.map({True: "doubtful", False: "left out"})
     broken = pd.Series(False, lengths.index)
-    for issue, faulty in faults.items():
+    for issue, faulty, detail in faults:
         where = lengths[faulty & ~broken]
-        words = detail if issue.endswith("long") else count.map("it has {} periods".format)
-        report.add(where, status, issue, words)
+        report.add(where, status, issue, detail)
         broken |= game.isin(where["game_id"])
     uneven = (period <= regulation) & ((lengths["seconds"] - usual).abs() > TIMING_SLACK)
-    report.add(lengths[uneven & ~broken], "doubtful", "periods differ in length", detail)
+    report.add(lengths[uneven & ~broken], "doubtful", "periods differ in length", how_long)
     lost = table["game_id"].isin(game[broken & ~as_saved])
     return table[~lost].drop(columns="as_saved")
 

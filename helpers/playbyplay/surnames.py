@@ -6,10 +6,11 @@ from itertools import permutations
 import numpy as np
 import pandas as pd
 
-from ..names import Fit, candidates, parse, people_from
+from ..names import Fit, candidates, people_from, surname
+from ..tables import each
 from .events import describe
 from .schema import TEN, TEN_NAMES, Report
-from .text import each, fullest, name_keys
+from .text import fullest, name_keys
 
 _WHO = ["game", "side", "team", "id_1"]
 
@@ -100,7 +101,7 @@ def _look_up(asked: pd.DataFrame, spelt: pd.DataFrame) -> pd.DataFrame:
     """
 
     def surnames(names: pd.Series) -> pd.Series:
-        return names.map(lambda name: "".join(parse(name).words[-1:])).astype("str")
+        return names.map(surname).astype("str")
 
     found, sides = [], spelt[["game", "id_1", "side"]].drop_duplicates(["game", "id_1"])
     for exactly in (True, False):

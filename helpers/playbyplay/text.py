@@ -1,13 +1,13 @@
 """Conversions of the text that every feed shares: names, ids and clocks."""
 
 import re
-from collections.abc import Callable
 from typing import Any
 
 import numpy as np
 import pandas as pd
 
 from ..names import LEAGUE_CODES, name_key
+from ..tables import each
 
 SHORT_GAME_ID = r"[1-6]\d\d0\d{4}"
 """An NBA id without its leading zeros: kind of game, year, and a number below 10,000."""
@@ -15,12 +15,6 @@ LEAGUE_GAME_ID = r"(?P<league>[012]0)(?P<stage>[1-6])(?P<year>\d\d)(?P<number>0\
 FIRST_SEASON = 1946
 _STAGES = "163254"
 """In playing order: preseason, cup final, All-Star game, regular season, play-in, playoffs."""
-
-
-def each(column: pd.Series, convert: Callable[[pd.Series], Any]) -> Any:
-    """`convert(column)`, worked out once for each distinct value: a season repeats itself."""
-    codes, distinct = pd.factorize(column, use_na_sentinel=False)
-    return convert(pd.Series(distinct, dtype=column.dtype)).take(codes).set_axis(column.index)
 
 
 def numbers(column: pd.Series) -> pd.Series:

@@ -3,8 +3,8 @@
 import numpy as np
 import pandas as pd
 
-from ..tables import Layout
-from .text import clock_seconds, each, game_ids, ids, numbers, seasons, shot_values
+from ..tables import Layout, each
+from .text import clock_seconds, game_ids, ids, numbers, seasons, shot_values
 
 _REQUIRED = [
     *["GAME_ID", "EVENTMSGTYPE", "EVENTMSGACTIONTYPE", "PERIOD", "PCTIMESTRING"],

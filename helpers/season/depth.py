@@ -42,7 +42,7 @@ class Depth:
 
     def shares(self, teams: np.ndarray, available: np.ndarray) -> np.ndarray:
         """(teams, players) expected shares of a game."""
-        return fill_court(self.role * available * (self.team == teams[:, None]))
+        return fill_court(self._claims(teams, available))
 
     def fit_for_playoffs(self) -> np.ndarray:
         """Availability when every game counts: whoever sat out only lately is taken to be fit."""
@@ -50,9 +50,12 @@ class Depth:
 
     def playoff_shares(self, teams: np.ndarray, available: np.ndarray) -> np.ndarray:
         """`shares`, for a rotation cut to the players with the largest claims."""
-        claims = self.role * available * (self.team == teams[:, None])
+        claims = self._claims(teams, available)
         rank = np.argsort(np.argsort(-claims, axis=1, kind="stable"), axis=1)
         return fill_court(claims * (rank < PLAYOFF_ROTATION))
+
+    def _claims(self, teams: np.ndarray, available: np.ndarray) -> np.ndarray:
+        return self.role * available * (self.team == teams[:, None])
 
     def told(self, present: np.ndarray) -> np.ndarray:
         """Availability once it is known which regulars are `present`. Others stay a guess."""

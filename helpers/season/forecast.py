@@ -10,10 +10,10 @@ from ..checks import require_whole
 from .calibration import chance
 from .depth import REGULAR, RETIRED_DAYS
 from .history import history_of
-from .order import SHUFFLES, playing_order
+from .order import playing_order
 from .replay import Replay, replay
 from .series import series_margins
-from .spells import Spells, Units, find_spells, require_games
+from .spells import Spells, Units, find_spells
 
 NO_TEAM = -1
 MARGIN_SLACK, SHARE_SLACK = 1, 0.25
@@ -31,6 +31,7 @@ class Forecaster:
     game_minutes: float
     told: np.ndarray  # by player: 0 if he is out, 1 if he is back, NaN if nobody has said
     reordered: Sequence["Forecaster"] = ()  # fitted in other orders, if the order was a guess
+    order_unknown: bool = False  # neither dates nor ids say anything about it
 
     def players(self) -> pd.DataFrame:
         """Each player against the season's average one, by minutes played. Best first."""
@@ -84,12 +85,10 @@ class Forecaster:
         minutes = pd.Series(self.game_minutes * shares, self.people.names.index)
         return minutes[minutes > 0].round(9).sort_values(ascending=False, kind="stable")
 
-    def doubtful(self, team: str, playoffs: bool = False) -> pd.Series:
+    def doubtful(self, team: str) -> pd.Series:
         """By name, the availability of those regulars whom recent absences put under 0.75."""
-        own, available = (
-            self.people.team == self.people.team_numbers(team),
-            self._available(playoffs),
-        )
+        own = self.people.team == self.people.team_numbers(team)
+        available = self._available(playoffs=False)
         is_regular = (self.state.depth.role >= REGULAR) & (self._seconds() > 0)  # in this season
         chosen = own & is_regular & (available < 0.75)
         return pd.Series(available, self.people.names)[chosen]
@@ -123,7 +122,7 @@ class Forecaster:
 
     def _teams(self, players: np.ndarray) -> list[str]:
         """Each player's latest team, or teams if the order of the games leaves that open."""
-        if len(self.reordered) == SHUFFLES:  # Nothing is known of the order.
+        if self.order_unknown:
             ever = {person.id: person.teams for person in self.spells.units.people}
             return [" or ".join(sorted(ever[each])) for each in self.people.names.index[players]]
         fits = (self, *self.reordered)
@@ -197,9 +196,9 @@ def _best_first(table: pd.DataFrame) -> pd.DataFrame:
 
 
 def fit_forecaster(stints: pd.DataFrame, previous: pd.DataFrame | None = None) -> Forecaster:
-    """The default model after the last game. `order` says what is done about missing dates."""
-    require_games(stints)
-    order, spells = playing_order(stints), find_spells(stints)
+    """The default model after the last game. See `playing_order` for games with no date."""
+    spells = find_spells(stints)
+    order = playing_order(stints)
 
     def fit(days: pd.Series) -> Forecaster:
         history = history_of(stints, previous, days)
@@ -208,4 +207,5 @@ def fit_forecaster(stints: pd.DataFrame, previous: pd.DataFrame | None = None) -
         minutes = float(history.games.query("current")["minutes"].median())
         return Forecaster(state, people, spells, minutes, np.full(len(people), np.nan))
 
-    return replace(fit(order.likeliest), reordered=[fit(days) for days in order.others])
+    reordered = [fit(days) for days in order.others]
+    return replace(fit(order.likeliest), reordered=reordered, order_unknown=order.unknown)

@@ -4,7 +4,7 @@ from collections import defaultdict
 
 import pandas as pd
 
-from ..names import Fit, Person, candidates, parse, people_from
+from ..names import Fit, Person, candidates, people_from, surname
 from ..playbyplay.schema import NAMES, PLAYERS, SIDES
 
 
@@ -57,4 +57,4 @@ def _people(stints: pd.DataFrame) -> list[Person]:
 
 
 def _surname(person: Person) -> str:
-    return "".join(parse(person.spellings[0]).words[-1:])
+    return surname(person.spellings[0])

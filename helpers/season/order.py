@@ -38,6 +38,8 @@ class Order(NamedTuple):
     likeliest: pd.Series
     others: Sequence[pd.Series] = ()
     """With the guessed games elsewhere. There are none if no game's place was guessed."""
+    unknown: bool = False
+    """Every game's place is a guess."""
 
 
 def playing_order(stints: pd.DataFrame) -> Order:
@@ -61,7 +63,8 @@ def playing_order(stints: pd.DataFrame) -> Order:
         guessed = ~dated
     if guessed.all():
         shuffled = (games.sample(frac=1, random_state=seed) for seed in range(SHUFFLES))
-        return Order(_days_by_id(games), [_days_by_id(each.assign(season=0)) for each in shuffled])
+        others = [_days_by_id(each.assign(season=0)) for each in shuffled]
+        return Order(_days_by_id(games), others, unknown=True)
     settled = day.fillna(in_turn)[~guessed]
     if not guessed.any():
         return Order(settled.astype(int))

@@ -7,7 +7,7 @@ that name the file, the row and the column.
 
 from .layout import Layout, Place, Table, key
 from .read import NoSuchTable, file_bytes, read_sheets, read_tables
-from .sheet import Sheet, tidy
+from .sheet import Sheet, each, tidy
 from .text import decode
 from .write import csv_bytes, replacing, unguarded
 
@@ -19,6 +19,7 @@ __all__ = [
     "Table",
     "csv_bytes",
     "decode",
+    "each",
     "file_bytes",
     "key",
     "read_sheets",

@@ -16,6 +16,12 @@ NUMBER = r"[+-]?(\d+\.?\d*|\.\d+)([eE][+-]?\d{1,2})?"
 THOUSANDS = r"[+-]?[1-9]\d{0,2}([.,]\d{3})+"
 
 
+def each(column: pd.Series, convert: Callable[[pd.Series], Any]) -> Any:
+    """`convert(column)`, worked out once for each distinct value: a table repeats itself."""
+    codes, distinct = pd.factorize(column, use_na_sentinel=False)
+    return convert(pd.Series(distinct, dtype=column.dtype)).take(codes).set_axis(column.index)
+
+
 def tidy(cell: str) -> str:
     return " ".join(unicodedata.normalize("NFC", cell).split())
 
@@ -36,11 +42,11 @@ class Sheet:
     def of(cls, table: Table) -> "Sheet":
         """The table's rows that are not empty."""
 
-        def tidied(column: pd.Series) -> pd.Series:
-            codes, distinct = pd.factorize(column.astype("str").fillna(""))
-            return pd.Series(pd.array([*map(tidy, distinct)], "str").take(codes))
+        def tidied(text: pd.Series) -> pd.Series:
+            return text.fillna("").map(tidy).astype("str")
 
-        cells = pd.DataFrame({name: tidied(c) for name, c in table.columns.to_pandas().items()})
+        columns = table.columns.to_pandas().astype("str")
+        cells = pd.DataFrame({name: each(column, tidied) for name, column in columns.items()})
         cells.index += table.place.row + 1
         filled = (cells != "").any(axis=1)
         return cls(table.place, cells[filled], table.headings, table.layout.subject)

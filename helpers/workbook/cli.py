@@ -13,7 +13,6 @@ import yaml
 
 from .. import paths
 from ..tables import decode, file_bytes
-from . import install, study
 from .parameters import FILES
 
 _WORDS = {"true": True, "false": False, "none": None, "null": None, "~": None, "": None}
@@ -78,6 +77,7 @@ def main(arguments: Sequence[str] | None = None) -> int:
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
     if isinstance(sys.stdout, io.TextIOWrapper):
         sys.stdout.reconfigure(errors="backslashreplace")  # A console may lack a path's letters.
+    from . import install, study  # papermill is slow to import, and --help does not need it
 
     try:
         if paths.INSTALLED:

@@ -41,13 +41,10 @@ def save_run(
             entries = {"format": RECORD_FORMAT, "parameters": parameters}
             entries["files"] = sorted({*files, *in_use})
             new = {**files, record: json.dumps(entries, indent=1, ensure_ascii=False).encode()}
-            changed = _differing(folder, new)
-            aside = changed
-            if changed:
-                aside = [*changed, f"{RUNS}/{notebook}.ipynb"]
-            is_first_record = not (folder / record).exists()
-            if changed and not is_first_record:
-                aside += [name for name in listed if name not in in_use]  # the whole earlier run
+            aside = _differing(folder, new)
+            if aside:  # Then the whole earlier run goes, so that it stays in one piece.
+                aside += [f"{RUNS}/{notebook}.ipynb"]
+                aside += [name for name in listed if name not in in_use]
             return _swap(folder, notebook, new, aside)
     except OSError as error:
         raise _not_saved(folder, error) from error
