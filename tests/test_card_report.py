@@ -1,4 +1,5 @@
 import re
+import warnings
 from dataclasses import replace
 
 import numpy as np
@@ -59,13 +60,14 @@ def test_monitors_are_priced_on_the_same_players(card):
     assert totals["Optimum"] == pytest.approx(totals["Free card"])
 
 
-@pytest.mark.filterwarnings("error")
 def test_names_that_the_font_lacks_can_be_told_apart(card):
     names = ("姚明", "易建", "Zoë", "Жук", "E", "F", "G")
     card = replace(card, roster=replace(card.roster, names=names))
-    labels = [label.get_text() for label in chart(card, "").axes[0].get_yticklabels()]
+    with warnings.catch_warnings(action="error"):  # matplotlib warns of each letter that it lacks
+        figure, page = chart(card, ""), pdf(card, "队")
+    labels = [label.get_text() for label in figure.axes[0].get_yticklabels()]
     assert labels[:4] == ["No. 1 ??", "No. 2 ??", "Zoë", "Жук"]
-    assert pdf(card, "队").startswith(b"%PDF")
+    assert page.startswith(b"%PDF")
 
 
 def test_stress_agrees_with_simulated_games(card):
