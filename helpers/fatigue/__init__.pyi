@@ -5,6 +5,7 @@ from .endurance import decay_matrix as decay_matrix
 from .endurance import defense_weights as defense_weights
 from .endurance import recovery_matrix as recovery_matrix
 from .game import Game as Game
+from .leagues import LEAGUES as LEAGUES
 from .play import expected_by_minute as expected_by_minute
 from .play import expected_total as expected_total
 from .play import simulate_games as simulate_games

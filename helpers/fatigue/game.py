@@ -3,9 +3,11 @@
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from itertools import combinations
+from typing import Any
 
 from ..checks import require_number, require_whole
 from .endurance import DefenseMix, defense_weights
+from .leagues import Advice, find_league
 from .positions import (
     Positions,
     check_limits,
@@ -13,7 +15,7 @@ from .positions import (
     lineups_by_position,
     require_known_positions,
 )
-from .roster import Roster
+from .squad import Squad
 
 MAX_MINUTES = 240
 """Five NBA games. A longer game or rest is taken for a mistake in the units."""
@@ -46,6 +48,11 @@ class Game:
         The only lineups that may play; None is all.
     positions
         The fewest and most on court at a position, such as {"G": (2, 3), "C": (0, 1)}.
+    foul_limit
+        The foul that puts a player out of the game; None is no limit.
+    name, advice
+        The league's name, and the limits that a rotation card keeps unless it is told otherwise.
+        `Game.league` sets both.
 
     Examples
     --------
@@ -68,6 +75,35 @@ class Game:
     defense_mix: DefenseMix = None
     lineups: Sequence[Iterable[str]] | None = None
     positions: Positions | None = None
+    foul_limit: int | None = None
+    name: str = ""
+    advice: Advice | None = None
+
+    @classmethod
+    def league(cls, league: str, **changes: Any) -> "Game":
+        """A league's clock, timeouts and foul limit, with sane limits for a rotation card.
+
+        Parameters
+        ----------
+        league
+            "nba", "wnba", "fiba", "ncaa_men", "ncaa_women", "high_school", "youth" or "3x3".
+        changes
+            Any parameter of `Game`. With another clock, the league's timeouts lapse, and its
+            limits on minutes and substitutions keep their share of the game.
+
+        Examples
+        --------
+        >>> game = Game.league("ncaa_women")
+        >>> game.length, list(game.timeouts), game.foul_limit
+        (40, [5, 15, 25, 35], 5)
+        """
+        preset = find_league(league)
+        game = cls(**({"max_swaps": None} | preset.rules | changes))
+        own_clock = (preset.rules["periods"], preset.rules["minutes"])
+        if (game.periods, game.minutes) == own_clock and "timeouts" not in changes:
+            game = replace(game, timeouts=preset.timeouts)
+        advice = preset.advice.scaled(game.length / preset.length)
+        return replace(game, advice=changes.get("advice", advice))
 
     def __post_init__(self) -> None:
         require_whole("periods", self.periods, 1)
@@ -77,6 +113,8 @@ class Game:
             require_whole("max_swaps", self.max_swaps, 0)
         if self.break_swaps is not None:
             require_whole("break_swaps", self.break_swaps, 0)
+        if self.foul_limit is not None:
+            require_whole("foul_limit", self.foul_limit, 1)
         if self.length > MAX_MINUTES:
             raise ValueError(f"A game lasts at most {MAX_MINUTES} minutes; got {self.length}.")
         require_number("break_minutes", self.break_minutes, 0, MAX_MINUTES)
@@ -93,12 +131,16 @@ class Game:
         return self.periods * self.minutes
 
     @property
+    def halftime(self) -> int | None:
+        """The minutes played by halftime, or None if the periods are odd in number."""
+        return None if self.periods % 2 else self.length // 2
+
+    @property
     def rests(self) -> dict[int, float]:
         """{minutes played: minutes of rest} for every break and timeout."""
         rests = dict(self.timeouts)
         for played in range(self.minutes, self.length, self.minutes):
-            is_halftime = 2 * played == self.length
-            rest = self.break_minutes if is_halftime else self.quarter_break_minutes
+            rest = self.break_minutes if played == self.halftime else self.quarter_break_minutes
             rests[played] = rests.get(played, 0) + rest
         return rests
 
@@ -111,11 +153,11 @@ class Game:
             return None
         return max(self.break_swaps, self.max_swaps)
 
-    def require_positions(self, roster: Roster) -> None:
+    def require_positions(self, roster: Squad) -> None:
         """Refuse a limit on a position that nobody on the roster plays."""
         require_known_positions(roster, self.positions or {})
 
-    def allowed_lineups(self, roster: Roster) -> Sequence[Iterable[str]] | None:
+    def allowed_lineups(self, roster: Squad) -> Sequence[Iterable[str]] | None:
         """The lineups that pass `lineups` and `positions`; None if there is no rule."""
         if not self.positions:
             return self.lineups
@@ -123,7 +165,7 @@ class Game:
         candidates = every_lineup if self.lineups is None else self.lineups
         return lineups_by_position(roster, self.positions, candidates)
 
-    def among(self, roster: Roster, part: Roster) -> "Game":
+    def among(self, roster: Squad, part: Squad) -> "Game":
         """The same rules for `part` of a roster, less the lineups and positions that it lacks."""
 
         def as_in_roster(names: Iterable[str]) -> list[str]:

@@ -12,7 +12,7 @@ from typing import NamedTuple
 import numpy as np
 
 from ..checks import require_whole
-from .roster import Roster, role_key
+from .squad import Squad, role_key
 
 Positions = Mapping[str, tuple[int, int]]
 """The fewest and most on court at each position, such as {"G": (2, 3), "C": (0, 1)}."""
@@ -38,11 +38,11 @@ def check_limits(positions: Positions) -> None:
 
 
 def _by_role(positions: Positions) -> Positions:
-    """The same limits, with each position spelled as `Roster.roles` spells it."""
+    """The same limits, with each position spelled as `Squad.roles` spells it."""
     return {role_key(position): limits for position, limits in positions.items()}
 
 
-def require_known_positions(roster: Roster, positions: Positions) -> None:
+def require_known_positions(roster: Squad, positions: Positions) -> None:
     """Refuse a limit on a position that no player has, which is most likely a misspelling."""
     known = sorted(set().union(*roster.roles) - {""})
     for position in _by_role(positions):
@@ -64,7 +64,7 @@ def can_fill(roles: Sequence[set[str]], limits: Positions) -> bool:
 
 
 def lineups_by_position(
-    roster: Roster, positions: Positions, candidates: Iterable[Iterable[str]]
+    roster: Squad, positions: Positions, candidates: Iterable[Iterable[str]]
 ) -> list[Iterable[str]]:
     """The `candidates` that can fill the positions. It is an error if none can."""
     require_known_positions(roster, positions)
@@ -79,7 +79,7 @@ def lineups_by_position(
     return allowed
 
 
-def position_constraints(roster: Roster, positions: Positions, on_court: int) -> list[CountLimit]:
+def position_constraints(roster: Squad, positions: Positions, on_court: int) -> list[CountLimit]:
     """Limits on counts that a lineup of `on_court` meets exactly when it can fill the positions.
 
     By Hall's marriage theorem, two counts for each set of positions decide the matter: the players
@@ -115,7 +115,7 @@ def _hall_groups(roles: Sequence[set[str]], positions: Sequence[str]) -> Iterato
             yield np.array([not own.isdisjoint(chosen) for own in roles], int)
 
 
-def limits_among(part: Roster, positions: Positions) -> Positions:
+def limits_among(part: Squad, positions: Positions) -> Positions:
     """The limits on the positions that someone in `part` of a roster plays."""
     present = set().union(*part.roles)
     limits = {}

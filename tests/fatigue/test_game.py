@@ -43,3 +43,36 @@ def test_the_rules_for_part_of_a_roster_leave_out_what_it_lacks():
 def test_impossible_games_are_refused(rules):
     with pytest.raises(ValueError, match="got"):
         Game(**rules)
+
+
+@pytest.mark.parametrize(
+    ("league", "periods", "minutes", "on_court", "foul_limit", "timeouts"),
+    [
+        ("NBA", 4, 12, 5, 6, 8),
+        ("wnba", 4, 10, 5, 6, 4),
+        ("fiba", 4, 10, 5, 5, 0),
+        ("ncaa_men", 2, 20, 5, 5, 8),
+        ("NCAA women", 4, 10, 5, 5, 4),
+        ("high-school", 4, 8, 5, 5, 0),
+        ("youth", 4, 8, 5, 5, 0),
+        ("3x3", 1, 10, 3, None, 2),
+    ],
+)
+def test_a_league_has_its_rule_books_clock(
+    league, periods, minutes, on_court, foul_limit, timeouts
+):
+    game = Game.league(league)
+    assert (game.periods, game.minutes, game.on_court) == (periods, minutes, on_court)
+    assert game.foul_limit == foul_limit
+    assert len(game.timeouts) == timeouts
+
+
+def test_another_clock_drops_the_timeouts_and_scales_the_advice():
+    game = Game.league("nba", minutes=6)
+    assert not game.timeouts
+    assert game.advice.max_minutes == Game.league("nba").advice.max_minutes / 2
+
+
+def test_an_unknown_league_is_refused_with_the_choices():
+    with pytest.raises(ValueError, match=r"Unknown league 'nbl'.*fiba"):
+        Game.league("nbl")
