@@ -2,6 +2,7 @@ from .planner import Card as Card
 from .planner import rotation_card as rotation_card
 from .report import roster_table as roster_table
 from .report import substitutions as substitutions
+from .report import summary as summary
 from .rivals import against_opponents as against_opponents
 from .rivals import compare_plans as compare_plans
 from .rivals import in_blocks as in_blocks

@@ -44,6 +44,11 @@ def substitutions(card: Card) -> pd.DataFrame:
     return pd.DataFrame(rows)
 
 
+def summary(card: Card) -> str:
+    """The card's main figures, in one line."""
+    return f"Expected value {card.expected_total:.1f}"
+
+
 def minutes(card: Card) -> pd.DataFrame:
     """Each player's minutes on court, and the number of stints in which they are played."""
     comes_on = _changes(card) > 0

@@ -4,6 +4,7 @@ import io
 import textwrap
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
+from typing import NamedTuple
 
 import matplotlib as mpl
 import numpy as np
@@ -45,6 +46,20 @@ BAR_HEIGHT = 0.72
 """As a share of a player's row."""
 MOST_LABELLED_MINUTES = 24
 """A longer game has room to label only every second minute."""
+
+
+class Heading(NamedTuple):
+    """Which game a card is for. Any part may be blank."""
+
+    team: str = ""
+    opponent: str = ""
+    date: str = ""
+
+    @property
+    def title(self) -> str:
+        """Such as "Rovers vs Harbour"."""
+        team = self.team or "Rotation card"
+        return f"{team} vs {self.opponent}" if self.opponent else team
 
 
 def chart(card: Card, title: str) -> Figure:

@@ -79,9 +79,3 @@ class CardFiles:
         for part, table in tables.items():
             # Excel shows accents only if the file begins with a byte order mark.
             book.keep(f"data/processed/{stem}_{part}.csv", codecs.BOM_UTF8 + csv_bytes(table))
-
-
-def with_number_keys(timeouts: Mapping[Any, float] | None) -> dict[Any, float]:
-    """The parameter `timeouts` with its minutes as numbers, since papermill passes keys as text."""
-    given = timeouts or {}
-    return {int(at) if str(at).isdecimal() else at: rest for at, rest in given.items()}
