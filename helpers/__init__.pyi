@@ -1,7 +1,7 @@
 from .card.planner import rotation_card as rotation_card
+from .card.roster_file import read_roster as read_roster
 from .fatigue.game import Game as Game
 from .fatigue.roster import Roster as Roster
-from .fatigue.roster_file import read_roster as read_roster
 from .fatigue.solver.discounted import solve_discounted as solve_discounted
 from .fatigue.solver.optimum import solve_game as solve_game
 from .playbyplay.boxscore import box_score as box_score

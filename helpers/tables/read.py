@@ -82,15 +82,15 @@ def read_tables(name: str, content: bytes | pd.DataFrame, layouts: Sequence[Layo
     return tables
 
 
-def read_sheets(source: str | Path | pd.DataFrame, layout: Layout) -> list[Sheet]:
-    """The tables of one layout in a small file, such as a roster: one for each worksheet."""
+def read_sheets(source: str | Path | pd.DataFrame, *layouts: Layout) -> list[Sheet]:
+    """The tables in a small file, such as a roster, that fit a layout: one for each worksheet."""
     if isinstance(source, pd.DataFrame):
-        name = f"The {layout.name} table"
+        name = f"The {layouts[0].name} table"
         content = source
     else:
         name = Path(source).name
         content = file_bytes(source)
-    sheets = [Sheet.of(table) for table in read_tables(name, content, [layout])]
+    sheets = [Sheet.of(table) for table in read_tables(name, content, layouts)]
     filled = [sheet for sheet in sheets if len(sheet.cells)]
     if not filled:
         raise ValueError(f"{name} has no rows below its header.")

@@ -3,12 +3,14 @@
 from difflib import get_close_matches
 from itertools import product
 
+from ...fatigue.endurance import DEFENSES
 from ...tables import Layout, Sheet, key
-from ..endurance import DEFENSES
 
 TIMES = (*DEFENSES, "recovery")
 """The columns that hold a player's five test times."""
-_OPTIONAL = ("value", "value_medium", "value_low", "position", "min_minutes", "max_minutes")
+VALUES = ("value", "value_medium", "value_low")
+_OPTIONAL = (*VALUES, "position", "min_minutes", "max_minutes", "usual_minutes")
+_COLUMNS = (*TIMES, *_OPTIONAL, "number", "rating", "grade", "sd", "fitness", "foul_rate", "fouls")
 
 _MINUTE_WORDS = ("minutes", "minute", "mins", "min")
 _TIME_WORDS = (*_MINUTE_WORDS, "time", "mpg")
@@ -32,6 +34,7 @@ _SPELLINGS = {
     "man_to_man": ["man"],
     "recovery": ["recovery time"],
     "value": ["value high", "values"],
+    "number": ["no", "jersey"],
     "position": ["pos", "positions"],
     # "Min" alone is not here: on a page of statistics it means the minutes played.
     "min_minutes": [
@@ -56,15 +59,20 @@ def _aliases() -> dict[str, str]:
     return aliases
 
 
-LAYOUT = Layout(
-    "roster",
-    required=["player", *TIMES],
-    optional=_OPTIONAL,
-    aliases=_aliases(),
-    blanks=[""],  # "NA" or "None" could be a player's name
-    by_hand=True,
-    subject="player",
-)
+def _layout(*required: str) -> Layout:
+    return Layout(
+        "roster",
+        required=["player", *required],
+        optional=[column for column in _COLUMNS if column not in required],
+        aliases=_aliases(),
+        blanks=[""],  # "NA" or "None" could be a player's name
+        by_hand=True,
+        subject="player",
+    )
+
+
+LAYOUTS = [_layout(*TIMES), _layout("rating"), _layout("grade")]
+"""A header row has a column of names, and something by which to rate the players."""
 
 
 def refuse_near_misses(sheet: Sheet) -> None:
@@ -74,7 +82,7 @@ def refuse_near_misses(sheet: Sheet) -> None:
     """
     absent = [column for column in _OPTIONAL if column not in sheet.headings]
     for column, heading in sheet.headings.items():
-        if column in LAYOUT.columns:
+        if column in ("player", *_COLUMNS):
             continue
         meant = _probable_meaning(column, sheet, absent)
         if meant in absent:

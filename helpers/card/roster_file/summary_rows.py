@@ -20,8 +20,9 @@ def find_summary_rows(sheet: Sheet) -> pd.Series:
     is_summary = sheet.text("player").str.fullmatch(_LABEL, case=False)
     rest = sheet.only(~is_summary)
     times = pd.DataFrame({test: rest.minutes(test, blank=np.nan, bad=np.nan) for test in TIMES})
+    times = times.dropna(axis=1, how="all")
     # With so few different rows, a real player can easily equal the others' mean or total.
-    if len(times.drop_duplicates()) <= 2:
+    if times.empty or len(times.drop_duplicates()) <= 2:
         return is_summary
 
     for row in (times.index[0], times.index[-1]):

@@ -1,4 +1,4 @@
-"""Players' values in a roster file: typed in a column, or computed from weighted measures."""
+"""A treadmill roster: five test times, and values that are typed or come from weighted measures."""
 
 from collections.abc import Mapping
 
@@ -6,10 +6,16 @@ import numpy as np
 import pandas as pd
 
 from ...checks import require_number
+from ...fatigue import metrics
+from ...fatigue.endurance import DEFENSES
+from ...fatigue.roster import Roster
+from ...fatigue.value import player_values
 from ...tables import Sheet, key
-from .. import metrics
-from ..value import player_values
+from .headings import TIMES
+from .squad import read_squad
 
+MAX_TEST_MINUTES = 120
+"""A longer test time is more likely a number of seconds than of minutes."""
 RATINGS = {
     "efficiency": metrics.efficiency,
     "game_score": metrics.game_score,
@@ -19,7 +25,22 @@ RATINGS = {
 BOX_SCORE = ("pts", "fgm", "fga", "ftm", "fta", "oreb", "dreb", "ast", "stl", "blk", "tov", "pf")
 
 
-def read_values(sheet: Sheet, weights: Mapping[str, float] | None) -> np.ndarray:
+def from_test_times(sheet: Sheet, weights: Mapping[str, float] | None) -> Roster:
+    """The roster in a sheet with the columns TIMES, and with either values or `weights`."""
+    squad = read_squad(sheet)
+    times = {column: sheet.minutes(column) for column in TIMES}
+    for column, minutes in times.items():
+        in_range = (minutes > 0) & (minutes <= MAX_TEST_MINUTES)
+        sheet.require(in_range, column, f"must be above 0 and at most {MAX_TEST_MINUTES} minutes")
+    return Roster(
+        **squad,
+        values=_read_values(sheet, weights),
+        exhaustion=np.column_stack([times[defense] for defense in DEFENSES]),
+        recovery=times["recovery"].to_numpy(),
+    )
+
+
+def _read_values(sheet: Sheet, weights: Mapping[str, float] | None) -> np.ndarray:
     """(players, 3): each player's value at High, Medium and Low."""
     high = _typed_values(sheet) if weights is None else _weighted_values(sheet, weights)
     # Blanks take the dissertation's two thirds and one third, with Low held at or below Medium.
