@@ -1,0 +1,113 @@
+"""One season's scoring, regressed on its players' minutes with everything else held fixed.
+
+A stint's expected margin is the integral, over its length, of the home five's effects less the
+visitors'. But a coach ends a stint when it goes badly, so its length is no fair regressor. Each
+integral therefore has an *instrument*: the same integral over the next `LOOK_AHEAD` minutes, which
+was known when the stint began. Whatever the coach does later cannot be correlated with it.
+"""
+
+from collections.abc import Callable
+from itertools import pairwise
+from typing import TypeAlias
+
+import numpy as np
+from scipy import sparse
+
+from ...playbyplay.schema import POINTS, POSSESSIONS, with_possessions
+from .clocks import Clocks
+from .curve import PER_MINUTES
+from .splines import Evidence
+
+LOOK_AHEAD = 2.0
+"""About the length of a stint. Another value would change the precision, but bring no bias."""
+CLOCK_STEPS = 48
+LEAD_STEPS = 12
+"""Scoring has its own level in each of so many parts of the game, and the lead its own pull."""
+RIDGE_MINUTES = 5
+"""Just enough to make the controls solvable. More would leave stars' quality to the curve."""
+
+Terms: TypeAlias = Callable[[Clocks, np.ndarray], np.ndarray]
+"""From clocks and (stints, 1) minutes, each player's (stints, 10, terms) integrals over them."""
+
+
+class Regression:
+    """The contested stints of a season, with controls for the players, the clock and the lead.
+
+    The outcome is the home team's margin or, with `total`, both teams' points together. With
+    `per_possession`, a side is charged the average points for each possession that it uses.
+    """
+
+    def __init__(self, clocks: Clocks, total: bool = False, per_possession: bool = True) -> None:
+        self.clocks = clocks
+        self._side_signs = np.array([1, 1 if total else -1])
+        self.signs = self._side_signs.repeat(5)
+        self.outcome = _points(clocks, per_possession) @ self._side_signs
+        self._controls = _controls(clocks, self.signs, abs(clocks.lead) if total else clocks.lead)
+        self._weighted = self._controls.T @ sparse.diags_array(clocks.minutes)
+        normal = (self._weighted @ self._controls).toarray()
+        self._inverse = np.linalg.inv(normal + RIDGE_MINUTES * np.eye(len(normal)))
+        self._without_own_game = self._leave_games_out()
+
+    def unexplained(self, columns: np.ndarray) -> np.ndarray:
+        """(stints, columns) less what the controls predict, as fitted to the *other* games.
+
+        In a fit to all games, a bad start and the benching after it would explain each other.
+        """
+        fitted = self._controls @ (self._inverse @ (self._weighted @ columns))
+        return self._without_own_game @ (columns - fitted)
+
+    def regressors(self, terms: Terms, minutes: np.ndarray) -> np.ndarray:
+        """(stints, terms) the points that one unit of each term is worth in (stints,) minutes."""
+        return self.signs @ terms(self.clocks, minutes[:, None]) / PER_MINUTES
+
+    def evidence(self, terms: Terms) -> Evidence:
+        """What this season says of the terms' coefficients."""
+        minutes = self.clocks.minutes
+        ahead = self.regressors(terms, np.full_like(minutes, LOOK_AHEAD))
+        instruments = self.unexplained(ahead)
+        return Evidence.clustered(
+            instruments, self.regressors(terms, minutes), self.outcome, minutes, self.clocks.game
+        )
+
+    def _leave_games_out(self) -> sparse.csr_array:
+        """Turns the residuals of a fit to all games into those of fits without each one's own."""
+        edges = np.flatnonzero(np.diff(self.clocks.game, prepend=-1, append=-1))
+        minutes = self.clocks.minutes
+        blocks = []
+        for first, last in pairwise(edges):
+            rows = self._controls[first:last]
+            used = np.unique(rows.indices)
+            controls = rows.toarray()[:, used]
+            leverage = controls @ self._inverse[np.ix_(used, used)] @ controls.T
+            blocks.append(np.linalg.inv(np.eye(last - first) - leverage * minutes[first:last]))
+        return sparse.csr_array(sparse.block_diag(blocks))
+
+
+def _points(clocks: Clocks, per_possession: bool) -> np.ndarray:
+    """(stints, 2) each side's points above the season's average for its possessions, or its time.
+
+    Teams make most changes when they are about to have the ball. Counted by time, a substitute
+    is credited with that extra possession, which hides how poorly he starts.
+    """
+    points = clocks.stints[POINTS].to_numpy(float)
+    used = with_possessions(clocks.stints)[POSSESSIONS].to_numpy()
+    by_time = clocks.minutes[:, None] * points.mean() / clocks.minutes.mean()
+    is_counted = per_possession & np.isfinite(used).all(axis=1)
+    if not used[is_counted].any():
+        return points - by_time
+    by_possession = used * points[is_counted].sum() / used[is_counted].sum()
+    return points - np.where(is_counted[:, None], by_possession, by_time)
+
+
+def _controls(clocks: Clocks, signs: np.ndarray, lead: np.ndarray) -> sparse.csr_array:
+    """(stints, controls) a column for each player, each step of the clock, and the lead in each."""
+    stints = len(lead)
+
+    def columns(values: np.ndarray, places: np.ndarray) -> sparse.coo_array:
+        rows = np.arange(stints).repeat(places.size // stints)
+        return sparse.coo_array((values.ravel(), (rows, places.ravel())), dtype=float)
+
+    players = columns(np.tile(signs, stints), clocks.player)
+    clock = columns(np.ones(stints), (CLOCK_STEPS * clocks.progress).astype(int))
+    pull = columns(lead, (LEAD_STEPS * clocks.progress).astype(int))
+    return sparse.hstack([players, clock, pull], format="csr")
