@@ -25,6 +25,7 @@ what is listed before it, and never what comes after:
 
 lineups/     lineup and on/off tables per 100 possessions (notebook 16)
 workload/    warm-up and fatigue, measured in real games (notebook 18)
+rotations    one team's real games by the minute, to lay beside a card (notebook 15)
 replay       the ingredients of the forecast
 forecast/    player ratings, game forecasts and their backtest (notebooks 13 and 16)
 ticks        a season on a regular grid of game time

@@ -12,6 +12,7 @@ from .league import simulate_league as simulate_league
 from .ratings import PENALTIES as PENALTIES
 from .ratings import cross_validate as cross_validate
 from .ratings import rate_units as rate_units
+from .rotations import real_rotations as real_rotations
 from .scores import MEASURES as MEASURES
 from .scores import daily_gain as daily_gain
 from .scores import gain as gain

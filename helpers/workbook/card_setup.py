@@ -7,10 +7,10 @@ from typing import Any, NamedTuple
 
 from .. import paths
 from ..card.planner import Card, rotation_card
+from ..card.roster_file import read_roster
 from ..card.rotation_file import read_rotation
 from ..fatigue.game import Game
 from ..fatigue.roster import Roster
-from ..fatigue.roster_file import read_roster
 from ..plots.card import Heading, pdf
 from .parameters import input_files
 

@@ -9,7 +9,7 @@ from ...tables import Sheet
 from ..rated import RatedRoster
 from .squad import read_squad
 
-RATED_COLUMNS = ("sd", "fitness", "foul_rate", "fouls")
+RATED_COLUMNS = ("sd", "fitness", "foul_rate", "fouls", "position_inferred")
 """The optional columns of a roster in points."""
 MAX_RATING = 20
 """Nobody is worth this many points a game, so a larger number is on some other scale."""

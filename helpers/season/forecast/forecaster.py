@@ -7,7 +7,7 @@ import numpy as np
 import pandas as pd
 
 from ...checks import require_whole
-from ...playbyplay import SeasonLike, as_season
+from ...playbyplay import Season, SeasonLike, as_season
 from ..order import playing_order
 from ..series import bracket_field
 from ..spells import Spells, find_spells
@@ -20,6 +20,7 @@ from .plus_minus import NO_TEAM
 from .projection import Projection, project
 from .rating_tables import lineup_table, player_table, rate_lineups, seconds_played, team_table
 from .schedule import Games, as_fixtures, read_schedule, season_fixtures, unplayed
+from .team_roster import roster_table
 
 DOUBTFUL_AVAILABILITY = 0.75
 LEAST_MINUTES = 1e-5
@@ -40,6 +41,8 @@ class Forecaster:
     """Those of the current season, which give the minutes played and the lineups used."""
     is_order_unknown: bool
     """Neither the games' dates nor their ids say anything about their order."""
+    season: Season
+    """The current season."""
 
     @property
     def projection(self) -> Projection:
@@ -131,6 +134,15 @@ class Forecaster:
         availability = self._availability(team, playoffs)
         table = pd.DataFrame({"player": self.people.names, "availability": availability})
         return table.loc[minutes.index].assign(minutes=minutes).rename_axis("player_id")
+
+    def roster(self, team: str) -> pd.DataFrame:
+        """By id, the players who are on a team now, as a table that `rotation_card` takes.
+
+        The columns are player, rating, sd, usual_minutes, foul_rate (a minute) and, if the season
+        shows them, number and position. `position_inferred` marks one that comes from counts.
+        """
+        agreement.require_same_minutes(self.orders, team, playoffs=False)
+        return roster_table(self.projection, self.spells, self.season, team)
 
     def doubtful(self, team: str) -> pd.Series:
         """By name, the availability of the team's regulars who may well miss its next game."""
@@ -333,6 +345,6 @@ def fit_forecaster(stints: SeasonLike, previous: SeasonLike | None = None) -> Fo
     order = playing_order(season.stints)
     likeliest, *others = histories_of(season, [order.likeliest, *order.others], previous)
     orders = [project(likeliest, split=True), *map(project, others)]
-    model = Forecaster(orders, spells, order.unknown)
+    model = Forecaster(orders, spells, order.unknown, season)
     # In an arbitrary order, missing the "latest" games says nothing of a player's health.
     return model._with_news(news.with_all_fit) if order.unknown else model

@@ -1,0 +1,115 @@
+"""The players who are on a team now, as the table that a rotation card starts from."""
+
+import numpy as np
+import pandas as pd
+
+from ...playbyplay.schema import COUNTS, FOUL_COLUMNS, Season, number_players
+from ..rotations import team_names, with_ids_if_shared
+from ..spells import Spells
+from .plus_minus import NO_TEAM
+from .positions import infer_positions
+from .projection import Projection
+from .rating_tables import seconds_played
+
+MAX_PLAYERS = 18
+"""The most that a card can plan for."""
+LONGEST_ABSENCE = 10
+"""A player who has missed more games in a row than this has left, or is out for long."""
+FEWEST_GAMES_SHARE = 0.1
+"""A mean over a smaller share of the team's games may be that of a stand-in's one long night."""
+FOUL_SHRINKAGE_MINUTES = 100
+"""A player's foul rate starts as the league's, with the weight of this many minutes."""
+
+
+def roster_table(projection: Projection, spells: Spells, season: Season, team: str) -> pd.DataFrame:
+    """The table of `Forecaster.roster`. `spells` are those of `season`."""
+    team = projection.people.team_named(team)
+    players = _on_the_team(projection, team)
+    ids = projection.people.names.index[players]
+    season = season.take(projection.season_games["game_id"])
+
+    # The names that the team's real rotations have, so that the two can be laid side by side.
+    names = projection.people.names.iloc[players]
+    if team in spells.units.teams:
+        names = team_names(spells, team).reindex(ids).fillna(names)
+    table = pd.DataFrame({"player": with_ids_if_shared(names)}).rename_axis("player_id")
+    if "number" in season.box:
+        own = season.box[season.box["team"] == team]
+        table.insert(0, "number", own.groupby("player_id")["number"].last().reindex(ids).fillna(""))
+
+    listed = _listed_positions(season.box).reindex(ids)
+    inferred = _inferred_positions(season.box).reindex(ids).fillna("")
+    rated = _rate(projection, spells, players).set_axis(ids)
+    table = table.assign(
+        position=listed.fillna(inferred),
+        rating=rated["rating"].round(2),
+        sd=rated["sd"].round(2),
+        usual_minutes=_usual_minutes(projection, season.box, team, players).round(1),
+        foul_rate=_foul_rates(season.stints, ids).round(4),
+        position_inferred=listed.isna() & (inferred != ""),
+    )
+    if (table["position"] == "").all():
+        table = table.drop(columns=["position", "position_inferred"])
+    return table.sort_values("usual_minutes", ascending=False, kind="stable")
+
+
+def _on_the_team(projection: Projection, team: str) -> np.ndarray:
+    """The numbers of at most MAX_PLAYERS who can play in the team's next game."""
+    news = projection.news
+    depth = projection.model.depth
+    is_named = news.availability == 1
+    has_played_lately = depth.games_missed <= LONGEST_ABSENCE
+    # Early in a season, last season's players who have not been seen since have most likely left.
+    [number] = projection.people.team_numbers(team)
+    games_played = projection.games_played[number]
+    has_played_lately &= (depth.games_missed < games_played) | (games_played == 0)
+    is_out = (news.availability == 0) | (news.share == 0)
+    is_available = (is_named | news.is_fit | has_played_lately) & ~is_out
+    players = np.flatnonzero((news.team == number) & is_available)
+
+    is_newly_signed = news.team != depth.team
+    claim = depth.role * depth.attendance + (is_named | is_newly_signed)
+    return players[np.argsort(-claim[players], kind="stable")[:MAX_PLAYERS]]
+
+
+def _rate(projection: Projection, spells: Spells, players: np.ndarray) -> pd.DataFrame:
+    """Each one's rating against the average player, even if he has not played this season."""
+    seconds = seconds_played(projection, spells)
+    alone = players[:, None] == np.arange(len(seconds))
+    return projection.rate(alone - seconds / seconds.sum(), np.full(len(players), NO_TEAM))
+
+
+def _usual_minutes(
+    projection: Projection, box: pd.DataFrame, team: str, players: np.ndarray
+) -> pd.Series:
+    """The minutes that have been set, or else his mean for this team, or else those of his role."""
+    ids = projection.people.names.index[players]
+    told = pd.Series(projection.game_minutes * projection.news.share[players], ids)
+    played = box[(box["team"] == team) & (box["seconds"] > 0)]
+    seconds = played.groupby("player_id")["seconds"]
+    has_played_enough = seconds.size() >= FEWEST_GAMES_SHARE * played["game_id"].nunique()
+    mean = seconds.mean()[has_played_enough] / 60
+    by_role = pd.Series(projection.game_minutes * projection.model.depth.role[players], ids)
+    return told.fillna(mean).fillna(by_role)
+
+
+def _foul_rates(stints: pd.DataFrame, ids: pd.Index) -> pd.Series:
+    """Fouls a minute, or NaN if the source counts none."""
+    slots, everyone = number_players(stints)
+    fouls = np.bincount(slots.ravel(), stints[FOUL_COLUMNS].to_numpy().ravel())
+    minutes = np.bincount(slots.ravel(), stints["seconds"].repeat(slots.shape[1]) / 60)
+    league_rate = fouls.sum() / minutes.sum() or np.nan
+    rates = (fouls + FOUL_SHRINKAGE_MINUTES * league_rate) / (minutes + FOUL_SHRINKAGE_MINUTES)
+    return pd.Series(rates, everyone).reindex(ids, fill_value=league_rate)
+
+
+def _listed_positions(box: pd.DataFrame) -> pd.Series:
+    """By id, the position at which the feed most often lists each player who has one."""
+    listed = box.reindex(columns=["player_id", "position"]).replace("", None).dropna()
+    commonest_first = listed.value_counts().reset_index()
+    return commonest_first.groupby("player_id")["position"].first().astype(object)
+
+
+def _inferred_positions(box: pd.DataFrame) -> pd.Series:
+    totals = box.dropna(subset="points").groupby("player_id")[[*COUNTS, "seconds"]].sum()
+    return infer_positions(totals, totals["seconds"] / 60)
