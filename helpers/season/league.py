@@ -4,6 +4,7 @@ Every team substitutes by the same Markov chain, whose states are the sets of fi
 ten. Role 0 is the player whom the coach favours most, and role 9 the one he favours least.
 """
 
+from collections import defaultdict
 from dataclasses import dataclass
 from functools import cached_property
 from itertools import combinations
@@ -24,13 +25,9 @@ TOWNS = (
 OPENING_DAY = np.datetime64("2014-10-28")
 SEASON_DAYS = 170
 
-# The clock is the NBA's, in seconds.
-QUARTER = 720
-REGULATION = 4 * QUARTER
-OVERTIME = 300
+QUARTERS = 4
+OVERTIME = 300  # seconds
 MOST_OVERTIMES = 6
-POSSIBLE_ENDS = REGULATION + OVERTIME * np.arange(MOST_OVERTIMES + 1)
-PERIOD_BOUNDS = np.concatenate([np.arange(0, REGULATION, QUARTER), POSSIBLE_ENDS])
 
 # A team has ten roles, and an eleventh player who takes the role of whoever is absent.
 ROTATION = 10
@@ -64,7 +61,7 @@ class League:
 
     stints: pd.DataFrame
     players: pd.DataFrame
-    """By player_id: `team`, `player`, and `value`, the margin he adds in 48 minutes on court."""
+    """By player_id: `team`, `player`, and `value`, the margin he adds in a whole game on court."""
     home_court: float
     """The home team's edge, in points a game."""
     rates: np.ndarray
@@ -88,12 +85,28 @@ class _Rotations(NamedTuple):
 
 
 def simulate_league(
-    teams: int = 16, rounds: int = 72, seed: int = 0, home_court: float = 2.5, absence: float = 0.2
+    teams: int = 16,
+    rounds: int = 72,
+    seed: int = 0,
+    home_court: float = 2.5,
+    absence: float = 0.2,
+    *,
+    minutes: int = 48,
+    spread: float = 0,
+    easing: float = 0,
+    neutral: float = 0,
+    one_team: bool = False,
 ) -> League:
     """Play a season in which the teams meet in random pairs each round.
 
     `home_court` is the home team's edge in points a game. In each game, a team is without one of
     its players with probability `absence`. The same arguments always give the same season.
+
+    The others make leagues unlike the NBA. A game lasts `minutes`. Each team's players share a
+    level, whose standard deviation is `spread` points a game. A side loses `easing` points a game
+    for each point that it leads by, so values are those at a level score. The share `neutral` of
+    the games have no home court. With `one_team`, a round is one game of the first team, which
+    meets the others in turn.
     """
     towns = np.array(TOWNS.split())
     require_whole("teams", teams, 2, len(towns))
@@ -101,39 +114,49 @@ def simulate_league(
     require_whole("seed", seed, 0)
     require_number("home_court", home_court, -20, 20)
     require_number("absence", absence, 0, 1)
+    require_whole("minutes", minutes, 24, 60)
+    require_number("spread", spread, 0, 30)
+    require_number("easing", easing, 0, 2)
+    require_number("neutral", neutral, 0, 1)
     rng = np.random.default_rng(seed)
+    # A stream of their own leaves the other draws the same, whatever the spread and the courts.
+    unlike_nba = np.random.default_rng([seed, 1])
 
     players = _draw_players(towns[:teams], rng)
-    pairs, dates = _draw_schedule(teams, rounds, rng)
+    players["value"] += unlike_nba.normal(0, spread, teams).repeat(TEAM_SIZE) / 5
+    pairs, dates = _draw_schedule(teams, rounds, one_team, rng)
+    is_neutral = unlike_nba.random(len(pairs)) < neutral
+    regulation = 60 * minutes
+    possible_ends = regulation + OVERTIME * np.arange(MOST_OVERTIMES + 1)
+    period_bounds = np.append(np.arange(0, regulation, regulation // QUARTERS), possible_ends)
     absent_role = _draw_absences(len(pairs), absence, rng)
     rates = _substitution_rates()
-    game, start, seconds, state = _draw_rotations(rates, len(pairs), rng)
+    game, start, seconds, state = _draw_rotations(rates, len(pairs), period_bounds, rng)
     fives = _fill_roles(ROLES[state], absent_role[game], pairs[game])
 
     strength = players["value"].to_numpy()[fives].sum(axis=2)
-    home_edge = strength[:, 0] - strength[:, 1] + home_court
-    edges = {"home": home_edge, "away": -home_edge}
+    home_edge = strength[:, 0] - strength[:, 1] + home_court * ~is_neutral[game]
     # Adding a uniform number before rounding down keeps the mean of even the shortest stints.
     possessions = (seconds / POSSESSION_SECONDS + rng.random(len(game))).astype(int)
+
+    fouls, tallies = _draw_play(game, seconds, possessions, home_edge, easing, regulation, rng)
 
     table = {
         "game_id": np.char.mod("sim%04d", game),
         "date": dates[game],
-        "period": np.searchsorted(PERIOD_BOUNDS, start, side="right"),
+        "period": np.searchsorted(period_bounds, start, side="right"),
         "start": start,
         "seconds": seconds,
     }
     for place, side in enumerate(SIDES):
         five = fives[:, place].T  # (5, stints)
-        fouls = rng.poisson(seconds / SECONDS_PER_FOUL, five.shape)
-        tallies = _draw_scoring(possessions, edges[side], rng)
         table[side] = towns[pairs[game, place]]
         table.update(zip(PLAYERS[side], players.index.to_numpy()[five], strict=True))
         table.update(zip(NAMES[side], players["player"].to_numpy()[five], strict=True))
-        table.update(zip(FOULS[side], fouls, strict=True))
-        table.update({f"{side}_{name}": count for name, count in tallies.items()})
+        table.update(zip(FOULS[side], fouls[place], strict=True))
+        table.update({f"{side}_{name}": counts[place] for name, counts in tallies.items()})
     stints = pd.DataFrame(table)[list(COLUMNS)].astype(COLUMNS)
-    return League(_drop_needless_overtimes(stints), players, home_court, rates, seed)
+    return League(_drop_needless_overtimes(stints, possible_ends), players, home_court, rates, seed)
 
 
 def _draw_players(towns: np.ndarray, rng: np.random.Generator) -> pd.DataFrame:
@@ -147,11 +170,15 @@ def _draw_players(towns: np.ndarray, rng: np.random.Generator) -> pd.DataFrame:
 
 
 def _draw_schedule(
-    teams: int, rounds: int, rng: np.random.Generator
+    teams: int, rounds: int, one_team: bool, rng: np.random.Generator
 ) -> tuple[np.ndarray, np.ndarray]:
     """(games, 2) home and away teams, and (games,) dates. An odd team out sits out the round."""
-    games_a_round = teams // 2
-    draws = [rng.permutation(teams)[: 2 * games_a_round] for _ in range(rounds)]
+    if one_team:
+        games_a_round = 1
+        draws = [rng.permutation([0, 1 + turn % (teams - 1)]) for turn in range(rounds)]
+    else:
+        games_a_round = teams // 2
+        draws = [rng.permutation(teams)[: 2 * games_a_round] for _ in range(rounds)]
     pairs = np.reshape(draws, (-1, 2))
     round_number = np.arange(len(pairs)) // games_a_round
     # Games fall in the first half of their round's days, which leaves the teams time to rest.
@@ -181,11 +208,13 @@ def _substitution_rates() -> np.ndarray:
     return is_one_swap * urge_to_leave * favour_entering / favour_of_bench / FAVOURITE_SHIFT_SECONDS
 
 
-def _draw_rotations(rates: np.ndarray, games: int, rng: np.random.Generator) -> _Rotations:
+def _draw_rotations(
+    rates: np.ndarray, games: int, period_bounds: np.ndarray, rng: np.random.Generator
+) -> _Rotations:
     """Run both sides' chains, and cut each game at every substitution and every period's end."""
-    states, jump_times = _run_chains(rates, games, rng)
-    jump_times = np.minimum(np.ceil(jump_times), PERIOD_BOUNDS[-1])
-    cuts = np.hstack([jump_times.reshape(games, -1), np.tile(PERIOD_BOUNDS, (games, 1))])
+    states, jump_times = _run_chains(rates, games, period_bounds[-1], rng)
+    jump_times = np.minimum(np.ceil(jump_times), period_bounds[-1])
+    cuts = np.hstack([jump_times.reshape(games, -1), np.tile(period_bounds, (games, 1))])
     cuts.sort()
 
     game, cut = np.nonzero(np.diff(cuts))  # cuts that coincide make no stint
@@ -197,14 +226,14 @@ def _draw_rotations(rates: np.ndarray, games: int, rng: np.random.Generator) -> 
 
 
 def _run_chains(
-    rates: np.ndarray, games: int, rng: np.random.Generator
+    rates: np.ndarray, games: int, end: int, rng: np.random.Generator
 ) -> tuple[np.ndarray, np.ndarray]:
     """(games, 2, jumps + 1) states from the starting five on, and (games, 2, jumps) jump times."""
     cumulative_rates = rates.cumsum(axis=1)
     clock = np.zeros((games, 2))
     states = [np.zeros((games, 2), int)]
     jump_times = []
-    while clock.min() < PERIOD_BOUNDS[-1]:
+    while clock.min() < end:
         cumulative = cumulative_rates[states[-1]]  # (games, 2, 252)
         total_rate = cumulative[..., -1]
         clock = clock + rng.exponential(1 / total_rate)
@@ -220,18 +249,43 @@ def _fill_roles(roles: np.ndarray, absent_role: np.ndarray, team: np.ndarray) ->
     return np.sort(place_in_team, axis=2) + TEAM_SIZE * team[..., None]
 
 
+def _draw_play(
+    game: np.ndarray,
+    seconds: np.ndarray,
+    possessions: np.ndarray,
+    home_edge: np.ndarray,
+    easing: float,
+    regulation: int,
+    rng: np.random.Generator,
+) -> tuple[np.ndarray, dict[str, np.ndarray]]:
+    """(2, 5, stints) fouls, and by name (2, stints) tallies, with the home side's first."""
+    fouls = np.zeros((2, 5, len(game)), int)
+    tallies: dict[str, np.ndarray] = defaultdict(lambda: np.zeros((2, len(game)), int))
+    lead = np.zeros(game.max() + 1)
+    # Where the lead matters, each game's stints are drawn in turn. Otherwise all are drawn at once.
+    turn = np.arange(len(game)) - game.searchsorted(game) if easing else np.zeros(len(game), int)
+    for now in turn == np.arange(turn.max() + 1)[:, None]:
+        edge = (home_edge[now] - easing * lead[game[now]]) / (regulation / POSSESSION_SECONDS)
+        for place, sign in enumerate([1, -1]):
+            fouls[place][:, now] = rng.poisson(seconds[now] / SECONDS_PER_FOUL, (5, now.sum()))
+            for name, count in _draw_scoring(possessions[now], sign * edge, rng).items():
+                tallies[name][place, now] = count
+            lead[game[now]] += sign * tallies["points"][place, now]
+    return fouls, tallies
+
+
 def _draw_scoring(
     possessions: np.ndarray, edge: np.ndarray, rng: np.random.Generator
 ) -> dict[str, np.ndarray]:
-    """One side's tallies in each stint, given its `edge` in points a game.
+    """One side's tallies in each stint, given its `edge` in points a possession.
 
     Half of the edge comes from its own two-point shooting, and half from the other side's.
     """
     shares = [THREE_SHARE, FREE_THROW_SHARE, TWO_SHARE]
     threes_tried, trips_to_line, twos_tried = rng.multinomial(possessions, shares).T
     frees_tried = 2 * trips_to_line
-    points_if_all_twos_fall = 2 * TWO_SHARE * REGULATION / POSSESSION_SECONDS
-    two_accuracy = TWO_ACCURACY + edge / 2 / points_if_all_twos_fall
+    points_if_all_twos_fall = 2 * TWO_SHARE
+    two_accuracy = (TWO_ACCURACY + edge / 2 / points_if_all_twos_fall).clip(0, 1)
 
     threes_made = rng.binomial(threes_tried, THREE_ACCURACY)
     frees_made = rng.binomial(frees_tried, FREE_THROW_ACCURACY)
@@ -247,12 +301,12 @@ def _draw_scoring(
     }
 
 
-def _drop_needless_overtimes(stints: pd.DataFrame) -> pd.DataFrame:
+def _drop_needless_overtimes(stints: pd.DataFrame, possible_ends: np.ndarray) -> pd.DataFrame:
     """End each game at the first possible end at which a team leads, and sort the games by date."""
     game = stints["game_id"]
     lead = (stints["home_points"] - stints["away_points"]).groupby(game).cumsum()
     end = stints["start"] + stints["seconds"]
-    is_decisive = end.isin(POSSIBLE_ENDS) & (lead != 0)
+    is_decisive = end.isin(possible_ends) & (lead != 0)
     final_buzzer = end.where(is_decisive).groupby(game).transform("min")
     is_needless = end > final_buzzer  # never true in a game that stays level, whose buzzer is NaN
     return stints[~is_needless].sort_values(["date", "game_id", "start"]).reset_index(drop=True)

@@ -7,6 +7,7 @@ traits         what a player's role and counts suggest
 plus_minus     the ratings, as states of the filter in `kalman`
 calibration    from ratings to margins and chances
 model          joins those; `daily` takes it through a season
+any_league     the model beyond a whole NBA season; `coverage` says which teams the games show
 weights        what was learnt from six seasons, by `learning`
 
 projection     the model after its last game, with a user's `news` and `schedule`

@@ -2,6 +2,9 @@ from .agreement import OrderUnsettled as OrderUnsettled
 from .backtesting import DEFAULT_MODELS as DEFAULT_MODELS
 from .backtesting import backtest as backtest
 from .backtesting import backtest_playoffs as backtest_playoffs
+from .coverage import followed_team as followed_team
+from .coverage import is_whole_league as is_whole_league
+from .coverage import pooled_teams as pooled_teams
 from .forecaster import fit_forecaster as fit_forecaster
 from .history import history_of as history_of
 from .learning import availability_by_absence as availability_by_absence

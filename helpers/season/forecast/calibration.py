@@ -47,6 +47,7 @@ class Noise:
     """
 
     def __init__(self) -> None:
+        self.prior_median = NOISE_PRIOR_MEDIAN
         self._log_likelihood = np.zeros(len(NOISE_GRID))
         self.sd = self._posterior_mean()
 
@@ -59,7 +60,7 @@ class Noise:
         self.sd = self._posterior_mean()
 
     def _posterior_mean(self) -> float:
-        log_prior = -0.5 * (np.log(NOISE_GRID / NOISE_PRIOR_MEDIAN) / NOISE_PRIOR_LOG_SD) ** 2
+        log_prior = -0.5 * (np.log(NOISE_GRID / self.prior_median) / NOISE_PRIOR_LOG_SD) ** 2
         return special.softmax(self._log_likelihood + log_prior) @ NOISE_GRID
 
 

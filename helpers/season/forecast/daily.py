@@ -8,6 +8,8 @@ import pandas as pd
 from threadpoolctl import threadpool_limits
 
 from ..replay import ALL_INGREDIENTS, Ingredients
+from .any_league import AnyLeagueModel
+from .coverage import is_whole_league
 from .history import Day, History
 from .minutes import News
 from .model import Forecast, Model
@@ -40,7 +42,8 @@ def new_model(
             f"{players:,}. Keep the latest seasons, or one conference."
         )
     weights = weights or (shipped() if ingredients.learnt else NOTHING_LEARNT)
-    return Model(history, ingredients, weights, split)
+    is_like_nba = history.has_nba_clock and is_whole_league(history.games)
+    return (Model if is_like_nba else AnyLeagueModel)(history, ingredients, weights, split)
 
 
 # These matrices are too small to gain from threads, which stall badly on a busy machine.

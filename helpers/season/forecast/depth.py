@@ -64,9 +64,9 @@ class DepthChart:
     played in his team's games.
     """
 
-    def __init__(self, players: int, teams: int, crowding: float) -> None:
+    def __init__(self, players: int, teams: int, crowding: float, is_nba: bool = True) -> None:
         self.crowding = crowding
-        self.records = Records(teams)
+        self.records = Records(teams, is_nba)
         self.team = np.full(players, UNSIGNED)
         self.role = np.full(players, NEWCOMER_ROLE)
         self.recent_games = np.zeros(players)  # the games behind his role, older ones discounted

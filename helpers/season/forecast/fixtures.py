@@ -41,18 +41,9 @@ class Fixtures(NamedTuple):
         """Whether the team played the day before."""
         return self.days_apart <= 1
 
-    @property
-    def is_after_season(self) -> np.ndarray:
-        """Whether the team's regular season is over."""
-        return self.is_playoff | (self.games_before >= SEASON_GAMES)
-
-    def lateness(self, between: tuple[int, int] = RUN_IN) -> np.ndarray:
-        """Rises from 0 to 1 between so many games into a regular season. It is 0 after it."""
-        return np.interp(self.games_before, between, (0, 1)) * ~self.is_after_season
-
 
 def fixtures_of(games: pd.DataFrame, teams: np.ndarray) -> Fixtures:
-    """The sides of games in playing order, with game_id, date and day. `teams` is (games, 2)."""
+    """The sides of games in playing order, as in `History.games`. `teams` is (games, 2)."""
     team = teams.ravel()
     day = games["day"].repeat(2)
     season = opens_season(games).cumsum().repeat(2).to_numpy()
@@ -63,8 +54,13 @@ def fixtures_of(games: pd.DataFrame, teams: np.ndarray) -> Fixtures:
         days_apart=known_day.groupby(team).diff().fillna(USUAL_DAYS_APART).to_numpy(),
         games_before=day.groupby([season, team]).cumcount().to_numpy(),
         is_playoff=np.repeat(np.asarray(is_playoff(games["game_id"])), 2),
-        is_at_home=np.tile([True, False], len(games)),
+        is_at_home=at_home(games["neutral"]),
     )
+
+
+def at_home(is_neutral: pd.Series) -> np.ndarray:
+    """(sides,) whether each is on its own court, given whether each game's court is neutral."""
+    return np.column_stack([~is_neutral, np.zeros(len(is_neutral), bool)]).ravel()
 
 
 def opens_season(games: pd.DataFrame) -> pd.Series:
@@ -78,9 +74,14 @@ def home_less_away(by_side: np.ndarray) -> np.ndarray:
 
 
 class Records:
-    """Each team's season so far. Arrays have an entry for each team."""
+    """Each team's season so far. Arrays have an entry for each team.
 
-    def __init__(self, teams: int) -> None:
+    Only an NBA season has a known length, so in no other is it ever late, or over by count.
+    """
+
+    def __init__(self, teams: int, is_nba: bool = True) -> None:
+        self.is_nba = is_nba
+        self.season_games = SEASON_GAMES if is_nba else np.inf
         self.last_day = np.full(teams, -np.inf)
         self.games = np.zeros(teams, int)
         self.wins = np.zeros(teams, int)  # in the regular season
@@ -101,10 +102,19 @@ class Records:
         """(sides,) whether a summer lies between that game and the fixture."""
         return fixtures.games_before < self.games[fixtures.team]
 
+    def is_after_season(self, fixtures: Fixtures) -> np.ndarray:
+        """(sides,) whether the team's regular season is over."""
+        return fixtures.is_playoff | (fixtures.games_before >= self.season_games)
+
+    def lateness(self, fixtures: Fixtures, between: tuple[int, int] = RUN_IN) -> np.ndarray:
+        """(sides,) rises from 0 to 1 between so many games into a regular season. 0 after it."""
+        is_counted = self.is_nba & ~self.is_after_season(fixtures)
+        return np.interp(fixtures.games_before, between, (0, 1)) * is_counted
+
     def giving_up(self, fixtures: Fixtures) -> np.ndarray:
         """(sides,) from 0 to 1, how far a losing team is from having anything to play for."""
         is_losing = self.win_share[fixtures.team] < LOSING_RECORD
-        return is_losing * ~self.is_next_season(fixtures) * fixtures.lateness(GIVING_UP)
+        return is_losing * ~self.is_next_season(fixtures) * self.lateness(fixtures, GIVING_UP)
 
     def update(self, days: int, fixtures: Fixtures, margin: np.ndarray) -> None:
         """Add games that came so many `days` after the last, with the home teams' `margin`."""

@@ -18,7 +18,14 @@ from .fixtures import Fixtures
 from .history import histories_of
 from .plus_minus import NO_TEAM
 from .projection import Projection, project
-from .rating_tables import lineup_table, player_table, rate_lineups, seconds_played, team_table
+from .rating_tables import (
+    league_table,
+    lineup_table,
+    player_table,
+    rate_lineups,
+    seconds_played,
+    team_table,
+)
 from .schedule import Games, as_fixtures, read_schedule, season_fixtures, unplayed
 from .team_roster import roster_table
 
@@ -54,12 +61,14 @@ class Forecaster:
         """Every player, as a unit of one, with his latest team or the one he has been moved to."""
         return replace(self.projection.people, team=self.projection.news.team)
 
-    def players(self) -> pd.DataFrame:
+    def players(self, pooled: bool = False) -> pd.DataFrame:
         """By id: player, team, minutes, and his rating against the average player. Best first.
 
+        Where the games follow one team, that is the average of its opponents' players. They are
+        listed only with `pooled`, as are those of any team that is hardly seen.
         If the order of the games leaves a team open, it reads "A or B".
         """
-        table = player_table(self.projection, self.spells)
+        table = player_table(self.projection, self.spells, pooled)
         teams = [" or ".join(sorted(teams)) for teams in self._possible_teams(table.index)]
         table.insert(1, "team", teams)
         return table
@@ -68,10 +77,20 @@ class Forecaster:
         """By team: its record, and its rating against the average team. Best first.
 
         A team is rated on a neutral court, with the players who are expected in its next game.
+        Where the games follow one team, the average is that of its opponents.
         """
         for team in self.people.teams[self.projection.games_played > 0]:
             agreement.require_same_minutes(self.orders, team, playoffs)
         return team_table(self.projection, playoffs)
+
+    def league_estimates(self) -> pd.Series:
+        """What the games say of their league.
+
+        `minutes` and each side's `possessions` are those of a game without overtime. The rest are
+        points of margin: `home_court` with its sd, and the standard deviations of the teams' true
+        strengths, `team_spread`, and of one game's luck, `game_noise`.
+        """
+        return league_table(self.projection)
 
     def lineups(self, team: str, most: int = 10) -> pd.DataFrame:
         """The team's `most` used lineups, with each one's `raw` margin a game beside its rating."""
@@ -322,6 +341,7 @@ def fit_forecaster(stints: SeasonLike, previous: SeasonLike | None = None) -> Fo
         A Season, a stint table, which has no box-score counts, or a list of either: from one game
         to many seasons. Games with no date are put in order by their ids and players, and an answer
         that would depend on that guess is refused.
+        One team's games will do: its opponents are then rated as teams.
     previous
         Earlier games, such as last season's, as the ratings' starting point.
 

@@ -23,6 +23,7 @@ SLOT_SIDES = np.repeat([0, 1], 5)
 """For each of a stint's ten players, 0 if he is at home and 1 if he is away."""
 LUCKY_SHOTS = ("threes", "frees")
 """Those whose falling or not is mostly luck."""
+NBA_MINUTES = 48
 SCORING_HALF_LIFE_DAYS = 30
 PACE_HALF_LIFE_GAMES = 200
 """The league's scoring and pace are moving averages."""
@@ -41,6 +42,7 @@ class Stints(NamedTuple):
     tried: np.ndarray
     is_garbage_time: np.ndarray
     is_first_half: np.ndarray
+    is_neutral: np.ndarray  # the court
 
     def take(self, rows: slice) -> "Stints":
         """Some of the stints, as views of these arrays."""
@@ -88,13 +90,26 @@ class History:
     """Games and their stints in playing order, with teams and players as numbers."""
 
     games: pd.DataFrame
-    """game_id, date, home, away, day, is_current, margin, (regulation) minutes and pace."""
+    """game_id, date, home, away, neutral, day, is_current, margin and pace, and the minutes and
+    each side's possessions without overtime."""
     fixtures: Fixtures
     stints: Stints
     box: Box
     teams: pd.Index
     names: pd.Series  # by player id: the name that he last played under
     spellings: pd.Series  # by player id, which repeats: every name that he has had
+
+    @property
+    def has_nba_clock(self) -> bool:
+        """Whether most games are as long as the NBA's, which is all that tells it from others."""
+        return round(self.games["minutes"].median()) == NBA_MINUTES
+
+    def first_teams(self) -> np.ndarray:
+        """(players,) the team for which each one first played."""
+        team = pd.Series(self.stints.teams[:, SLOT_SIDES].ravel())
+        first = team.groupby(self.stints.players.ravel()).first()
+        # A player who is only in stints of no length never counts, so any team will do.
+        return first.reindex(range(len(self.names)), fill_value=0).to_numpy()
 
     def days(self) -> Iterator[Day]:
         """Each day that has games, in order."""
@@ -210,9 +225,14 @@ def _history(table: pd.DataFrame, box: pd.DataFrame) -> History:
 
     games = table.loc[opens_game, ["game_id", "date", *SIDES, "day", "is_current"]]
     games = games.reset_index(drop=True)
+    games["neutral"] = (
+        table.loc[opens_game, "neutral"].to_numpy(bool) if "neutral" in table else False
+    )
     games["margin"] = np.bincount(game, margin).astype(int)
     games["minutes"] = regulation / 60
-    games["pace"] = _relative_pace(table, game)
+    possession_rate = np.bincount(game, _possessions(table)) / np.bincount(game, table["seconds"])
+    games["possessions"] = possession_rate * regulation
+    games["pace"] = _relative_pace(pd.Series(possession_rate))
     game_teams, teams = number_teams(games)
 
     players, ids = number_players(table)
@@ -239,6 +259,7 @@ def _history(table: pd.DataFrame, box: pd.DataFrame) -> History:
         tried=np.add.reduceat(tried, kept),
         is_garbage_time=is_garbage_time(lead, game_seconds - start)[kept],
         is_first_half=(start < game_seconds / 2)[kept],
+        is_neutral=games["neutral"].to_numpy()[game[kept]],
     )
     fixtures = fixtures_of(games, game_teams)
     return History(games, fixtures, stints, _box(box, games, ids), teams, latest_names, spellings)
@@ -255,9 +276,8 @@ def _possessions(table: pd.DataFrame) -> pd.Series:
     return table[[f"{side}_possessions" for side in SIDES]].mean(axis=1, skipna=False)
 
 
-def _relative_pace(table: pd.DataFrame, game: np.ndarray) -> pd.Series:
+def _relative_pace(pace: pd.Series) -> pd.Series:
     """By game, its possessions a second against the league's of late, or 1 if they are unknown."""
-    pace = pd.Series(np.bincount(game, _possessions(table)) / np.bincount(game, table["seconds"]))
     return (pace / pace.ewm(halflife=PACE_HALF_LIFE_GAMES).mean()).fillna(1)
 
 

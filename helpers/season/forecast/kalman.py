@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import ArrayLike
-from scipy import linalg, sparse
+from scipy import linalg, sparse, special
 
 
 class Estimate(NamedTuple):
@@ -77,6 +77,31 @@ class KalmanFilter:
         white_cross = white[:, 1:]
         self.mean += white_cross.T @ white_innovation
         self.covariance -= white_cross.T @ white_cross
+
+    def refit_prior_sd(self, states: np.ndarray, sds: np.ndarray, log_prior: np.ndarray) -> None:
+        """Estimate the sd τ of some states' shared prior, and believe as if it had always held.
+
+        The states must not drift, and their prior mean must be zero. τ is one of `sds`, with the
+        given `log_prior`. Dividing their belief by the old prior leaves what the observations say
+        of them, which gives the likelihood of each τ. The new τ² is the posterior mean.
+        """
+        places = self.tracked.searchsorted(states)
+        # Along these axes the states are independent, both before and after the observations.
+        variance, axes = linalg.eigh(self.covariance[np.ix_(places, places)])
+        mean = self.mean[places] @ axes
+        observed_precision = 1 / variance - 1 / self.prior_variance[states]
+        information = mean / variance
+
+        precision = observed_precision + sds[:, None] ** -2.0  # (sds, states)
+        log_likelihood = (information**2 / precision - np.log(precision * sds[:, None] ** 2)) / 2
+        prior_variance = special.softmax(log_likelihood.sum(axis=1) + log_prior) @ sds**2
+        new_variance = 1 / (observed_precision + 1 / prior_variance)
+
+        # Every other state follows by its regression on these.
+        slopes = self.covariance[:, places] @ axes / variance
+        self.mean += slopes @ (new_variance * information - mean)
+        self.covariance += slopes * (new_variance - variance) @ slopes.T
+        self.prior_variance[states] = prior_variance
 
     def estimate(self, design: np.ndarray, days: ArrayLike = 0) -> Estimate:
         """The mean and variance of each row of Hx, as it will be after that row's `days`."""

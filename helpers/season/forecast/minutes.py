@@ -94,7 +94,7 @@ def availability_terms(
     games_missed = np.minimum(depth.games_missed[player], LONGEST_ABSENCE) * ~is_fit
     missed = np.log1p(games_missed)
     is_out = games_missed > 0
-    late = fixture.lateness()
+    late = depth.records.lateness(fixture)
 
     # Over a summer a player may leave, unless he is known to be on the roster.
     is_next_season = depth.records.is_next_season(fixture)
@@ -102,7 +102,7 @@ def availability_terms(
     has_missed_season = depth.games_missed[player] >= depth.records.games[fixture.team]
     has_missed_season &= ~(is_next_season | is_fit)
     # Games missed just before the playoffs are mostly rest, and games missed in them are not.
-    playoffs = fixture.is_after_season
+    playoffs = depth.records.is_after_season(fixture)
     playoffs_to_come = playoffs & ~depth.records.is_in_playoffs[fixture.team]
     days_ahead = depth.records.days_ahead(fixture).clip(USUAL_DAYS_APART, OFF_SEASON_DAYS)
     wait = np.log(days_ahead / USUAL_DAYS_APART) * ~(playoffs | is_next_season)

@@ -7,14 +7,14 @@ import pandas as pd
 
 from ..replay import Ingredients
 from . import traits
-from .calibration import Calibration, win_probability
+from .calibration import PRIORS, Calibration, win_probability
 from .depth import NEWCOMER_ROLE, UNSIGNED, DepthChart
 from .fixtures import Fixtures, home_less_away
 from .history import Day, History
 from .kalman import Estimate
 from .minutes import News, Rotations, rotations
 from .plus_minus import PlusMinus
-from .weights import WeightsByDate
+from .weights import Weights, WeightsByDate
 
 
 class Forecast(NamedTuple):
@@ -37,25 +37,32 @@ class Model:
         self, history: History, ingredients: Ingredients, weights: WeightsByDate, split: bool
     ) -> None:
         players = len(history.names)
-        teams = len(history.teams)
         first_date, first_day = history.games.loc[0, ["date", "day"]]
-        start = weights.before(first_date)
         self.ingredients = ingredients
         self.weights = weights
         self.day = first_day
-        self.depth = DepthChart(players, teams, ingredients.crowding)
+        self.depth = DepthChart(
+            players, len(history.teams), ingredients.crowding, history.has_nba_clock
+        )
         self.traits = traits.Traits(players)
         self.trait_table = self._trait_table()
-        self.ratings = PlusMinus(players, teams, start.margin, ingredients.form)
-        self.totals = PlusMinus(players, teams, start.total, away_sign=1) if split else None
-        self.calibration = Calibration(teams, start.calibration, ingredients)
+        self._start(weights.before(first_date), split)
+
+    def side_design(self, shares: np.ndarray, teams: np.ndarray) -> np.ndarray:
+        """(sides, states) the design of whole sides, whose `shares` newcomers make up to five."""
+        return self.ratings.side_design(shares, teams, self.trait_table)
+
+    def home_court(self) -> Estimate:
+        """The points that playing at home is worth, and their variance."""
+        states = np.arange(len(self.calibration.filter.mean))
+        design = np.atleast_2d(states == list(PRIORS).index("home court"))
+        return self.calibration.filter.estimate(design)
 
     def forecast(self, fixtures: Fixtures, date: pd.Timestamp, news: News) -> Forecast:
         """Forecast games that follow the last day learnt. `date` says which weights may be used."""
         expected = rotations(self.depth, fixtures, self.weights.before(date), news)
-        sides = self.ratings.side_design(expected.shares, fixtures.team, self.trait_table)
         days_ahead = np.maximum(fixtures.day[0::2] - self.day, 0)
-        edge = self.ratings.filter.estimate(home_less_away(sides), days_ahead)
+        edge = self.ratings.estimate(self._edge_design(expected.shares, fixtures), days_ahead)
         margin = self.calibration.margin(edge, fixtures, self.depth.records)
         p_home = win_probability(margin.mean, margin.variance, self.calibration.noise.sd)
         return Forecast(expected, edge, margin, p_home)
@@ -77,6 +84,17 @@ class Model:
         self.traits.update(day)
         self.trait_table = self._trait_table()
         self.day += days
+
+    def _start(self, start: Weights, split: bool) -> None:
+        """Set up the ratings and the calibration, from the weights that earlier seasons gave."""
+        players = len(self.depth.team)
+        teams = len(self.depth.records.games)
+        self.ratings = PlusMinus(players, teams, start.margin, self.ingredients.form)
+        self.totals = PlusMinus(players, teams, start.total, away_sign=1) if split else None
+        self.calibration = Calibration(teams, start.calibration, self.ingredients)
+
+    def _edge_design(self, shares: np.ndarray, fixtures: Fixtures) -> np.ndarray:
+        return home_less_away(self.side_design(shares, fixtures.team))
 
     def _trait_table(self) -> np.ndarray:
         role = np.where(self.ingredients.role, self.depth.role, NEWCOMER_ROLE)

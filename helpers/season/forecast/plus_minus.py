@@ -15,11 +15,12 @@ priors the filters are independent, so a forecast of the margin needs only the f
 from collections.abc import Mapping
 
 import numpy as np
+from numpy.typing import ArrayLike
 from scipy import sparse
 
 from . import traits
 from .history import Stints
-from .kalman import KalmanFilter, Prior
+from .kalman import Estimate, KalmanFilter, Prior
 
 PLAYER_PRIOR = Prior(mean=0, sd=2.3, memory_days=2500)
 FORM_MEMORY_DAYS = 30
@@ -33,6 +34,9 @@ LEAGUE_PRIORS = {
     "home": Prior(mean=0, sd=3, memory_days=10_000),  # h
     "lead": Prior(mean=0, sd=0.5),  # κ: teams ease off when ahead
 }
+HOME = -2
+LEAD = -1
+"""The places of those two among the states."""
 NO_TEAM = -1
 """In place of a team's number, where no team's form is to count."""
 POSSESSION_LENGTH = 0.006
@@ -59,7 +63,7 @@ class PlusMinus:
     ) -> None:
         self.side_signs = np.array([1, away_sign])
         form_prior = Prior(mean=0, sd=form_sd, memory_days=FORM_MEMORY_DAYS)
-        weight_priors = [*_trait_priors(learnt), *LEAGUE_PRIORS.values()]
+        weight_priors = self._weight_priors(teams, learnt)
         self.filter = KalmanFilter([PLAYER_PRIOR] * players + [form_prior] * teams + weight_priors)
         self.form_states = players + np.arange(teams)
         self.weight_states = players + teams + np.arange(len(weight_priors))
@@ -67,7 +71,7 @@ class PlusMinus:
     @property
     def trait_weights(self) -> dict[str, float]:
         """The weight of each trait, as now estimated."""
-        weights = self.filter.mean[-len(self.weight_states) : -len(LEAGUE_PRIORS)]
+        weights = self.filter.mean[:HOME][-len(traits.NAMES) :]
         return dict(zip(traits.NAMES, weights, strict=True))
 
     def track_players(self, is_active: np.ndarray) -> None:
@@ -79,12 +83,26 @@ class PlusMinus:
         """Learn from a day's (stints, 2) `points`, given the traits from before that day."""
         observed = points @ self.side_signs
         design = self.stint_design(stints, trait_table)
-        self.filter.update(design, observed, noise_variance(stints.length, observed))
+        self.filter.update(design, observed, self._noise_variance(stints.length, observed))
+
+    def estimate(self, design: np.ndarray, days: ArrayLike = 0) -> Estimate:
+        """The mean and variance of each row of a design, as it will be after its `days`."""
+        estimate = self.filter.estimate(design, days)
+        errors = self.error_design(design)
+        if errors is design:
+            return estimate
+        return estimate._replace(variance=self.filter.estimate(errors, days).variance)
+
+    def error_design(self, design: np.ndarray) -> np.ndarray:
+        """The weight of each state in the error of each row of a design. Here it is the same."""
+        return design
 
     def stint_design(self, stints: Stints, trait_table: np.ndarray) -> sparse.csr_array:
         """(stints, states) the weight of each state in what each stint is expected to yield."""
         count = len(stints.length)
         slot_signs = self.side_signs.repeat(5)
+        # In both teams' points together, h is a constant that no court changes.
+        has_home_term = ~stints.is_neutral | (self.side_signs[1] > 0)
         # Few states bear on a stint. `states` lists them, and `weights` has the same columns.
         states = np.column_stack(
             [
@@ -98,7 +116,7 @@ class PlusMinus:
                 np.tile(slot_signs, (count, 1)),  # u
                 np.tile(self.side_signs, (count, 1)),  # f
                 slot_signs @ trait_table[stints.players],  # w
-                np.ones(count),  # h
+                has_home_term,  # h
                 stints.lead,  # κ
             ]
         )
@@ -122,11 +140,15 @@ class PlusMinus:
         weights = np.column_stack([shares, form, shares @ trait_table, home_and_lead])
         return weights[:, self.filter.tracked]
 
+    def _weight_priors(self, teams: int, learnt: Mapping[str, float]) -> list[Prior]:
+        """One for each column of the trait table, and then those of h and κ."""
+        sds = dict.fromkeys(traits.RATES, LEARNT_WEIGHT_SD if learnt else NEW_WEIGHT_SD)
+        sds |= {"role": ROLE_WEIGHT_SD, "experience": EXPERIENCE_WEIGHT_SD}
+        trait_priors = [Prior(learnt.get(name, 0), sds[name]) for name in traits.NAMES]
+        return [*trait_priors, *LEAGUE_PRIORS.values()]
 
-def _trait_priors(learnt: Mapping[str, float]) -> list[Prior]:
-    sds = dict.fromkeys(traits.RATES, LEARNT_WEIGHT_SD if learnt else NEW_WEIGHT_SD)
-    sds |= {"role": ROLE_WEIGHT_SD, "experience": EXPERIENCE_WEIGHT_SD}
-    return [Prior(learnt.get(name, 0), sds[name]) for name in traits.NAMES]
+    def _noise_variance(self, length: np.ndarray, observed: np.ndarray) -> np.ndarray:
+        return noise_variance(length, observed)
 
 
 def noise_variance(length: np.ndarray, observed: np.ndarray) -> np.ndarray:

@@ -10,7 +10,7 @@ from threadpoolctl import threadpool_limits
 from ..units import Units
 from .daily import forecast_and_learn, new_model
 from .depth import ON_COURT
-from .fixtures import SEASON_GAMES, USUAL_DAYS_APART, Fixtures, opens_season
+from .fixtures import USUAL_DAYS_APART, Fixtures, opens_season
 from .history import History
 from .minutes import News, Rotations, rotations
 from .model import Forecast, Model
@@ -43,7 +43,7 @@ class Projection:
     @property
     def game_minutes(self) -> float:
         """The length of a game without overtime."""
-        return float(self.games.loc[self.games["is_current"], "minutes"].median())
+        return float(self.current_games["minutes"].median())
 
     @property
     def unit(self) -> str:
@@ -66,8 +66,14 @@ class Projection:
     def is_season_over(self) -> bool:
         """Whether the playoffs have begun, or every team has played a whole NBA season."""
         played = self.games_played
-        is_in_playoffs = self.model.depth.records.is_in_playoffs[played > 0]
-        return bool(is_in_playoffs.any() or played[played > 0].min() >= SEASON_GAMES)
+        records = self.model.depth.records
+        is_in_playoffs = records.is_in_playoffs[played > 0]
+        return bool(is_in_playoffs.any() or played[played > 0].min() >= records.season_games)
+
+    @property
+    def current_games(self) -> pd.DataFrame:
+        """The `games` of the season that was given, without those of `previous`."""
+        return self.games[self.games["is_current"]]
 
     def date_of(self, day: int) -> pd.Timestamp:
         """The date of one of the model's days, or NaT if its last game has none."""
@@ -126,11 +132,15 @@ class Projection:
 
         The columns are the rating, its sd, and the offense and defense that add up to it.
         """
+        design = self.model.ratings.side_design(shares, teams, self.model.trait_table)
+        return self.rate_design(design, playoffs)
+
+    def rate_design(self, design: np.ndarray, playoffs: bool) -> pd.DataFrame:
+        """As `rate`, for each row of a design of the ratings' states."""
         model = self.model
         assert model.totals
-        design = model.ratings.side_design(shares, teams, model.trait_table)
-        design *= model.calibration.scale(playoffs)
-        rating = model.ratings.filter.estimate(design)
+        design = design * model.calibration.scale(playoffs)
+        rating = model.ratings.estimate(design)
         offense_less_defense = design @ model.totals.filter.mean
         return pd.DataFrame(
             {
@@ -148,7 +158,7 @@ class Projection:
         """
         model = self.model
         shares = self.rotations(fixtures).shares
-        design = model.ratings.side_design(shares, fixtures.team, model.trait_table)
+        design = model.ratings.error_design(model.side_design(shares, fixtures.team))
         design *= model.calibration.scale(fixtures.is_playoff)[:, None]
         covariance = design @ model.ratings.filter.covariance @ design.T
         normal = special.ndtri(stats.qmc.Sobol(len(design), rng=0).random(DRAWS))

@@ -1,24 +1,33 @@
 """Players, lineups and teams rated against the season's average, beside their time on court.
 
-The average player is the mean of all the season's players, weighted by their minutes.
+The average is over all the season's players, weighted by their minutes, or over its teams. Where
+the games follow one team it is over that team's opponents, since the rest of its league is unseen.
 """
+
+from collections.abc import Collection
 
 import numpy as np
 import pandas as pd
 
 from ..spells import Spells
+from .coverage import followed_team, pooled_teams
 from .depth import ON_COURT, UNSIGNED
 from .plus_minus import NO_TEAM
 from .projection import Projection
 
 
-def player_table(projection: Projection, spells: Spells) -> pd.DataFrame:
-    """By id, for everyone who played in `spells`: player, minutes and his rating. Best first."""
+def player_table(projection: Projection, spells: Spells, pooled: bool = False) -> pd.DataFrame:
+    """By id, for those who played in `spells`: player, minutes and his rating. Best first.
+
+    Those who played only for pooled teams are left out, unless `pooled`.
+    """
     seconds = seconds_played(projection, spells)
-    players = np.flatnonzero(seconds)
+    left_out = [] if pooled else pooled_teams(projection.current_games)
+    players = np.flatnonzero(seconds_played(projection, spells, but_for=left_out))
     alone = players[:, None] == np.arange(len(seconds))  # (players who played, all players)
-    average_player = seconds / seconds.sum()
-    rating = projection.rate(alone - average_player, np.full(len(players), NO_TEAM))
+    rating = projection.rate(
+        alone - average_player(projection, spells), np.full(len(players), NO_TEAM)
+    )
     table = pd.DataFrame(
         {
             "player": projection.people.names.iloc[players],
@@ -60,8 +69,7 @@ def rate_lineups(
     projection: Projection, spells: Spells, team: str, on_court: np.ndarray
 ) -> pd.DataFrame:
     """The rating of each row of a (lineups, players) mask, with the form of `team`."""
-    seconds = seconds_played(projection, spells)
-    average_lineup = ON_COURT * seconds / seconds.sum()
+    average_lineup = ON_COURT * average_player(projection, spells)
     teams = projection.people.team_numbers([team] * len(on_court))
     return projection.rate(on_court - average_lineup, teams)
 
@@ -71,16 +79,57 @@ def team_table(projection: Projection, playoffs: bool) -> pd.DataFrame:
     teams = np.flatnonzero(projection.games_played)
     names = projection.people.teams[teams].rename("team")
     shares = projection.rotations(projection.next_games(teams, playoffs)).shares
-    rating = projection.rate(shares - shares.mean(axis=0), teams, playoffs)
+    sides = projection.model.side_design(shares, teams)
+    rating = projection.rate_design(sides - _average_side(projection, sides, names), playoffs)
     records = projection.model.depth.records
     table = pd.DataFrame({"wins": records.wins[teams], "losses": records.losses[teams]})
     return _best_first(table.join(rating).set_axis(names), projection)
 
 
-def seconds_played(projection: Projection, spells: Spells) -> np.ndarray:
-    """(players,) each one's time on court in `spells`, or zero if he has since retired."""
+def league_table(projection: Projection) -> pd.Series:
+    """What the games say of their league. `Forecaster.league_estimates` explains each figure."""
+    teams = team_table(projection, playoffs=False)
+    teams = teams[teams.index != followed_team(projection.current_games)]
+    # Ratings are shrunk, so the true strengths differ by the ratings' errors as well.
+    spread = np.sqrt(teams["rating"].var(ddof=0) + (teams["sd"] ** 2).mean())
+    home_court = projection.model.home_court()
+    estimates = {
+        "minutes": projection.game_minutes,
+        "possessions": projection.current_games["possessions"].mean(),
+        "home_court": home_court.mean[0],
+        "home_court_sd": np.sqrt(home_court.variance[0]),
+        "team_spread": spread,
+        "game_noise": projection.model.calibration.noise.sd,
+    }
+    return pd.Series(estimates)
+
+
+def average_player(projection: Projection, spells: Spells) -> np.ndarray:
+    """(players,) each one's weight in the average player."""
+    followed = followed_team(projection.current_games)
+    seconds = seconds_played(projection, spells, but_for=[] if followed is None else [followed])
+    return seconds / seconds.sum()
+
+
+def _average_side(projection: Projection, sides: np.ndarray, teams: pd.Index) -> np.ndarray:
+    """(states,) the mean of the teams' `sides`, or of a followed team's opponents game by game."""
+    followed = followed_team(projection.current_games)
+    if followed is None:
+        return sides.mean(axis=0)
+    games = projection.games_played[projection.people.team_numbers(teams)]
+    return np.average(sides, axis=0, weights=games * (teams != followed))
+
+
+def seconds_played(
+    projection: Projection, spells: Spells, but_for: Collection[str] = ()
+) -> np.ndarray:
+    """(players,) each one's time on court in `spells`, or zero if he has since retired.
+
+    His time with the teams in `but_for` is not counted.
+    """
     people = projection.people
-    seconds = spells.units.by_player(spells.total(spells.seconds))
+    is_counted = ~spells.units.teams.isin(but_for)[spells.units.team]
+    seconds = spells.units.by_player(spells.total(spells.seconds) * is_counted)
     by_id = seconds.set_axis(spells.units.names.index)
     return np.where(people.team == UNSIGNED, 0, by_id.reindex(people.names.index, fill_value=0))
 

@@ -1,6 +1,6 @@
 """Setting up a what-if: the two teams, who is absent, and where his minutes go."""
 
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 
 import numpy as np
 import pandas as pd
@@ -17,8 +17,14 @@ def average_margins(stints: pd.DataFrame) -> pd.Series:
     return margins.sort_values(ascending=False, kind="stable")
 
 
-def choose_teams(ranked: pd.Index, team: object, opponent: object) -> tuple[str, str]:
-    """Two teams as the season spells them. For one that is None, the best left in `ranked`."""
+def choose_teams(
+    ranked: pd.Index, team: object, opponent: object, pooled: Collection[str] = ()
+) -> tuple[str, str]:
+    """Two teams as the season spells them. For one that is None, the best left in `ranked`.
+
+    A team that is `pooled` is chosen only if no other is left.
+    """
+    ranked = ranked[np.argsort(ranked.isin(pooled), kind="stable")]
     us = ranked[0] if team is None else find_team(team, ranked)
     them = ranked.drop(us)[0] if opponent is None else find_team(opponent, ranked)
     if them == us:

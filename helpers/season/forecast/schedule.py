@@ -12,7 +12,7 @@ from ...names import find_team
 from ...playbyplay.schema import SIDES
 from ...tables import Layout, Sheet, read_sheets
 from ..order import SUMMER_DAYS
-from .fixtures import OFF_SEASON_DAYS, SEASON_GAMES, USUAL_DAYS_APART, Fixtures
+from .fixtures import OFF_SEASON_DAYS, USUAL_DAYS_APART, Fixtures, at_home
 from .projection import Projection
 
 Games: TypeAlias = str | Path | pd.DataFrame | Sequence[Sequence[str]]
@@ -107,7 +107,8 @@ def unplayed(schedule: pd.DataFrame, projection: Projection) -> pd.DataFrame:
 def _is_whole_season(schedule: pd.DataFrame, projection: Projection) -> bool:
     """Whether the schedule has every game of an NBA season that is under way."""
     games_by_team = schedule.loc[~schedule["playoffs"], list(SIDES)].stack().value_counts()
-    return (games_by_team == SEASON_GAMES).all() and not projection.is_season_over
+    season_games = projection.model.depth.records.season_games
+    return (games_by_team == season_games).all() and not projection.is_season_over
 
 
 def _meetings(games: pd.DataFrame) -> pd.MultiIndex:
@@ -129,7 +130,7 @@ def season_fixtures(schedule: pd.DataFrame, projection: Projection) -> tuple[Fix
         return as_fixtures(schedule, projection), wait > OFF_SEASON_DAYS
     is_over = projection.is_season_over
     fixtures = as_fixtures(schedule, projection, SUMMER_DAYS if is_over else 1)
-    if fixtures.games_before.max() >= SEASON_GAMES:
+    if fixtures.games_before.max() >= projection.model.depth.records.season_games:
         warnings.warn(
             f"The schedule takes a team to {fixtures.games_before.max() + 1} games. Unless both "
             "it and the season have dates, list only the games that are left.",
@@ -162,14 +163,13 @@ def as_fixtures(schedule: pd.DataFrame, projection: Projection, usual_wait: int 
     day = sides["day"].fillna(pd.Series(first_day + USUAL_DAYS_APART * games_first))
 
     games_played = 0 if wait > OFF_SEASON_DAYS else projection.games_played[team]
-    is_at_home = np.column_stack([~schedule["neutral"], np.zeros(len(schedule), bool)])
     return Fixtures(
         team=team,
         day=day.to_numpy(),
         days_apart=days_apart.to_numpy(),
         games_before=games_played + games_first,
         is_playoff=schedule["playoffs"].to_numpy().repeat(2),
-        is_at_home=is_at_home.ravel(),
+        is_at_home=at_home(schedule["neutral"]),
     )
 
 

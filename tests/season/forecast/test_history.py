@@ -45,7 +45,7 @@ def test_fixtures_count_games_and_days_within_each_season():
             "date": pd.Timestamp("2014-10-28"),
         }
     )
-    fixtures = fixtures_of(games, np.array([[0, 1], [2, 0], [0, 2], [0, 1]]))
+    fixtures = fixtures_of(games.assign(neutral=False), np.array([[0, 1], [2, 0], [0, 2], [0, 1]]))
     assert fixtures.games_before.tolist() == [0, 0, 0, 1, 2, 1, 0, 0]
     assert np.flatnonzero(fixtures.is_back_to_back).tolist() == [3]
     assert np.flatnonzero(fixtures.is_playoff).tolist() == [4, 5]

@@ -23,7 +23,7 @@ def with_expected_points(simulated):
         + 2 * league.FREE_THROW_SHARE * league.FREE_THROW_ACCURACY
         + 2 * league.TWO_SHARE * league.TWO_ACCURACY
     )
-    edge = home_edge / 2 / (league.REGULATION / league.POSSESSION_SECONDS)
+    edge = home_edge / 2 / (48 * 60 / league.POSSESSION_SECONDS)
     return stints.assign(
         home_points=stints["home_possessions"] * (usual + edge),
         away_points=stints["away_possessions"] * (usual - edge),
