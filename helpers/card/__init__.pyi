@@ -1,12 +1,14 @@
-from .planner import Card as Card
+from .costs import limit_costs as limit_costs
 from .planner import rotation_card as rotation_card
 from .rated import RatedRoster as RatedRoster
 from .report import roster_table as roster_table
 from .report import substitutions as substitutions
 from .report import summary as summary
+from .result import Card as Card
 from .rivals import against_opponents as against_opponents
 from .rivals import compare_plans as compare_plans
 from .rivals import in_blocks as in_blocks
 from .rivals import stress_test as stress_test
 from .roster_file import as_roster as as_roster
 from .rotation_file import read_rotation as read_rotation
+from .worth import rotation_points as rotation_points

@@ -1,10 +1,11 @@
 """The coach's rules as linear constraints, for the linear and integer programs.
 
-The variables lie between 0 and 1, and come in three blocks:
+The variables lie between 0 and 1, and come in four blocks:
 
 plays[player, minute]    the player is on court
 enters[player, minute]   the player comes on for that minute
 uses[lineup, minute]     that listed lineup is on court; only if the game lists its lineups
+stops[minute]            someone comes on for that minute; only if stoppages are limited
 """
 
 from collections.abc import Iterator
@@ -29,7 +30,8 @@ class Constraint(NamedTuple):
 
 def all_constraints(rules: Rules) -> list[Constraint]:
     """Every rule that `rules.bans` does not already express."""
-    return [*coupling_constraints(rules), *minutes_constraints(rules), *streak_constraints(rules)]
+    kinds = (coupling_constraints, budget_constraints, minutes_constraints, streak_constraints)
+    return [constraint for kind in kinds for constraint in kind(rules)]
 
 
 def coupling_constraints(rules: Rules) -> Iterator[Constraint]:
@@ -54,6 +56,11 @@ def coupling_constraints(rules: Rules) -> Iterator[Constraint]:
         name += f" with break_swaps={rules.game.break_swaps}"
     swaps = _matrix(rules, each_minute, enters=np.ones(rules.players))
     yield Constraint(name, swaps, high=rules.swap_limits)
+    if rules.max_stoppages is not None:
+        own_stop = _matrix(
+            rules, each_minute, enters=np.eye(rules.players), stops=-np.ones((rules.players, 1))
+        )
+        yield Constraint(UNNAMED, own_stop, high=0)
 
     listed = rules.listed_lineups.astype(float)
     if len(listed):
@@ -64,23 +71,38 @@ def coupling_constraints(rules: Rules) -> Iterator[Constraint]:
         yield Constraint("the listed lineups", in_use, 1, 1)
 
 
+def budget_constraints(rules: Rules) -> Iterator[Constraint]:
+    """The most substitutions, and the most stoppages: a row each, for the rest of the game."""
+    counted = rules.is_substitution[None]
+    substitutions, stoppages = rules.budgets
+    entries = _matrix(rules, counted, enters=np.ones(rules.players))
+    yield Constraint(f"max_substitutions={rules.max_substitutions}", entries, high=substitutions)
+    stops = _matrix(rules, counted, stops=np.ones(_widths(rules)["stops"]))
+    yield Constraint(f"max_stoppages={rules.max_stoppages}", stops, high=stoppages)
+
+
 def minutes_constraints(rules: Rules) -> Iterator[Constraint]:
-    """Each player's fewest and most minutes, where they limit anything."""
+    """Each player's fewest and most minutes, where they limit anything, and his turn each half."""
     whole_game = np.ones((1, rules.minutes_left))
-    for player, name in enumerate(rules.roster.names):
+    limits = zip(rules.roster.names, *rules.minutes_to_play, strict=True)
+    for player, (name, fewest, most) in enumerate(limits):
         total = _matrix(rules, whole_game, plays=np.arange(rules.players) == player)
-        fewest = rules.min_minutes[player]
+        if rules.equal_time:
+            yield Constraint("equal_time", total, fewest, most)
+            continue
         if fewest > 0:
             yield Constraint(f"min_minutes for {name} ({fewest:g} to play)", total, low=fewest)
-        most = rules.max_minutes[player]
         if most < rules.minutes_left:
             yield Constraint(f"max_minutes for {name} ({most:g} to play)", total, high=most)
+    for half, is_owed in zip(rules.halves, rules.owed_a_turn.T, strict=True):
+        in_half = _matrix(rules, half[None], plays=np.eye(rules.players))
+        yield Constraint("each_half", in_half, low=is_owed.astype(float))
 
 
 def streak_constraints(rules: Rules) -> Iterator[Constraint]:
-    """What it means to enter, and the shortest stint and rest.
+    """What it means to enter, the shortest stint and rest, and the longest stint.
 
-    These are the minimum up-time and down-time inequalities of the unit commitment problem. Each
+    The shortest are the minimum up-time and down-time inequalities of the unit commitment problem. Each
     has a row for every player and minute.
     """
     each_player = np.eye(rules.players)
@@ -107,6 +129,29 @@ def streak_constraints(rules: Rules) -> Iterator[Constraint]:
     returns = entries_within(rest) + played_ago(rest)
     yield Constraint(rules.rest_rule, returns, high=1 - known_ago(rest))
 
+    if rules.max_stint is not None:
+        # Whoever plays came on within the last max_stint minutes, unless he has been on since the
+        # start of the half or of the plan, and that is recent enough.
+        stints_now = rules.situation.stints[:, None]
+        is_recent = stints_now + minute < rules.max_stint
+        if rules.halftime:
+            is_recent[:, rules.halftime :] = minute[: -rules.halftime] < rules.max_stint
+        overstays = plays - entries_within(rules.max_stint)
+        yield Constraint(f"max_stint={rules.max_stint}", overstays, high=is_recent.ravel() * 1.0)
+        # Entries must be real, or they could excuse a long stint.
+        yield Constraint(UNNAMED, entries_within(1) + played_ago(1), high=1 - known_ago(1))
+        yield Constraint(UNNAMED, entries_within(1) - plays, high=0)
+
+
+def _widths(rules: Rules) -> dict[str, int]:
+    """The number of variables that each block has in a minute."""
+    return {
+        "plays": rules.players,
+        "enters": rules.players,
+        "uses": len(rules.listed_lineups),
+        "stops": int(rules.max_stoppages is not None),
+    }
+
 
 def _matrix(rules: Rules, over_minutes: np.ndarray, **weights: np.ndarray) -> sparse.csr_array:
     """A row for each pair of a row of `weights` and a row of `over_minutes`.
@@ -115,7 +160,7 @@ def _matrix(rules: Rules, over_minutes: np.ndarray, **weights: np.ndarray) -> sp
     or lineups; other blocks get zeros. `over_minutes` has a column for each minute. A variable's
     coefficient is the product of the two.
     """
-    widths = {"plays": rules.players, "enters": rules.players, "uses": len(rules.listed_lineups)}
+    widths = _widths(rules)
     given = {block: np.atleast_2d(each).astype(float) for block, each in weights.items()}
     rows = max(map(len, given.values()))
     blocks = [given.get(block, np.zeros((rows, width))) for block, width in widths.items()]

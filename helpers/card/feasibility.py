@@ -15,25 +15,32 @@ INFEASIBLE = 2
 """The status with which `milp` reports that no solution exists."""
 
 
-def any_schedule(rules: Rules) -> np.ndarray:
-    """(players, minutes) bool: a legal schedule, chosen without regard to its value.
-
-    If there is none, a ValueError names the rules that clash.
-    """
+def may_hold(rules: Rules) -> bool:
+    """Whether the rules can hold if players may be fractions, which shows most clashes quickly."""
     program = FeasibilityProgram(rules)
-    # Most clashes show even when players may be fractions, and that is only a linear program.
-    if program.is_infeasible(program.rule_names, integer=False):
-        raise program.clash(integer=False)
+    return not program.is_infeasible(program.rule_names, integer=False)
+
+
+def any_schedule(rules: Rules) -> np.ndarray | None:
+    """(players, minutes) bool: a legal schedule, without regard to its worth, if one is found."""
+    program = FeasibilityProgram(rules)
     found = program.solve(program.rule_names, integer=True)
-    if found.status == INFEASIBLE:
-        raise program.clash(integer=True)
     if found.x is None:
-        raise ValueError(
-            "These rules are so tight that the search found neither a card nor a clash. "
-            "Loosen the limits on minutes, stints or swaps."
-        )
+        return None
     plays = found.x[: rules.players * rules.minutes_left]
     return plays.reshape(rules.players, rules.minutes_left) > 0.5
+
+
+def why_no_schedule(rules: Rules) -> ValueError:
+    """The error for rules under which no schedule was found. It names those that clash."""
+    program = FeasibilityProgram(rules)
+    for integer in (False, True):
+        if program.is_infeasible(program.rule_names, integer):
+            return program.clash(integer)
+    return ValueError(
+        "These rules are so tight that the search found neither a card nor a clash. "
+        "Loosen the limits on minutes, stints or swaps."
+    )
 
 
 class FeasibilityProgram:

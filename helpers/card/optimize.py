@@ -4,6 +4,8 @@ The constants here trade time against the gap between the card and its upper bou
 are, the schedule is legal and the bound is valid.
 """
 
+from collections.abc import Iterable, Iterator
+from itertools import cycle, islice
 from typing import NamedTuple
 
 import numpy as np
@@ -13,16 +15,15 @@ from .players import PlayerProblems
 from .prices import Prices, find_prices
 from .rules import PLAY, SIT, Rules
 from .search import BeamSearch, Incumbent
+from .worth import Worth
 
 # The most points on the grid of endurance. A program that is solved once can afford a fine grid.
 FINE_GRID = 325
 PRICING_GRID = 45
 COARSE_GRID = 28
 
-# How far the prices may move in a round. The box shrinks geometrically to the last size.
-FIRST_BOX = 0.08
-FIRST_BOX_WHEN_REPRICING = 0.03
-LAST_BOX = 0.002
+SMOOTHINGS = (0.3, 0.05, 0.01)
+"""How far the bound's corners are rounded, stage by stage, in units of `Worth.spread`."""
 
 # What a partial schedule costs in a minute, in the units of `Effort.beam_work`.
 WORK_PER_PLAYER = 100
@@ -58,8 +59,9 @@ class Effort(NamedTuple):
 
     beam_work: int = 80_000_000
     """The work of one search at full width, which sets that width."""
-    pricing_rounds: int = 60
-    repricing_rounds: int = 30
+    pricing_steps: int = 40
+    """In each stage of smoothing."""
+    repricing_steps: int = 40
     neighbourhoods: int = 24
 
 
@@ -68,32 +70,50 @@ class Solution(NamedTuple):
 
     schedule: np.ndarray
     """(players, minutes) bool."""
+    total: float
     upper_bound: float
-    """No legal schedule is worth more over those minutes, in the roster's own units."""
+    """No legal schedule is worth more over those minutes."""
+    prices: Prices
+    """In units of `Worth.spread`."""
 
 
-def optimize(rules: Rules, effort: Effort) -> Solution:
-    """The best legal schedule that `effort` finds, or a ValueError naming the rules that clash."""
+def optimize(rules: Rules, worth: Worth, effort: Effort) -> Solution | None:
+    """The best legal schedule that `effort` finds, or None if it finds none."""
+    unit = worth.spread
+    scaled = worth.in_units_of(unit)
     width = _full_width(rules, effort)
-    fine = PlayerProblems(rules, FINE_GRID, counts_minutes=True)
 
-    # At first the limits on minutes only carry a price, which keeps the players' programs small.
-    quick = PlayerProblems(rules, PRICING_GRID, counts_minutes=False)
-    prices = find_prices(quick, np.geomspace(FIRST_BOX, LAST_BOX, effort.pricing_rounds))
-    best = _search(fine, prices, Incumbent(), width)
-    if best.schedule is None:
-        # This schedule keeps the empty incumbent's total, so any that a search finds replaces it.
-        best = best._replace(schedule=any_schedule(rules))
+    def is_close_enough(best: Incumbent) -> bool:
+        return (best.bound - best.total) * unit <= worth.tolerance(best.bound * unit)
 
-    if not best.is_close_enough:
+    # At first the minutes played only carry a price, which keeps the players' programs small.
+    quick = PlayerProblems(rules, scaled, PRICING_GRID, counts_minutes=False)
+    prices = find_prices(quick, SMOOTHINGS, effort.pricing_steps)
+    if prices is None:
+        return None
+    fine = PlayerProblems(rules, scaled, FINE_GRID, counts_minutes=True)
+    # On a grid of one point, better prices cost less than a wide search with these would.
+    best = _search(fine, prices, Incumbent(), width, PASSES if fine.grid.size > 1 else PASSES[:1])
+
+    if not is_close_enough(best):
         # Prices found with the minutes counted exactly take longer, and give a tighter bound.
-        coarse = PlayerProblems(rules, COARSE_GRID, counts_minutes=True)
-        box_sizes = np.geomspace(FIRST_BOX_WHEN_REPRICING, LAST_BOX, effort.repricing_rounds)
-        prices = find_prices(coarse, box_sizes, start=prices)
-        best = _search(fine, prices, best, width)
-        best = _search_neighbourhoods(coarse, prices, best, width, effort.neighbourhoods)
-    assert best.schedule is not None
-    return Solution(best.schedule, best.bound * fine.scale)
+        coarse = PlayerProblems(rules, scaled, COARSE_GRID, counts_minutes=True)
+        prices = find_prices(coarse, SMOOTHINGS[-1:], effort.repricing_steps, prices)
+        if prices is None:
+            return None
+        best = _search(fine, prices, best, width, PASSES)
+        if best.schedule is None:
+            # It keeps the empty incumbent's total, so any schedule that a search finds replaces it.
+            best = best._replace(schedule=any_schedule(rules))
+        for free_part in _neighbourhoods(rules, effort.neighbourhoods):
+            if best.schedule is None or is_close_enough(best):
+                break
+            best = _search_neighbourhood(coarse, prices, best, width, free_part)
+    if best.schedule is None:
+        return None
+    total = worth.total(best.schedule)
+    # When the schedule is proven best, rounding error can leave the bound a hair below the total.
+    return Solution(best.schedule, total, max(best.bound * unit + worth.constant, total), prices)
 
 
 def _full_width(rules: Rules, effort: Effort) -> int:
@@ -102,32 +122,38 @@ def _full_width(rules: Rules, effort: Effort) -> int:
     return effort.beam_work // (rules.minutes_left * per_minute)
 
 
-def _search(problems: PlayerProblems, prices: Prices, best: Incumbent, width: int) -> Incumbent:
+def _search(
+    problems: PlayerProblems,
+    prices: Prices,
+    best: Incumbent,
+    width: int,
+    passes: Iterable[Pass],
+) -> Incumbent:
     """Search all schedules, which may both improve the incumbent and lower the bound."""
     search = BeamSearch(problems, prices, problems.states.bans)
-    for each in PASSES:
+    for each in passes:
         best = each.run(search, best, width)
     return best
 
 
-def _search_neighbourhoods(
-    problems: PlayerProblems, prices: Prices, best: Incumbent, width: int, attempts: int
+def _search_neighbourhood(
+    problems: PlayerProblems, prices: Prices, best: Incumbent, width: int, is_free: np.ndarray
 ) -> Incumbent:
-    """While the gap is wide, hold most of the schedule fixed and search the rest again."""
-    rules = problems.rules
+    """Hold the schedule fixed outside (players, minutes) `is_free`, and search the rest again."""
+    assert best.schedule is not None
+    bans = problems.states.bans.copy()
+    bans[SIT] |= ~is_free & best.schedule
+    bans[PLAY] |= ~is_free & ~best.schedule
+    found = NEIGHBOURHOOD_PASS.run(BeamSearch(problems, prices, bans), best, width)
+    # That search's bound holds only inside the neighbourhood, so the earlier one stands.
+    return found._replace(bound=best.bound)
+
+
+def _neighbourhoods(rules: Rules, count: int) -> Iterator[np.ndarray]:
+    """Parts of the schedule to free: some players and some minutes, by turns."""
     rng = np.random.default_rng(0)
-    for attempt in range(attempts):
-        if best.schedule is None or best.is_close_enough:
-            break
-        free_part = _free_some_players if attempt % 2 == 0 else _free_some_minutes
-        is_held = ~free_part(rules, rng)
-        bans = problems.states.bans.copy()
-        bans[SIT] |= is_held & best.schedule
-        bans[PLAY] |= is_held & ~best.schedule
-        found = NEIGHBOURHOOD_PASS.run(BeamSearch(problems, prices, bans), best, width)
-        # That search's bound holds only inside the neighbourhood, so the earlier one stands.
-        best = found._replace(bound=best.bound)
-    return best
+    for free_part in islice(cycle([_free_some_players, _free_some_minutes]), count):
+        yield free_part(rules, rng)
 
 
 def _free_some_players(rules: Rules, rng: np.random.Generator) -> np.ndarray:

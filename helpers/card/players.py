@@ -1,24 +1,21 @@
 """The subproblems of the Lagrangian relaxation: each player's best plan at given prices.
 
-A player plans alone, earns their expected value in each minute on court, and pays the prices for
-playing and for coming on. This is the one part of the planner that knows the endurance model.
+A player plans alone, earns the worth of each minute on court, and pays the prices for playing and
+for coming on.
 """
 
-from functools import cache
 from typing import NamedTuple
 
 import numpy as np
 from scipy import sparse
 
-from ..fatigue.endurance import defense_weights, rest_matrix
 from .rules import PLAY, SIT, Rules
 from .simplex import SimplexGrid
-from .states import PlayerStates
+from .states import NEVER, PlayerStates
+from .worth import Worth
 
-MAX_TABLE_CELLS = 30_000_000
-"""The grid is made coarser if the tables of values would outgrow this, which is 240 MB."""
-PLAYING_MARGIN = 1e-9
-"""A player sits unless playing is better by this much, so that rounding never decides a tie."""
+MAX_TABLE_CELLS = 20_000_000
+"""The grid is made coarser if the tables of values would outgrow this, which is 160 MB."""
 
 
 class Charges(NamedTuple):
@@ -28,206 +25,212 @@ class Charges(NamedTuple):
     entering: np.ndarray
 
 
-class BestPlans(NamedTuple):
-    """What the players do when each plans alone.
-
-    Interpolation blends the plans of neighbouring grid points, so `plays` and `enters` may hold
-    fractions.
-    """
+class Plans(NamedTuple):
+    """What the players do when each plans alone. Near ties are shared, so these are fractions."""
 
     profit: float
-    """The players' values less their charges, in total."""
-    values: np.ndarray
-    """(players,): the value of each plan, before charges."""
+    """The worth of the plans less their charges, in total."""
     plays: np.ndarray
     """(players, minutes)."""
     enters: np.ndarray
     """(players, minutes)."""
 
 
-class Transition(NamedTuple):
-    """How a minute, and any break after it, changes every player's endurance under each move."""
+def smooth_gain(gain: np.ndarray, width: float) -> tuple[np.ndarray, np.ndarray]:
+    """max(gain, 0) with its corner rounded off between ±`width`, and its slope.
 
-    exact: np.ndarray
-    """(moves, players, levels, levels)."""
-    backward: list[sparse.csr_array]
-    """For each move, the matrix that carries values on the grid back over the minute."""
-    forward: list[sparse.csc_array]
-    """Their transposes, which carry probability on the grid forward."""
+    The result is never below max(gain, 0). The slope is the share of the time that the choice which
+    brings this gain is taken.
+    """
+    share = gain * (0.5 / width)
+    share += 0.5
+    np.minimum(share, 1, out=share)
+    np.maximum(share, 0, out=share)
+    return share * (gain + width - width * share), share
 
 
 class PlayerProblems:
     """Every player's dynamic program, solved for all players at once.
 
-    A player's state is their endurance, and the streak and count of `PlayerStates`. Nobody
-    observes the level of endurance, so here it is a probability distribution over the levels.
-    Tables over the states are (players, grid points, streaks, counts).
+    A player is at a point of endurance, in one of the `PlayerStates`, and has played a count of the
+    minutes left. Tables are (players, points, states, counts). Unless `counts_minutes`, the count
+    stays at 0, and neither the limits on minutes nor `Worth.by_load` have a part here.
 
-    The best value to go is a maximum of linear functions of that distribution, so it is convex.
-    Interpolating it on a grid can therefore only overstate it (Lovejoy, 1991), and an upper bound
-    that is built from it stays valid on any grid.
-
-    Values are divided by `scale`, so that tolerances mean the same for every roster.
+    Nobody observes the level of endurance, so a point is a probability distribution over the
+    levels. The best value to go is a maximum of linear functions of that distribution, so it is
+    convex. Interpolating it on a grid can therefore only overstate it (Lovejoy, 1991), and an upper
+    bound that is built from it stays valid on any grid. With one level, the grid is one point.
     """
 
-    def __init__(self, rules: Rules, grid_points: int, counts_minutes: bool) -> None:
-        roster = rules.roster
+    def __init__(self, rules: Rules, worth: Worth, grid_points: int, counts_minutes: bool) -> None:
         self.rules = rules
+        self.worth = worth
         self.counts_minutes = counts_minutes
-        self.states = PlayerStates(rules, counts_minutes)
-        self.scale = float(np.abs(roster.values).max()) or 1.0
-        self.values = roster.values / self.scale
-        """(players, levels)."""
+        self.states = PlayerStates(rules, values_stints=bool(worth.by_stint.any()))
 
-        cells_per_point = (
-            rules.players * rules.minutes_left * self.states.streaks * self.states.counts
+        highest = self._highest_count() if counts_minutes else 0
+        self.counts = highest + 1
+        count = np.arange(self.counts)
+        self.next_count = np.array([count, np.minimum(count + 1, highest)])
+        """(moves, counts): the count after each move."""
+        self.by_count = np.zeros((rules.players, self.counts))
+        self._at_the_end = np.zeros((rules.players, self.counts))
+        if counts_minutes:
+            self.by_count = np.pad(worth.by_load, ((0, 0), (0, 1)))[:, : self.counts]
+            too_few = count < self.states.fewest[:, None]
+            self._at_the_end += NEVER * (too_few | (count > self.states.most[:, None]))
+
+        cells_per_point = rules.players * rules.minutes_left * self.states.size * self.counts
+        levels = worth.by_level.shape[1]
+        self.grid = SimplexGrid(levels, min(grid_points, MAX_TABLE_CELLS // cells_per_point))
+        by_point = worth.by_level @ self.grid.points.T
+        by_state = worth.by_stint[self.states.stint]
+        self._rewards = (
+            by_point[:, :, None, None] + by_state[:, None] + self.by_count[:, None, None]
         )
-        self.grid = SimplexGrid(roster.levels, min(grid_points, MAX_TABLE_CELLS // cells_per_point))
-        self._grid_rewards = self.values @ self.grid.points.T  # (players, points)
+        self._backward = self._grid_transitions()
+        self._forward = [[matrix.T for matrix in moves] for moves in self._backward]
+        self.penalties = self.states.penalties(self.states.bans)
+        self._steps = np.eye(self.states.size)[self.states.following].swapaxes(-1, -2)
+        self._start = self._starting_mass()
 
-        whole_game = self._transitions_of_the_game()
-        self.transitions = whole_game[rules.minutes_played :]
-        """One for each minute that is left."""
-        self.endurance_now = self._endurance_after(whole_game[: rules.minutes_played])
-        """(players, levels)."""
+    def _highest_count(self) -> int:
+        """The count beyond which neither a limit on minutes nor their worth can tell a difference."""
+        most = self.states.most
+        minutes_left = self.rules.minutes_left
+        matters = (most < minutes_left) | self.worth.by_load.any(axis=1)
+        needed = max(self.states.fewest.max(), (most[matters] + 1).max(initial=0))
+        return int(min(needed, minutes_left))
 
-    def _transitions_of_the_game(self) -> list[Transition]:
-        roster = self.rules.roster
-        game = self.rules.game
-        recovery = roster.recovery_matrices
-        decay = np.tensordot(defense_weights(game.defense_mix), roster.decay_matrices, 1)
-        one_minute = np.stack([recovery, decay])  # In the order SIT, PLAY.
-
-        @cache
-        def followed_by(rest: float) -> Transition:
-            exact = one_minute @ rest_matrix(recovery, rest)
-            backward = [self.grid.interpolation_matrix(self.grid.points @ move) for move in exact]
-            return Transition(exact, backward, [matrix.T for matrix in backward])
-
-        return [followed_by(game.rests.get(minute + 1, 0)) for minute in range(game.length)]
-
-    def _endurance_after(self, past: list[Transition]) -> np.ndarray:
-        """(players, levels): everyone starts the game fresh, and then plays as `rules.played`."""
-        rules = self.rules
-        everyone = np.arange(rules.players)
-        endurance = np.zeros((rules.players, 1, rules.roster.levels))
-        endurance[..., 0] = 1
-        for transition, moves in zip(past, rules.played.T.astype(int), strict=True):
-            endurance = endurance @ transition.exact[moves, everyone]
-        return endurance[:, 0]
-
-    # The dynamic program, on the grid
-
-    def solve(
-        self, charges: Charges, bans: np.ndarray
-    ) -> tuple[list[np.ndarray], list[np.ndarray]]:
-        """Backward induction: tables of the value to go, and of whether to play, by minute.
-
-        The first list has one more table, for the end of the game. A table for minute m leaves out
-        the counts above m, which nobody can have reached.
-        """
-        states = self.states
-        extras = states.penalties(bans)  # (minutes, moves, players, streaks)
-        entry_fees = charges.entering.T[..., None] * ~states.is_on_court
-        extras[:, PLAY] -= charges.playing.T[..., None] + entry_fees
-
-        at_the_end = np.zeros((self.rules.players, self.grid.size, states.streaks, states.counts))
-        at_the_end += states.final_penalties[:, None, None, :]
-        to_go = [at_the_end]
-        policy = []
-        for minute in reversed(range(self.rules.minutes_left)):
-            sit = self._value_of_move(SIT, minute, to_go[-1], extras)
-            play = self._value_of_move(PLAY, minute, to_go[-1], extras)
-            play += self._grid_rewards[:, :, None, None]
-            to_go.append(np.maximum(sit, play))
-            policy.append(play > sit + PLAYING_MARGIN)
-        return to_go[::-1], policy[::-1]
-
-    def _value_of_move(
-        self, move: int, minute: int, next_to_go: np.ndarray, extras: np.ndarray
-    ) -> np.ndarray:
-        """A table: the value to go from where `move` leads, plus its penalties and charges."""
-        interpolated = _along_grid(self.transitions[minute].backward[move], next_to_go)
-        next_streak = self.states.next_streak[move]
-        next_count = self.states.next_count[move, : minute + 1]
-        on_arrival = interpolated[:, :, next_streak[:, None], next_count]
-        extra = extras[minute, move]  # (players, streaks)
-        return on_arrival + extra[:, None, :, None]
-
-    def best_plans(self, charges: Charges) -> BestPlans:
-        """Solve each player's program, then follow its policy forward through the game."""
-        rules = self.rules
-        to_go, policy = self.solve(charges, self.states.bans)
-        mass = self._starting_mass()
-        profit = float(np.vdot(mass, to_go[0]))
-
-        values = np.zeros(rules.players)
-        plays = np.zeros((rules.players, rules.minutes_left))
-        enters = np.zeros((rules.players, rules.minutes_left))
-        for minute in range(rules.minutes_left):
-            playing = mass * policy[minute]
-            share = np.einsum("pgsc->pgs", playing)  # Summed over the counts.
-            plays[:, minute] = share.sum(axis=(1, 2))
-            enters[:, minute] = share.sum(axis=1) @ ~self.states.is_on_court
-            values += (self._grid_rewards[:, None] @ share).sum(axis=(1, 2))
-
-            sitting = mass - playing
-            mass = self._moved(sitting, SIT, minute)
-            mass += self._moved(playing, PLAY, minute)
-        return BestPlans(profit, values, plays, enters)
+    def _grid_transitions(self) -> list[list[sparse.csr_array]]:
+        """By minute and move, the matrix that carries values on the grid back over the minute."""
+        kinds, kind_of_minute = np.unique(self.worth.transitions, axis=0, return_inverse=True)
+        matrices = [
+            [self.grid.interpolation_matrix(self.grid.points @ move) for move in kind]
+            for kind in kinds
+        ]
+        return [matrices[kind] for kind in kind_of_minute]
 
     def _starting_mass(self) -> np.ndarray:
         """A table of each player's probability of being in each state at minute 0."""
-        weights = self.grid.interpolation_matrix(self.endurance_now[:, None]).sum(axis=0)
+        weights = self.grid.interpolation_matrix(self.worth.endurance[:, None]).sum(axis=0)
         on_points = weights.reshape(self.rules.players, self.grid.size)
-        on_streaks = np.eye(self.states.streaks)[self.states.first_streak]
-        return on_points[:, :, None, None] * on_streaks[:, None, :, None]
+        on_states = np.eye(self.states.size)[self.states.first]
+        return on_points[:, :, None, None] * on_states[:, None, :, None]
+
+    # Backward induction
+
+    def values_to_go(self, charges: Charges, penalties: np.ndarray) -> list[np.ndarray]:
+        """A table of the best value to go before each minute, and one for the end of the game.
+
+        The table for minute m leaves out the counts above m, which nobody can have reached.
+        """
+        extras = self._extras(charges, penalties)
+        to_go = [self._final_table()]
+        for minute in reversed(range(self.rules.minutes_left)):
+            to_go.append(np.maximum(*self._values_of_moves(minute, to_go[-1], extras)))
+        return to_go[::-1]
+
+    def profits(self, charges: Charges) -> np.ndarray:
+        """(players,): the worth of each player's best plan, less its charges."""
+        at_the_start = self.values_to_go(charges, self.penalties)[0]
+        return (self._start * at_the_start).sum(axis=(1, 2, 3))
+
+    def _extras(self, charges: Charges, penalties: np.ndarray) -> np.ndarray:
+        """(minutes, moves, players, 1, states, 1): the terms that vary from minute to minute."""
+        entry_fees = charges.entering.T[..., None] * ~self.states.is_on_court
+        extras = penalties.copy()
+        extras[:, PLAY] += (self.worth.by_clock - charges.playing).T[..., None] - entry_fees
+        return extras[:, :, :, None, :, None]
+
+    def _final_table(self) -> np.ndarray:
+        return np.broadcast_to(self._at_the_end[:, None, None], self._rewards.shape)
+
+    def _values_of_moves(
+        self, minute: int, next_to_go: np.ndarray, extras: np.ndarray
+    ) -> tuple[np.ndarray, np.ndarray]:
+        """Two tables: the value to go of sitting for this minute, and of playing it."""
+        values = []
+        for move in (SIT, PLAY):
+            table = self._along_grid(self._backward[minute][move], next_to_go)
+            table = table.take(self.states.following[minute, move], axis=2)
+            if self.counts_minutes:
+                table = table.take(self.next_count[move, : minute + 1], axis=3)
+            table += extras[minute, move]
+            values.append(table)
+        sit, play = values
+        play += self._rewards[..., : minute + 1]
+        return sit, play
+
+    # The plans, for the prices
+
+    def plans(self, charges: Charges, smoothing: float) -> Plans:
+        """Solve each player's program with `smooth_gain`, and follow its policy through the game.
+
+        `plays` and `enters` are then the slopes of the profit in the charges, negated.
+        """
+        extras = self._extras(charges, self.penalties)
+        to_go = self._final_table()
+        policy = []
+        for minute in reversed(range(self.rules.minutes_left)):
+            sit, play = self._values_of_moves(minute, to_go, extras)
+            gain, share = smooth_gain(play - sit, smoothing)
+            to_go = sit + gain
+            policy.append(share)
+
+        mass = self._start
+        by_state = []
+        for minute, share in enumerate(reversed(policy)):
+            playing = mass * share
+            by_state.append(playing.sum(axis=(1, 3)))
+            mass = self._moved(mass - playing, SIT, minute)
+            mass += self._moved(playing, PLAY, minute)
+        plays = np.stack(by_state, axis=1)  # (players, minutes, states)
+        profit = float(np.vdot(self._start, to_go))
+        return Plans(profit, plays.sum(axis=2), plays @ ~self.states.is_on_court)
 
     def _moved(self, mass: np.ndarray, move: int, minute: int) -> np.ndarray:
         """Where a table of probability stands after a minute of `move`."""
-        states = self.states
-        next_counts = min(minute + 2, states.counts)
-        # Each row of these two matrices has a single 1, in the column of the state that follows.
-        streak_step = np.eye(states.streaks)[states.next_streak[move]]
-        count_step = np.eye(next_counts)[states.next_count[move, : minute + 1]]
-        spread = _along_grid(self.transitions[minute].forward[move], mass)
-        return streak_step.T @ spread @ count_step
+        spread = self._along_grid(self._forward[minute][move], mass)
+        step = self._steps[minute, move]  # (state after, state before)
+        if not self.counts_minutes:
+            return (spread.reshape(-1, len(step)) @ step.T).reshape(mass.shape)
+        next_counts = min(minute + 2, self.counts)
+        return step @ spread @ np.eye(next_counts)[self.next_count[move, : minute + 1]]
 
-    # What the prices and the search ask of the model
+    def _along_grid(self, matrix: sparse.sparray, table: np.ndarray) -> np.ndarray:
+        """Apply a (players · points, players · points) matrix to a table's first two axes."""
+        if self.grid.size == 1:
+            return table
+        return (matrix @ table.reshape(matrix.shape[1], -1)).reshape(table.shape)
 
-    @property
-    def marginal_value(self) -> float:
-        """The mean value, over the levels, of the weakest player in the strongest lineup."""
-        return np.sort(self.values.mean(axis=1))[-self.rules.game.on_court]
+    # What the search asks
 
-    @property
-    def lowest_total(self) -> float:
-        """No schedule is worth less than this."""
-        return self.rules.game.on_court * self.rules.minutes_left * self.values.min()
-
-    def rewards(self, endurance: np.ndarray) -> np.ndarray:
-        """(schedules, players): a minute's expected value, from (schedules, players, levels)."""
-        return np.einsum("spl,pl->sp", endurance, self.values)
+    def rewards(
+        self, minute: int, endurance: np.ndarray, states: np.ndarray, counts: np.ndarray
+    ) -> np.ndarray:
+        """(schedules, players): the exact worth of playing this minute."""
+        worth = self.worth
+        by_level = np.einsum("spl,pl->sp", endurance, worth.by_level)
+        by_load = self.by_count[np.arange(self.rules.players), counts]
+        by_stint = worth.by_stint[self.states.stint][states]
+        return by_level + by_stint + by_load + worth.by_clock[:, minute]
 
     def next_endurance(self, endurance: np.ndarray, minute: int) -> np.ndarray:
         """(moves, schedules, players, levels): the exact endurance after each move."""
         by_player = endurance.swapaxes(0, 1)
-        return (by_player @ self.transitions[minute].exact).swapaxes(1, 2)
+        return (by_player @ self.worth.transitions[minute]).swapaxes(1, 2)
 
     def look_up(
-        self, table: np.ndarray, endurance: np.ndarray, streaks: np.ndarray, counts: np.ndarray
+        self, table: np.ndarray, endurance: np.ndarray, states: np.ndarray, counts: np.ndarray
     ) -> np.ndarray:
         """(..., players): a table's values, interpolated at (..., players, levels) endurance."""
-        corners, weights = self.grid.corners(endurance)
         # One flat index is faster than an index on each of the table's four axes.
         everyone = np.arange(self.rules.players)
-        at_first_point = np.ravel_multi_index((everyone, 0, streaks, counts), table.shape)
+        at_first_point = everyone * table[0].size + states * table.shape[3] + counts
+        if self.grid.size == 1:
+            return table.take(at_first_point)
+        corners, weights = self.grid.corners(endurance)
         cells_per_point = table[0, 0].size
         at_corners = table.take(at_first_point[..., None] + corners * cells_per_point)
         return np.vecdot(at_corners, weights)
-
-
-def _along_grid(matrix: sparse.sparray, table: np.ndarray) -> np.ndarray:
-    """Apply a (players · points, players · points) matrix to a table's first two axes."""
-    flat = table.reshape(matrix.shape[1], -1)
-    return (matrix @ flat).reshape(table.shape)

@@ -8,15 +8,18 @@ from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 from math import comb
+from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import ArrayLike
 
 from ..checks import require_whole
 from ..fatigue.game import Game
-from ..fatigue.roster import Roster
+from ..fatigue.squad import Squad
 from . import lineups
 from .lineups import LineupRule
+from .minutes import equal_limits
+from .situation import Situation, half_start, streaks
 
 # The sizes up to which a card takes seconds and fits in memory.
 MAX_PLAYERS = 18
@@ -34,6 +37,16 @@ ENTER = 3
 KINDS_OF_BAN = 4
 
 
+class Call(NamedTuple):
+    """The rule that some players are on court at some time."""
+
+    name: str
+    players: np.ndarray
+    """(players,) bool."""
+    minutes: range
+    """As minutes played in the whole game."""
+
+
 @dataclass(eq=False)
 class Rules:
     """The arguments of `rotation_card`, with names spelt as the roster spells them.
@@ -41,22 +54,36 @@ class Rules:
     In every array derived here, minute 0 is the first minute that is still to be played.
     """
 
-    roster: Roster
+    roster: Squad
     game: Game
-    played: np.ndarray
-    """(players, minutes played) bool: the game so far, which has no columns before the start."""
+    situation: Situation
+    fewest: np.ndarray
+    most: np.ndarray
+    """(players,): the limits on each player's minutes in the whole game."""
     min_stint: int = 1
     min_rest: int = 1
+    max_stint: int | None = None
+    max_substitutions: int | None = None
+    max_stoppages: int | None = None
+    equal_time: bool = False
+    each_half: bool = False
     windows: Sequence[int] | None = None
     closers: Sequence[str] = ()
     closing_minutes: int = 2
     absent: Sequence[str] = ()
     together: Sequence[Sequence[str]] = ()
     apart: Sequence[Sequence[str]] = ()
+    always_one_of: Sequence[Sequence[str]] = ()
+    out_until_halftime: Sequence[str] = ()
+    # The last three come only from advice.
+    max_at_once: int | None = None
+    """The most players changed at a time, even in a break."""
+    calls: tuple[Call, ...] = ()
+    advised_lineups: tuple[LineupRule, ...] = ()
 
     def __post_init__(self) -> None:
         self.players = len(self.roster)
-        self.minutes_played = self.played.shape[1]
+        self.minutes_played = self.situation.minutes_played
         self.minutes_left = self.game.length - self.minutes_played
         self._require_within_limits()
         self._require_sound_arguments()
@@ -83,13 +110,16 @@ class Rules:
         require_whole("min_stint", self.min_stint, 1, MAX_STREAK)
         require_whole("min_rest", self.min_rest, 1, MAX_STREAK)
         require_whole("closing_minutes", self.closing_minutes, 1, MAX_MINUTES)
+        if self.max_stint is not None:
+            require_whole("max_stint", self.max_stint, 1)
+        for name in ("max_substitutions", "max_stoppages"):
+            if getattr(self, name) is not None:
+                require_whole(name, getattr(self, name), 0)
+        if game.halftime is None and (self.each_half or self.out_until_halftime):
+            raise ValueError("each_half and out_until_halftime need a game that has a halftime.")
         windows = [] if self.windows is None else self.windows
         if not isinstance(windows, Iterable) or not set(windows) <= set(range(game.length + 1)):
             raise ValueError(f"windows is a list of whole minutes played, 0 to {game.length}.")
-        miscounted = np.flatnonzero(self.played.sum(axis=0) != game.on_court)
-        if len(miscounted):
-            minute = miscounted[0] + 1
-            raise ValueError(f"played needs {game.on_court} on court in minute {minute}.")
 
     # Where the game stands
 
@@ -103,21 +133,37 @@ class Rules:
         """(players,) bool: who takes no further part."""
         return self.roster.mask(self.absent)
 
-    @cached_property
+    @property
     def last_lineup(self) -> np.ndarray:
         """(players,) bool: who played the latest minute. Before the game, nobody did."""
-        return self.played[:, -1] if self.is_replanning else np.zeros(self.players, bool)
+        return self.situation.on_court
+
+    @cached_property
+    def must_sit_now(self) -> np.ndarray:
+        """(players,) bool: the absent, and until halftime those who are out until then."""
+        return self.is_absent | self.roster.mask(self.out_until_halftime if self.halftime else ())
 
     @cached_property
     def vacancies(self) -> int:
-        """The places that must be filled now: all at the start, and later those of the absent."""
-        staying = self.last_lineup & ~self.is_absent
+        """The places that must be filled now: all at the start, and later of those who must sit."""
+        staying = self.last_lineup & ~self.must_sit_now
         return self.game.on_court - int(staying.sum())
+
+    @cached_property
+    def halftime(self) -> int:
+        """The minutes to play before halftime, or 0 if there is none to come."""
+        return max((self.game.halftime or 0) - self.minutes_played, 0)
+
+    @cached_property
+    def halves(self) -> np.ndarray:
+        """(halves, minutes) bool: the one or two that are left."""
+        is_first = np.arange(self.minutes_left) < self.halftime
+        return np.array([is_first, ~is_first] if self.halftime else [~is_first])
 
     # Substitutions
 
     @cached_property
-    def _is_window(self) -> np.ndarray:
+    def is_window(self) -> np.ndarray:
         """(minutes,) bool: whether the coach may choose to substitute before each minute."""
         if self.windows is None:
             return np.ones(self.minutes_left, bool)
@@ -130,28 +176,64 @@ class Rules:
         game = self.game
         given = map(game.swaps_before, range(self.minutes_played, game.length))
         limits = np.array([game.on_court if limit is None else limit for limit in given])
+        limits = limits.clip(max=self.max_at_once)
         if self.vacancies:  # Filling a vacancy needs neither a window nor a spare swap.
-            by_choice = limits[0] if self._is_window[0] else 0
+            by_choice = limits[0] if self.is_window[0] else 0
             limits[0] = max(self.vacancies, by_choice)
         return limits
+
+    @cached_property
+    def is_substitution(self) -> np.ndarray:
+        """(minutes,) bool: whether coming on counts as a substitution, as all but starting does."""
+        return np.arange(self.minutes_played, self.game.length) > 0
+
+    @cached_property
+    def budgets(self) -> np.ndarray:
+        """(2,): the substitutions and the stoppages that are left, besides filling vacancies."""
+        limits = (self.max_substitutions, self.max_stoppages)
+        unlimited = self.game.on_court * self.game.length
+        whole_game = np.array([unlimited if limit is None else limit for limit in limits])
+        if self.situation.is_exact:
+            left = (whole_game - count_changes(self.situation.grid)).clip(min=0)
+        else:  # Nobody has said how many were used, so the rest of the game gets its share.
+            left = np.ceil(whole_game * self.minutes_left / self.game.length).astype(int)
+        forced = self.vacancies if self.is_replanning else 0
+        return left + np.array([forced, forced > 0])
 
     # Each player's minutes
 
     @cached_property
-    def min_minutes(self) -> np.ndarray:
-        """(players,): the fewest minutes that each must still play. The absent owe none."""
-        given = self.roster.min_minutes
-        in_game = 0 if given is None else np.ceil(given)
-        still_owed = np.fmax(in_game - self.played.sum(axis=1), 0)  # fmax ignores a blank limit.
-        return np.where(self.is_absent, 0, still_owed)
+    def minutes_open(self) -> np.ndarray:
+        """(players,): the most that each could still play, given `most` and any time kept out."""
+        kept_out = np.where(self.is_absent, self.minutes_left, self.must_sit_now * self.halftime)
+        return (self.most - self.situation.minutes).clip(0, self.minutes_left - kept_out)
 
     @cached_property
-    def max_minutes(self) -> np.ndarray:
-        """(players,): the most minutes that each may still play."""
-        given = self.roster.max_minutes
-        in_game = np.inf if given is None else np.floor(given)
-        still_allowed = np.fmin(in_game - self.played.sum(axis=1), self.minutes_left)
-        return still_allowed.clip(min=0)
+    def minutes_to_play(self) -> tuple[np.ndarray, np.ndarray]:
+        """Two (players,) arrays: the fewest minutes that each must still play, and the most."""
+        played = self.situation.minutes
+        owed = np.where(self.is_absent, 0, (self.fewest - played).clip(min=0))
+        if not self.equal_time:
+            return owed, (self.most - played).clip(0, self.minutes_left)
+        total = played.sum() + self.game.on_court * self.minutes_left
+        chances = np.flatnonzero(self.is_window) + self.minutes_played
+        step = np.gcd.reduce([*chances, self.game.length])
+        fewest, most = equal_limits(played + owed, played + self.minutes_open, total, step)
+        return fewest - played, most - played
+
+    @cached_property
+    def owed_a_turn(self) -> np.ndarray:
+        """(players, halves) bool: who must still play in each of the halves that are left."""
+        is_owed = np.tile(self.each_half & ~self.is_absent, (len(self.halves), 1)).T
+        situation = self.situation
+        this_half = situation.past[:, half_start(self.game, self.minutes_played) :]
+        is_unknown = not situation.is_exact and not self.halftime
+        # Totals do not say who has played since halftime, so only those on court are sure to have.
+        has_played = this_half.any(axis=1) & (self.last_lineup if is_unknown else True)
+        is_owed[:, 0] &= ~has_played
+        if self.halftime:
+            is_owed[:, 0] &= ~self.roster.mask(self.out_until_halftime)
+        return is_owed
 
     # Lineups
 
@@ -174,8 +256,14 @@ class Rules:
             lineups.size_rule(self.players, self.game.on_court),
             *lineups.together_rules(self.roster, self.groups),
             *lineups.apart_rules(self.roster, self.apart),
+            *lineups.one_of_rules(self.roster, self._groups_with_someone_left()),
             *lineups.position_rules(self.roster, self.game),
+            *self.advised_lineups,
         ]
+
+    def _groups_with_someone_left(self) -> list[list[str]]:
+        left = ([name for name in names if name not in self.absent] for names in self.always_one_of)
+        return [names for names in left if names]
 
     @cached_property
     def legal_lineups(self) -> np.ndarray:
@@ -219,6 +307,11 @@ class Rules:
         minute = np.arange(self.minutes_left)
         for name in self.absent:
             yield f"{name} absent", self._ban(PLAY, roster.mask([name]))
+        for name in self.out_until_halftime:
+            first_half = minute < self.halftime
+            yield f"{name} out until halftime", self._ban(PLAY, roster.mask([name]), first_half)
+        for name, players, minutes in self.calls:
+            yield name, self._ban(SIT, players, np.isin(minute + self.minutes_played, minutes))
 
         starters = roster.mask(self.game.starters or ())
         closers = roster.mask(self.closers)
@@ -233,7 +326,7 @@ class Rules:
             yield f"{name} among the closers", self._ban(SIT, roster.mask([name]), is_closing)
 
     def _window_bans(self) -> tuple[str, np.ndarray]:
-        is_closed = ~self._is_window
+        is_closed = ~self.is_window
         if self.vacancies:
             is_closed[0] = False
         bans = self._ban(LEAVE, minutes=is_closed) | self._ban(ENTER, minutes=is_closed)
@@ -248,14 +341,15 @@ class Rules:
         late_entries = self._ban(ENTER, minutes=too_late_for_a_stint)
 
         # A stint or rest that is under way must reach its full length.
-        streak = self._current_streaks()[:, None] + minute
-        is_in_stint = self.last_lineup & ~self.is_absent
-        is_resting = ~self.last_lineup & self.played.any(axis=1)
+        grid = self.situation.grid  # Without a record, none is taken to be under way.
+        streak = streaks(grid)[:, None] + minute
+        is_in_stint = self.last_lineup & ~self.must_sit_now & grid.any(axis=1)
+        is_resting = ~self.last_lineup & grid.any(axis=1)
         yield self.stint_rule, late_entries | self._ban(SIT, is_in_stint, streak < self.min_stint)
         yield self.rest_rule, self._ban(PLAY, is_resting, streak < self.min_rest)
 
-    def _current_streaks(self) -> np.ndarray:
-        """(players,): for how many minutes in a row each has now been on court, or off it."""
-        is_as_now = self.played == self.last_lineup[:, None]
-        is_unbroken = np.logical_and.accumulate(is_as_now[:, ::-1], axis=1)
-        return is_unbroken.sum(axis=1)
+
+def count_changes(grid: np.ndarray) -> np.ndarray:
+    """(2,): the substitutions in a (players, minutes) bool grid, and the stoppages that they take."""
+    entries = (grid[:, 1:] & ~grid[:, :-1]).sum(axis=0)
+    return np.array([entries.sum(), np.count_nonzero(entries)])

@@ -2,9 +2,9 @@
 
 A partial schedule covers the first minutes of the plan. No way of completing it is worth more than
 
-    its exact value so far + each player's value to go at the prices + the prices' income to come.
+    its exact value so far + each player's value to go at the prices + the prices' income to come,
 
-All values here are in the units of `PlayerProblems`, in which a player's minute is worth at most 1.
+where the income includes the price of the substitutions and stoppages that it has not yet used.
 """
 
 from typing import NamedTuple
@@ -15,15 +15,13 @@ from .players import PlayerProblems
 from .prices import Prices
 from .rules import PLAY, SIT
 
-ILLEGAL = -1e5
+ILLEGAL = -1e4
 """The floor on a player's value to go. It is far below any legal total, yet small enough to be
 added to other values and taken away again without drowning them in rounding error."""
 TIE = 1e-9
 """Totals that differ by less than this are equal."""
 TIES_PER_RANK = 100
 """Bounds are ranked in steps of this many ties, so that rounding error does not order them."""
-GOOD_GAP = 0.01
-"""The planner stops once its schedule is proven to be within this share of the best one."""
 SHORTLIST = 6
 """How many times the beam's width is examined to fill it, since near-duplicates are removed."""
 HASH_BASE = 1_000_003
@@ -40,13 +38,8 @@ class Incumbent(NamedTuple):
     schedule: np.ndarray | None = None
     bound: float = -ILLEGAL
 
-    @property
-    def is_close_enough(self) -> bool:
-        """Whether there is a schedule, and it is proven to be within GOOD_GAP of the best."""
-        return self.schedule is not None and self.bound - self.total <= GOOD_GAP * abs(self.bound)
 
-
-class States(NamedTuple):
+class Players(NamedTuple):
     """Every player's state under each partial schedule.
 
     The arrays begin with the axes (schedules, players), or (moves, schedules, players) when they
@@ -54,7 +47,7 @@ class States(NamedTuple):
     """
 
     endurance: np.ndarray
-    streaks: np.ndarray
+    states: np.ndarray
     counts: np.ndarray
 
 
@@ -65,7 +58,9 @@ class Beam(NamedTuple):
     """(schedules, minutes so far): each lineup as a code, in which bit i stands for player i."""
     totals: np.ndarray
     """(schedules,): the exact value so far."""
-    states: States
+    budgets: np.ndarray
+    """(schedules, 2): the substitutions and the stoppages that are left."""
+    players: Players
 
 
 class Extensions(NamedTuple):
@@ -75,6 +70,7 @@ class Extensions(NamedTuple):
     """The partial schedule's place in the beam."""
     lineups: np.ndarray
     """The lineup's place among those that the minute allows."""
+    budgets: np.ndarray
     bounds: np.ndarray
 
 
@@ -87,7 +83,8 @@ class BeamSearch:
         self._everyone = np.arange(self.rules.players)
         self._bits = 1 << self._everyone
         self._penalties = problems.states.penalties(bans)
-        self._to_go, _ = problems.solve(prices.charges, bans)
+        self._to_go = problems.values_to_go(prices.charges, self._penalties)
+        self._budget_prices = prices.budgets
         self._income_after = prices.income.sum() - prices.income.cumsum()
         minutes = range(self.rules.minutes_left)
         self._lineups = [self._allowed_lineups(bans[:, :, minute]) for minute in minutes]
@@ -113,8 +110,8 @@ class BeamSearch:
         beam = self._empty_schedule()
         highest_dropped = -np.inf
         for minute in range(self.rules.minutes_left):
-            rewards = self.problems.rewards(beam.states.endurance)
-            outcomes = self._after_each_move(beam.states, minute)
+            rewards = self.problems.rewards(minute, *beam.players)
+            outcomes = self._after_each_move(beam.players, minute)
             extensions = self._extensions(beam, minute, rewards, outcomes, incumbent.total)
             if not len(extensions.bounds):
                 break
@@ -125,7 +122,8 @@ class BeamSearch:
             parents = extensions.parents[kept]
             playing = self._lineups[minute][extensions.lineups[kept]]  # (schedules, players)
             totals = beam.totals[parents] + np.vecdot(rewards[parents], playing)
-            beam = Beam(history, totals, self._after_lineups(outcomes, parents, playing))
+            players = self._after_lineups(outcomes, parents, playing)
+            beam = Beam(history, totals, extensions.budgets[kept], players)
 
         if beam.history.shape[1] == self.rules.minutes_left:
             incumbent = Incumbent(beam.totals.max(), self._best_schedule(beam), incumbent.bound)
@@ -133,36 +131,39 @@ class BeamSearch:
         return incumbent._replace(bound=min(incumbent.bound, proven))
 
     def _empty_schedule(self) -> Beam:
-        states = States(
-            endurance=self.problems.endurance_now[None],
-            streaks=self.problems.states.first_streak[None],
+        players = Players(
+            endurance=self.problems.worth.endurance[None],
+            states=self.problems.states.first[None],
             counts=np.zeros((1, self.rules.players), int),
         )
-        return Beam(history=np.zeros((1, 0), int), totals=np.zeros(1), states=states)
+        return Beam(np.zeros((1, 0), int), np.zeros(1), self.rules.budgets[None], players)
 
-    def _after_each_move(self, states: States, minute: int) -> States:
-        return States(
-            endurance=self.problems.next_endurance(states.endurance, minute),
-            streaks=self.problems.states.next_streak[:, states.streaks],
-            counts=self.problems.states.next_count[:, states.counts],
+    def _after_each_move(self, players: Players, minute: int) -> Players:
+        return Players(
+            endurance=self.problems.next_endurance(players.endurance, minute),
+            states=self.problems.states.following[minute][:, players.states],
+            counts=self.problems.next_count[:, players.counts],
         )
 
-    def _after_lineups(self, outcomes: States, parents: np.ndarray, playing: np.ndarray) -> States:
+    def _after_lineups(
+        self, outcomes: Players, parents: np.ndarray, playing: np.ndarray
+    ) -> Players:
         """For each player, the outcome of the move that the chosen lineup gives them."""
         moves = playing.astype(int)
         chosen = (moves, parents[:, None], self._everyone)
-        return States(*(outcome[chosen] for outcome in outcomes))
+        return Players(*(outcome[chosen] for outcome in outcomes))
 
     def _extensions(
-        self, beam: Beam, minute: int, rewards: np.ndarray, outcomes: States, to_beat: float
+        self, beam: Beam, minute: int, rewards: np.ndarray, outcomes: Players, to_beat: float
     ) -> Extensions:
         """The legal extensions whose upper bound reaches `to_beat`."""
         to_go = self.problems.look_up(self._to_go[minute + 1], *outcomes)
-        penalties = self._penalties[minute][:, self._everyone, beam.states.streaks]
+        penalties = self._penalties[minute][:, self._everyone, beam.players.states]
         if_sitting, if_playing = np.maximum(to_go + penalties, ILLEGAL)  # (schedules, players)
 
         # A bound is a sum over players: that of an empty court, plus what each of the lineup adds.
-        all_sitting = beam.totals + if_sitting.sum(axis=1) + self._income_after[minute]
+        income = self._income_after[minute] + beam.budgets @ self._budget_prices
+        all_sitting = beam.totals + if_sitting.sum(axis=1) + income
         lineups = self._lineups[minute]
         gains = (if_playing + rewards - if_sitting) @ lineups.T  # (schedules, lineups)
         gain_needed = to_beat - TIE - all_sitting
@@ -170,11 +171,13 @@ class BeamSearch:
         parents, choices = np.divmod(np.flatnonzero(is_promising), len(lineups))
 
         previous = beam.history[:, -1] if minute else self.rules.last_lineup[None] @ self._bits
-        coming_on = self._codes[minute][choices] & ~previous[parents]
-        within_swaps = np.bitwise_count(coming_on) <= self.rules.swap_limits[minute]
-        parents = parents[within_swaps]
-        choices = choices[within_swaps]
-        return Extensions(parents, choices, gains[parents, choices] + all_sitting[parents])
+        swaps = np.bitwise_count(self._codes[minute][choices] & ~previous[parents]).astype(int)
+        spent = np.column_stack([swaps, swaps > 0]) * self.rules.is_substitution[minute]
+        budgets = beam.budgets[parents] - spent
+        bounds = gains[parents, choices] + all_sitting[parents] - spent @ self._budget_prices
+        is_legal = (swaps <= self.rules.swap_limits[minute]) & (budgets >= 0).all(axis=1)
+        kept = np.flatnonzero(is_legal & (bounds > to_beat - TIE))
+        return Extensions(parents[kept], choices[kept], budgets[kept], bounds[kept])
 
     def _select(
         self, beam: Beam, minute: int, extensions: Extensions, width: int, memory: int

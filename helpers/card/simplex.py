@@ -21,11 +21,12 @@ class SimplexGrid:
     def __init__(self, levels: int, max_points: int) -> None:
         dimensions = levels - 1
         steps = 1
-        while comb(steps + 1 + dimensions, dimensions) <= max_points:
+        while dimensions and comb(steps + 1 + dimensions, dimensions) <= max_points:
             steps += 1
         self._steps = steps
 
-        coordinates = np.array(list(combinations_with_replacement(range(steps + 1), dimensions)))
+        choices = combinations_with_replacement(range(steps + 1), dimensions)
+        coordinates = np.array(list(choices), int)
         self.size = len(coordinates)
         self.points = np.diff(coordinates / steps, prepend=0, append=1)
         """(points, levels): the distributions on the grid."""

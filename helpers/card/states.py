@@ -1,66 +1,111 @@
 """The rules that one player can keep alone, as a state machine with two moves: SIT and PLAY."""
 
+from typing import NamedTuple
+
 import numpy as np
 from scipy.sparse.csgraph import connected_components
 
 from .rules import ENTER, LEAVE, PLAY, SIT, Rules
 
-NEVER = -1e9
+NEVER = -1e6
 """The value of a banned move. It stands for −inf, which a weight of zero would turn into NaN."""
 
 
+class State(NamedTuple):
+    """What the rules and the value model need to remember of a player, besides his minutes."""
+
+    is_on_court: bool
+    wait: int
+    """The minutes that must pass before he may come on, or go off."""
+    stint: int
+    """The minutes that he has been on, since coming on or since halftime."""
+    is_owed: bool
+    """Whether everyone must play in each half, and he has not yet played in this one."""
+
+
 class PlayerStates:
-    """What the rules need to remember of a player: a streak, and a count of minutes played.
+    """Every `State` that a player can reach, numbered, with the moves between them.
 
-    The streak says how long the player has been on the bench or on court, up to the point where a
-    change is allowed. With min_rest=2 and min_stint=3 there are five:
-
-        streak     0        1                2        3        4
-        meaning    sat 1    sat 2 or more    on 1     on 2     on 3 or more
-
-    The count starts at 0, and stops rising once no limit on minutes can tell the difference.
-    Unless `counts_minutes`, it is always 0 and those limits are not enforced here.
+    Stints are counted up to the longest allowed, or without end if `values_stints`.
     """
 
-    def __init__(self, rules: Rules, counts_minutes: bool) -> None:
+    def __init__(self, rules: Rules, values_stints: bool) -> None:
+        self.rules = rules
         teammates = _kept_together(rules)
         self.bans = _combined_bans(rules, teammates)
         """(4, players, minutes) bool: the bans of all the rules."""
-
-        self.streaks = rules.min_rest + rules.min_stint
-        streak = np.arange(self.streaks)
-        full_rest = rules.min_rest - 1
-        first_on_court = rules.min_rest
-        full_stint = self.streaks - 1
-        self.is_on_court = streak >= first_on_court
-        """(streaks,) bool."""
-        self._must_continue = (streak != full_rest) & (streak != full_stint)
-        after_sitting = np.where(self.is_on_court, 0, np.minimum(streak + 1, full_rest))
-        after_playing = np.clip(streak + 1, first_on_court, full_stint)
-        self.next_streak = np.array([after_sitting, after_playing])
-        """(moves, streaks): the streak after each move."""
-        self.first_streak = np.where(rules.last_lineup, full_stint, full_rest)
-        """(players,). A streak from before the plan counts as full, since `bans` completes it."""
-
         # Players who are kept together play the same minutes, so the tightest limits bind them all.
-        fewest = np.where(teammates, rules.min_minutes, 0).max(axis=1)
-        most = np.where(teammates, rules.max_minutes, np.inf).min(axis=1)
-        highest = _highest_count(fewest, most, rules.minutes_left) if counts_minutes else 0
-        self.counts = highest + 1
-        count = np.arange(self.counts)
-        self.next_count = np.array([count, np.minimum(count + 1, highest)])
-        """(moves, counts): the count after each move."""
-        breaks_a_limit = (count < fewest[:, None]) | (count > most[:, None])
-        self.final_penalties = NEVER * (breaks_a_limit & counts_minutes)
-        """(players, counts): NEVER where the game may not end on that count, and otherwise 0."""
+        fewest, most = rules.minutes_to_play
+        self.fewest = np.where(teammates, fewest, 0).max(axis=1)
+        self.most = np.where(teammates, most, np.inf).min(axis=1)
+
+        longest_possible = rules.game.halftime or rules.game.length
+        longest_valued = longest_possible - 1 if values_stints else 0
+        longest_allowed = rules.max_stint or longest_possible
+        self._has_max_stint = longest_allowed < longest_possible
+        self._longest = longest_allowed if self._has_max_stint else longest_valued
+
+        first = self._first_states()
+        states = self._reachable_from(first)
+        number = {state: place for place, state in enumerate(states)}
+        self.size = len(states)
+        self.first = np.array([number[state] for state in first])
+        """(players,)."""
+        self.is_on_court, self._wait, self.stint, self._is_owed = map(
+            np.array, zip(*states, strict=True)
+        )
+
+        after = np.array([[number[self._after(s, move)] for s in states] for move in (SIT, PLAY)])
+        self.following = np.tile(after, (rules.minutes_left, 1, 1))
+        """(minutes, moves, states): the state after each move."""
+        if rules.halftime:
+            rested = np.array([number[self._after_halftime(state)] for state in states])
+            self.following[rules.halftime - 1] = rested[after]
+
+    def _first_states(self) -> list[State]:
+        """Where each player stands now. Nobody waits, because `bans` finish what is under way."""
+        rules = self.rules
+        stints = rules.situation.stints.clip(max=self._longest).tolist()
+        on_court = rules.last_lineup.tolist()
+        owed = rules.owed_a_turn[:, 0].tolist()
+        return [State(on, 0, *rest) for on, *rest in zip(on_court, stints, owed, strict=True)]
+
+    def _after(self, state: State, move: int) -> State:
+        plays = move == PLAY
+        shortest = self.rules.min_stint if plays else self.rules.min_rest
+        is_change = plays != state.is_on_court
+        return State(
+            is_on_court=plays,
+            wait=shortest - 1 if is_change else max(state.wait - 1, 0),
+            stint=min(state.stint + 1, self._longest) if plays else 0,
+            is_owed=state.is_owed and not plays,
+        )
+
+    def _after_halftime(self, state: State) -> State:
+        return state._replace(stint=0, is_owed=self.rules.each_half)
+
+    def _reachable_from(self, first: list[State]) -> list[State]:
+        found = set(first)
+        frontier = found
+        while frontier:
+            following = {self._after(state, move) for state in frontier for move in (SIT, PLAY)}
+            if self.rules.halftime:
+                following |= set(map(self._after_halftime, frontier))
+            frontier = following - found
+            found = found | frontier
+        return sorted(found)
 
     def penalties(self, bans: np.ndarray) -> np.ndarray:
-        """(minutes, moves, players, streaks): NEVER where the move is illegal, and otherwise 0."""
+        """(minutes, moves, players, states): NEVER where the move is illegal, and otherwise 0."""
         banned = bans.transpose(0, 2, 1)[..., None]  # (4, minutes, players, 1)
-        cannot_leave = self.is_on_court & (banned[LEAVE] | self._must_continue)
-        cannot_enter = ~self.is_on_court & (banned[ENTER] | self._must_continue)
-        cannot_sit = banned[SIT] | cannot_leave
-        cannot_play = banned[PLAY] | cannot_enter
+        must_wait = self._wait > 0
+        cannot_sit = banned[SIT] | self.is_on_court & (banned[LEAVE] | must_wait)
+        cannot_play = banned[PLAY] | ~self.is_on_court & (banned[ENTER] | must_wait)
+        if self._has_max_stint:
+            cannot_play |= self.stint == self._longest
+        for half, is_owed in zip(self.rules.halves, self.rules.owed_a_turn.T, strict=True):
+            last_minute = np.flatnonzero(half)[-1]
+            cannot_sit[last_minute] |= np.outer(is_owed, self._is_owed)
         return NEVER * np.stack([cannot_sit, cannot_play], axis=1)
 
 
@@ -85,10 +130,3 @@ def _combined_bans(rules: Rules, teammates: np.ndarray) -> np.ndarray:
     for change in (LEAVE, ENTER):
         bans[change, :, 1:] |= too_few_swaps
     return bans
-
-
-def _highest_count(fewest: np.ndarray, most: np.ndarray, minutes_left: int) -> int:
-    """The count that reaches every player's minimum and passes every maximum that can bind."""
-    past_every_maximum = (most[most < minutes_left] + 1).max(initial=0)
-    needed = max(fewest.max(), past_every_maximum)
-    return int(min(needed, minutes_left))

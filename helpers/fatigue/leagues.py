@@ -8,7 +8,7 @@ from typing import Any
 class Advice:
     """What a rotation card keeps to unless the coach says otherwise. These are not league rules.
 
-    The first four are in minutes of play.
+    Stints, rests and minutes are in minutes of play.
     """
 
     min_stint: int
@@ -16,8 +16,12 @@ class Advice:
     max_stint: int
     max_minutes: int
     max_substitutions: int
-    min_minutes: int = 0
-    """What every player gets."""
+    min_minutes: int
+    """What each player in the rotation gets."""
+    rotation: int | None = 8
+    """The best this many are in the rotation; None is everyone."""
+    max_at_once: int | None = 3
+    """The most players changed at a time."""
     window_every: int | None = None
     """The minutes between chances to substitute; None is after every minute."""
     each_half: bool = False
@@ -62,12 +66,21 @@ class League:
         }
 
 
-FORTY_MINUTES = Advice(min_stint=4, min_rest=3, max_stint=12, max_minutes=34, max_substitutions=20)
+FORTY_MINUTES = Advice(
+    min_stint=4, min_rest=3, max_stint=12, max_minutes=32, max_substitutions=20, min_minutes=8
+)
 
 LEAGUES = {
     "nba": League(
         {"name": "NBA", "periods": 4, "minutes": 12, "foul_limit": 6},
-        Advice(min_stint=4, min_rest=3, max_stint=12, max_minutes=38, max_substitutions=24),
+        Advice(
+            min_stint=4,
+            min_rest=3,
+            max_stint=12,
+            max_minutes=38,
+            max_substitutions=24,
+            min_minutes=10,
+        ),
         timeouts_in_period=(6, 9),
     ),
     "wnba": League(
@@ -98,7 +111,14 @@ LEAGUES = {
             "break_minutes": 10,
             "quarter_break_minutes": 1,
         },
-        Advice(min_stint=3, min_rest=2, max_stint=12, max_minutes=28, max_substitutions=18),
+        Advice(
+            min_stint=3,
+            min_rest=2,
+            max_stint=12,
+            max_minutes=26,
+            max_substitutions=18,
+            min_minutes=6,
+        ),
     ),
     "youth": League(
         {
@@ -116,6 +136,8 @@ LEAGUES = {
             max_minutes=24,
             max_substitutions=30,
             min_minutes=8,
+            rotation=None,
+            max_at_once=None,
             window_every=4,
             each_half=True,
             first_five=False,
@@ -129,6 +151,8 @@ LEAGUES = {
             max_stint=5,
             max_minutes=9,
             max_substitutions=8,
+            min_minutes=4,
+            rotation=None,
             first_five=False,
         ),
         timeouts_in_period=(3, 6),

@@ -9,7 +9,9 @@ from itertools import combinations, groupby
 import numpy as np
 
 from helpers import Game
+from helpers.card.minutes import stated_limits
 from helpers.card.rules import Rules
+from helpers.card.situation import from_grid
 from helpers.fatigue import decay_matrix, defense_weights, random_roster, recovery_matrix
 from helpers.fatigue.endurance import rest_matrix
 
@@ -166,5 +168,7 @@ def solvable_case(seed):
 
 def as_rules(roster, game, rules):
     """The options in the form that the planner's steps take."""
-    nothing_played = {"played": np.zeros((len(roster), 0), bool)}
-    return Rules(roster, game, **(nothing_played | rules))
+    options = dict(rules)
+    situation = from_grid(roster, game, options.pop("played", None))
+    limits = stated_limits(roster, max_minutes=None, waive_min_minutes=False)
+    return Rules(roster, game, situation, *limits, **options)

@@ -13,7 +13,7 @@ from tests.card.brute_force import as_rules, is_legal, solvable_case
 def test_the_integer_programs_schedule_is_legal(seed):
     roster, game, options, _ = solvable_case(seed)
     rules = as_rules(roster, game, options)
-    schedule = np.hstack([rules.played, any_schedule(rules)])
+    schedule = np.hstack([rules.situation.grid, any_schedule(rules)])
     assert is_legal(roster, game, options, schedule)
 
 

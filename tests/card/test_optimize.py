@@ -3,18 +3,20 @@ import pytest
 
 from helpers import Game, rotation_card
 from helpers.card.optimize import Effort, optimize
+from helpers.card.worth import worth_of
 from helpers.fatigue import Schedule, expected_by_minute, random_roster
 from tests.card.brute_force import as_rules, is_legal, solvable_case
 
-LEAST_EFFORT = Effort(beam_work=0, pricing_rounds=1, repricing_rounds=1)
+LEAST_EFFORT = Effort(beam_work=0, pricing_steps=1, repricing_steps=1)
 """A beam of one partial schedule, at prices that are only a first guess."""
 
 
 def starved(roster, game, options):
     """The whole game's schedule, total and upper bound at the least effort."""
     rules = as_rules(roster, game, options)
-    solution = optimize(rules, LEAST_EFFORT)
-    schedule = np.hstack([rules.played, solution.schedule])
+    worth = worth_of(roster, game, rules.situation, None, rules.is_absent)
+    solution = optimize(rules, worth, LEAST_EFFORT)
+    schedule = np.hstack([rules.situation.grid, solution.schedule])
     by_minute = expected_by_minute(roster, game, Schedule(schedule))
     already_earned = by_minute[: rules.minutes_played].sum()
     return schedule, by_minute.sum(), already_earned + solution.upper_bound
