@@ -23,7 +23,7 @@ def key(heading: str) -> str:
 @cache
 def _bare_key(heading: object) -> str:
     """`key` without its word breaks, so that gameId and GAME_ID are one heading."""
-    return key(str(heading)).replace("_", "")
+    return key(str(heading)).replace("_", "") or str(heading).strip()  # "#" has no words
 
 
 @dataclass(frozen=True, eq=False)

@@ -36,7 +36,8 @@ def refuse_stray_delimiters(
             subject_at = places[layout.subject][0]
             subject = row[subject_at] if subject_at < len(row) else ""
             where += f" ({subject})"
-        joined = _with_a_decimal_comma(row, required) if delimiter == "," else {}
+        suspects = len(header) if len(row) > len(header) else required
+        joined = _with_a_decimal_comma(row, suspects) if delimiter == "," else {}
         # A row that still fits the header may just fill a column that the others leave off.
         likely = [
             decimal

@@ -52,7 +52,9 @@ def test_a_roster_as_a_coach_keeps_it(saved):
 )
 def test_a_bad_row_is_named(saved, row, message):
     with pytest.raises(ValueError, match=message):
-        read_roster(saved(f"{HEADER},min_minutes,max_minutes,value_medium\n{OTHERS}{row}"))
+        read_roster(
+            saved(f"{HEADER},min_minutes,max_minutes,value_medium\n{OTHERS}{row}"), on_court=5
+        )
 
 
 def test_a_misspelt_limit_is_not_ignored(saved):

@@ -2,6 +2,7 @@
 
 from difflib import get_close_matches
 from itertools import product
+from typing import NamedTuple
 
 from ...fatigue.endurance import DEFENSES
 from ...tables import Layout, Sheet, key
@@ -9,8 +10,13 @@ from ...tables import Layout, Sheet, key
 TIMES = (*DEFENSES, "recovery")
 """The columns that hold a player's five test times."""
 VALUES = ("value", "value_medium", "value_low")
-_OPTIONAL = (*VALUES, "position", "min_minutes", "max_minutes", "usual_minutes")
-_COLUMNS = (*TIMES, *_OPTIONAL, "number", "rating", "grade", "sd", "fitness", "foul_rate", "fouls")
+SQUAD = ("player", "number", "position", "min_minutes", "max_minutes", "usual_minutes")
+"""The columns that any kind of roster may have."""
+RATED = ("sd", "fitness", "foul_rate", "position_inferred")
+"""The optional columns of a roster in points."""
+_COLUMNS = (*SQUAD, *TIMES, *VALUES, "rating", "grade", *RATED)
+_OPTIONAL = (*VALUES, "position", "min_minutes", "max_minutes", "usual_minutes", "fitness")
+"""The columns that a misspelt heading would drop without an error."""
 
 _MINUTE_WORDS = ("minutes", "minute", "mins", "min")
 _TIME_WORDS = (*_MINUTE_WORDS, "time", "mpg")
@@ -29,12 +35,13 @@ def _with_minutes(*words: str) -> list[str]:
 
 
 _SPELLINGS = {
-    "player": ["name", "player name"],
+    "player": ["name", "player name", "athlete", "athlete name"],
     "full_court": ["full court press", "press"],
     "man_to_man": ["man"],
     "recovery": ["recovery time"],
     "value": ["value high", "values"],
-    "number": ["no", "jersey"],
+    "number": ["#", "##", "no", "jersey", "jersey number"],
+    "usual_minutes": ["usual", "usual min", "usual mins"],
     "position": ["pos", "positions"],
     # "Min" alone is not here: on a page of statistics it means the minutes played.
     "min_minutes": [
@@ -46,6 +53,48 @@ _SPELLINGS = {
     ],
     "max_minutes": [*_CAP_WORDS, *_with_minutes(*_CAP_WORDS, "most", "restriction")],
 }
+
+
+class Spellings(NamedTuple):
+    """A statistic's headings, in lower case and with nothing between their words."""
+
+    totals: list[str]
+    """These may hold figures by the game too; the numbers must tell."""
+    per_game: list[str]
+
+
+def _statistic(totals: str, per_game: str = "") -> Spellings:
+    """Each of the `totals` is also by the game if it ends as in "PTS/G" or "points per game"."""
+    endings = ("g", "gm", "pg", "pergame")
+    with_ending = [name + ending for name, ending in product(totals.split(), endings)]
+    return Spellings(totals.split(), per_game.split() + with_ending)
+
+
+STATISTICS = {
+    "games": Spellings(["gp", "g", "games", "gamesplayed"], []),
+    "games_and_starts": Spellings(["gpgs"], []),
+    "minutes": _statistic("min mins mp minutes", "mpg"),
+    "points": _statistic("pts points", "ppg"),
+    "field_goals": _statistic("fgfga fgmfga fgma fg"),
+    "field_goals_made": _statistic("fgm fg"),
+    "field_goals_tried": _statistic("fga"),
+    "threes": _statistic("3pt3pta 3fgfga 3fg3fga 3pm3pa 3p3pa 3pma 3ptma 3pt 3fg"),
+    "threes_made": _statistic("3pm 3ptm 3fgm fg3m 3p 3pt 3fg"),
+    "threes_tried": _statistic("3pa 3pta 3fga fg3a"),
+    "frees": _statistic("ftfta ftmfta ftma ft"),
+    "frees_made": _statistic("ftm ft"),
+    "frees_tried": _statistic("fta"),
+    "offensive_rebounds": _statistic("oreb orb off or", "offr"),
+    "defensive_rebounds": _statistic("dreb drb def dr", "defr"),
+    "rebounds": _statistic("reb trb rebounds tot", "rpg"),
+    "assists": _statistic("ast assists a", "apg"),
+    "steals": _statistic("stl steals", "spg"),
+    "blocks": _statistic("blk blocks", "bpg"),
+    "turnovers": _statistic("tov to turnovers", "tpg"),
+    "fouls": _statistic("pf fouls", "fpg"),
+}
+"""These are looked up among the sheet's other columns, since a table may have one twice, as a total
+and by the game, and since weights name a column by its own heading."""
 
 
 def _aliases() -> dict[str, str]:
@@ -63,7 +112,7 @@ def _layout(*required: str) -> Layout:
     return Layout(
         "roster",
         required=["player", *required],
-        optional=[column for column in _COLUMNS if column not in required],
+        optional=[column for column in _COLUMNS if column not in ("player", *required)],
         aliases=_aliases(),
         blanks=[""],  # "NA" or "None" could be a player's name
         by_hand=True,
@@ -71,7 +120,8 @@ def _layout(*required: str) -> Layout:
     )
 
 
-LAYOUTS = [_layout(*TIMES), _layout("rating"), _layout("grade")]
+_RATED_BY = ("rating", "grade", "value", "pts", "points", "ppg", "pts_g", "points_per_game")
+LAYOUTS = [_layout(*TIMES), *map(_layout, _RATED_BY)]
 """A header row has a column of names, and something by which to rate the players."""
 
 
@@ -82,7 +132,7 @@ def refuse_near_misses(sheet: Sheet) -> None:
     """
     absent = [column for column in _OPTIONAL if column not in sheet.headings]
     for column, heading in sheet.headings.items():
-        if column in ("player", *_COLUMNS):
+        if column in _COLUMNS:
             continue
         meant = _probable_meaning(column, sheet, absent)
         if meant in absent:

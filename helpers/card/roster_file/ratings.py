@@ -5,12 +5,12 @@ import warnings
 import numpy as np
 import pandas as pd
 
+from ...season.forecast.team_roster import foul_rates
 from ...tables import Sheet
 from ..rated import RatedRoster
+from .season_stats import SeasonStats
 from .squad import read_squad
 
-RATED_COLUMNS = ("sd", "fitness", "foul_rate", "fouls", "position_inferred")
-"""The optional columns of a roster in points."""
 MAX_RATING = 20
 """Nobody is worth this many points a game, so a larger number is on some other scale."""
 GRADES = (1, 10)
@@ -21,10 +21,13 @@ ASSUMED_SD = 1.5
 """Of a rating that comes with none: about that of a rating from a season of play-by-play."""
 FADE_BY_FITNESS = (1.5, 0.5)
 """The multiple of the league's fade that is assumed at the lowest fitness and at the highest."""
-MAX_FOUL_RATE = 1
+_FITNESS_NOTE = "Fitness 10 is assumed to halve the fade over a game, and 1 to add half."
+MOST_FOULS = 6
+"""In a game of any league."""
+INFERRED_NOTE = "Positions are inferred from box-score counts."
 
 
-def from_ratings(sheet: Sheet) -> RatedRoster:
+def from_ratings(sheet: Sheet, stats: SeasonStats) -> RatedRoster:
     """The roster in a sheet with the column rating."""
     ratings = sheet.numbers("rating")
     sheet.require(
@@ -39,31 +42,44 @@ def from_ratings(sheet: Sheet) -> RatedRoster:
             "If they are marks out of 10, head the column grade.",
             stacklevel=2,
         )
-    note = "Ratings are as given: points of margin in a whole game, against an average player."
-    return rated_roster(sheet, ratings, note)
+    note = "Ratings are points of margin in a whole game, against an average player."
+    if sheet.cells["position_inferred"].str.casefold().eq("true").any():
+        note += f" {INFERRED_NOTE}"
+    return rated_roster(sheet, stats, ratings, note)
 
 
-def from_grades(sheet: Sheet) -> RatedRoster:
+def from_grades(sheet: Sheet, stats: SeasonStats) -> RatedRoster:
     """The roster in a sheet with the column grade."""
     ratings = POINTS_A_GRADE * (_read_grades(sheet, "grade") - AVERAGE_GRADE)
     note = (
         f"Each step of a grade is assumed to be worth {POINTS_A_GRADE} point of margin in a whole "
         f"game, and {AVERAGE_GRADE} to be an average player."
     )
-    return rated_roster(sheet, ratings, note)
+    return rated_roster(sheet, stats, ratings, note)
 
 
-def rated_roster(sheet: Sheet, ratings: pd.Series, scale_note: str) -> RatedRoster:
-    """A roster with these ratings, and with whatever else the sheet says of the players."""
-    sd = sheet.numbers("sd", blank=ASSUMED_SD)
-    sheet.require(sd.between(0, MAX_RATING), "sd", f"must be from 0 to {MAX_RATING} points")
-    fitness = np.interp(_read_grades(sheet, "fitness", AVERAGE_GRADE), GRADES, FADE_BY_FITNESS)
+def rated_roster(
+    sheet: Sheet,
+    stats: SeasonStats,
+    ratings: pd.Series,
+    scale_note: str,
+    sd: pd.Series | float = ASSUMED_SD,
+    usual_minutes: pd.Series | None = None,
+) -> RatedRoster:
+    """A roster with these ratings. The sheet's own sd and usual minutes come before those given."""
+    squad = read_squad(sheet, stats.usual_minutes if usual_minutes is None else usual_minutes)
+    errors = sheet.numbers("sd", blank=np.nan).fillna(sd)
+    sheet.require(errors.between(0, MAX_RATING), "sd", f"must be from 0 to {MAX_RATING} points")
+    fitness = None
+    if "fitness" in sheet.headings:
+        fitness = np.interp(_read_grades(sheet, "fitness", AVERAGE_GRADE), GRADES, FADE_BY_FITNESS)
+        scale_note += f" {_FITNESS_NOTE}"
     return RatedRoster(
-        **read_squad(sheet),
+        **squad,
         ratings=ratings.to_numpy(),
-        sd=sd.to_numpy(),
-        fitness=fitness if "fitness" in sheet.headings else None,
-        foul_rates=_read_foul_rates(sheet),
+        sd=errors.to_numpy(),
+        fitness=fitness,
+        foul_rates=_read_foul_rates(sheet, stats, squad.get("usual_minutes")),
         scale_note=scale_note,
     )
 
@@ -74,8 +90,20 @@ def _read_grades(sheet: Sheet, column: str, blank: float | None = None) -> pd.Se
     return grades
 
 
-def _read_foul_rates(sheet: Sheet) -> np.ndarray | None:
+def _read_foul_rates(
+    sheet: Sheet, stats: SeasonStats, usual_minutes: tuple[float, ...] | None
+) -> np.ndarray | None:
+    """Fouls a minute: as typed, or else from a season's fouls, or else from those of one game."""
     rates = sheet.numbers("foul_rate", blank=np.nan)
-    per_game = sheet.numbers("fouls", blank=np.nan)
-    rates = rates.fillna(per_game / sheet.minutes("usual_minutes", blank=np.nan))
+    problem = "must be fouls a minute, from 0 to 1. Fouls a game go under the heading fouls"
+    sheet.require(rates.isna() | rates.between(0, 1), "foul_rate", problem)
+    column = stats.column("fouls")
+    if column and stats.minutes is not None:
+        rates = rates.fillna(foul_rates(stats.total("fouls"), stats.minutes))
+    elif column and usual_minutes is not None:
+        stats.used.add(column)
+        fouls = sheet.numbers(column, blank=np.nan)
+        problem = f"must be fouls a game, from 0 to {MOST_FOULS}"
+        sheet.require(fouls.isna() | fouls.between(0, MOST_FOULS), column, problem)
+        rates = rates.fillna((fouls / np.maximum(usual_minutes, 1)).clip(upper=1))
     return rates.to_numpy() if rates.notna().any() else None

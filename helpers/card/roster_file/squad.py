@@ -7,15 +7,14 @@ import pandas as pd
 
 from ...tables import Sheet, unguarded
 
-SQUAD_COLUMNS = ("player", "number", "position", "min_minutes", "max_minutes", "usual_minutes")
 MAX_NAME_LENGTH = 40
 """A longer name would not fit on the printed card."""
 LONGEST_GAME = 60
 """In minutes. More than this is a season's total, and not a game's."""
 
 
-def read_squad(sheet: Sheet) -> dict[str, Any]:
-    """The fields of a `Squad`, for those of SQUAD_COLUMNS that the sheet has."""
+def read_squad(sheet: Sheet, usual_minutes: pd.Series | None = None) -> dict[str, Any]:
+    """The fields of a `Squad` that the sheet gives. `usual_minutes` fill in where it has none."""
     names = _read_names(sheet)
     fewest = _read_minutes(sheet, "min_minutes", blank=0)
     most = _read_minutes(sheet, "max_minutes", blank=np.inf)
@@ -32,11 +31,14 @@ def read_squad(sheet: Sheet) -> dict[str, Any]:
         "position": ("positions", sheet.text("position", blank="")),
         "min_minutes": ("min_minutes", fewest),
         "max_minutes": ("max_minutes", most),
-        "usual_minutes": ("usual_minutes", usual),
     }
     for column, (field, cells) in optional.items():
         if column in sheet.headings:
             fields[field] = tuple(cells)
+    if usual_minutes is not None:
+        usual = usual.fillna(usual_minutes)
+    if usual.notna().any():
+        fields["usual_minutes"] = tuple(usual)
     return fields
 
 

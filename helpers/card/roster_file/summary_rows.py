@@ -1,36 +1,54 @@
-"""The rows of totals and averages that a spreadsheet adds, which must not become players."""
+"""The rows of totals and averages that a table may have, which must not become players."""
+
+import warnings
+from collections.abc import Sequence
 
 import numpy as np
 import pandas as pd
 
 from ...tables import Sheet
-from .headings import TIMES
 
-_LABEL = r"((grand|team|squad|overall) )*(totals?|sum|averages?|avg|mean|team)[.:]?"
+_LABEL = (
+    r"((grand|team|tm|squad|overall|school|season|league|opponents?|opp\.?) )*"
+    r"(totals?|sum|averages?|avg|mean|team|opponents?)[.:]*"
+)
 _ROUNDING = 0.01
 """The share by which a rounded total or average may differ from the exact one."""
+_COLUMNS_TO_PROVE_A_SUM = 2
+_COLUMNS_TO_PROVE_A_MEAN = 3
+"""In fewer columns than these, a real player can equal the others' sum or mean by chance."""
 
 
-def find_summary_rows(sheet: Sheet) -> pd.Series:
-    """True for each row that is labelled as a summary, or whose times are the others' total.
+def find_summary_rows(sheet: Sheet, columns: Sequence[str]) -> pd.Series:
+    """True for each row that is labelled as a summary, or whose `columns` are the others' total.
 
     Only the first and last rows are judged by their numbers. A row that equals the others' mean
     could be a real player's, so it raises an error that asks the user to settle the matter.
     """
-    is_summary = sheet.text("player").str.fullmatch(_LABEL, case=False)
+    is_summary = sheet.cells["player"].str.fullmatch(_LABEL, case=False)
+    # A label that spans two cells of a web page is pasted into the first.
+    is_summary |= sheet.cells["number"].str.fullmatch(_LABEL, case=False)
     rest = sheet.only(~is_summary)
-    times = pd.DataFrame({test: rest.minutes(test, blank=np.nan, bad=np.nan) for test in TIMES})
-    times = times.dropna(axis=1, how="all")
+    numbers = pd.DataFrame({name: rest.minutes(name, blank=np.nan, bad=np.nan) for name in columns})
+    numbers = numbers.dropna(axis=1)
     # With so few different rows, a real player can easily equal the others' mean or total.
-    if times.empty or len(times.drop_duplicates()) <= 2:
+    if numbers.empty or len(numbers.drop_duplicates()) <= 2:
         return is_summary
 
-    for row in (times.index[0], times.index[-1]):
-        others = times.drop(row)
-        if np.allclose(times.loc[row], others.sum(), rtol=_ROUNDING):
+    for row in (numbers.index[0], numbers.index[-1]):
+        own = numbers.loc[row]
+        others = numbers.drop(row)
+        is_sum = np.allclose(own, others.sum(), rtol=_ROUNDING)
+        is_mean = np.allclose(own, others.mean(), rtol=_ROUNDING)
+        is_like_another = (others == own).all(axis=1).any()
+        if is_sum and len(own) >= _COLUMNS_TO_PROVE_A_SUM:
             is_summary[row] = True
-        elif np.allclose(times.loc[row], others.mean(), rtol=_ROUNDING):
+        elif is_mean and len(own) >= _COLUMNS_TO_PROVE_A_MEAN:
             _require_own_value(rest, row)
+        elif (is_sum or is_mean) and own.any() and not is_like_another:
+            what = "sum" if is_sum else "mean"
+            doubt = f"this is the {what} of the other rows. If it is no player, delete it"
+            warnings.warn(str(sheet.error(row, own.index[0], doubt)), stacklevel=2)
     return is_summary
 
 

@@ -12,10 +12,13 @@ from ...fatigue.roster import Roster
 from ...fatigue.value import player_values
 from ...tables import Sheet, key
 from .headings import TIMES
+from .season_stats import SeasonStats
 from .squad import read_squad
 
 MAX_TEST_MINUTES = 120
 """A longer test time is more likely a number of seconds than of minutes."""
+SHRINKAGE_MINUTES = 400
+"""Ten games: the weight of what a player's minutes suggest, beside his own measures."""
 RATINGS = {
     "efficiency": metrics.efficiency,
     "game_score": metrics.game_score,
@@ -25,24 +28,30 @@ RATINGS = {
 BOX_SCORE = ("pts", "fgm", "fga", "ftm", "fta", "oreb", "dreb", "ast", "stl", "blk", "tov", "pf")
 
 
-def from_test_times(sheet: Sheet, weights: Mapping[str, float] | None) -> Roster:
+def from_test_times(
+    sheet: Sheet, stats: SeasonStats, weights: Mapping[str, float] | None
+) -> Roster:
     """The roster in a sheet with the columns TIMES, and with either values or `weights`."""
-    squad = read_squad(sheet)
+    if weights is None:
+        squad = read_squad(sheet)
+        fresh_values = _typed_values(sheet)
+    else:
+        squad = read_squad(sheet, stats.usual_minutes)
+        fresh_values = _weighted_values(sheet, weights, stats.minutes)
     times = {column: sheet.minutes(column) for column in TIMES}
     for column, minutes in times.items():
         in_range = (minutes > 0) & (minutes <= MAX_TEST_MINUTES)
         sheet.require(in_range, column, f"must be above 0 and at most {MAX_TEST_MINUTES} minutes")
     return Roster(
         **squad,
-        values=_read_values(sheet, weights),
+        values=_read_values(sheet, fresh_values),
         exhaustion=np.column_stack([times[defense] for defense in DEFENSES]),
         recovery=times["recovery"].to_numpy(),
     )
 
 
-def _read_values(sheet: Sheet, weights: Mapping[str, float] | None) -> np.ndarray:
+def _read_values(sheet: Sheet, high: pd.Series) -> np.ndarray:
     """(players, 3): each player's value at High, Medium and Low."""
-    high = _typed_values(sheet) if weights is None else _weighted_values(sheet, weights)
     # Blanks take the dissertation's two thirds and one third, with Low held at or below Medium.
     medium = sheet.numbers("value_medium", blank=np.nan).fillna(high * 2 / 3)
     low = sheet.numbers("value_low", blank=np.nan).fillna(np.minimum(high / 3, medium))
@@ -76,22 +85,38 @@ def _holds_a_number(sheet: Sheet, column: str) -> bool:
 
 
 def _typed_values(sheet: Sheet) -> pd.Series:
-    if "value" not in sheet.headings:
-        raise ValueError(f"{sheet.name} needs a column headed value, or a row named weights.")
     values = sheet.numbers("value")
     sheet.require(values >= 0, "value", "is negative; values start from 0")
     return values
 
 
-def _weighted_values(sheet: Sheet, weights: Mapping[str, float]) -> pd.Series:
+def _weighted_values(
+    sheet: Sheet, weights: Mapping[str, float], minutes: pd.Series | None
+) -> pd.Series:
     """Values by the additive model, where a negative weight means that less is better."""
     measures = pd.DataFrame(index=sheet.cells.index)
     for name, weight in weights.items():
         require_number(f"The weight of {name}", weight, -np.inf)
         measures[name] = _measure(sheet, name)
+    if minutes is not None and minutes.any():
+        measures = _shrunk(measures, minutes)
     sizes = {name: abs(weight) for name, weight in weights.items()}
     less_is_better = [name for name, weight in weights.items() if weight < 0]
     return player_values(measures, sizes, less_is_better)
+
+
+def _shrunk(measures: pd.DataFrame, minutes: pd.Series) -> pd.DataFrame:
+    """Each measure moved towards what is usual for the player's minutes in the season.
+
+    What is usual is a straight line in minutes. The team's mean would not do, since it would make
+    an average player of everyone who has hardly played.
+    """
+    line = np.column_stack([np.ones(len(minutes)), minutes - minutes.mean()])
+    root_weights = np.sqrt(minutes.to_numpy())[:, None]
+    coefficients, *_ = np.linalg.lstsq(line * root_weights, measures * root_weights)
+    usual = line @ coefficients
+    own_share = minutes / (minutes + SHRINKAGE_MINUTES)
+    return usual + (measures - usual).mul(own_share, axis=0)
 
 
 def _measure(sheet: Sheet, name: str) -> pd.Series:

@@ -18,7 +18,7 @@ LONGEST_ABSENCE = 10
 FEWEST_GAMES_SHARE = 0.1
 """A mean over a smaller share of the team's games may be that of a stand-in's one long night."""
 FOUL_SHRINKAGE_MINUTES = 100
-"""A player's foul rate starts as the league's, with the weight of this many minutes."""
+"""A player's foul rate starts as everyone's, with the weight of this many minutes."""
 
 
 def roster_table(projection: Projection, spells: Spells, season: Season, team: str) -> pd.DataFrame:
@@ -45,12 +45,18 @@ def roster_table(projection: Projection, spells: Spells, season: Season, team: s
         rating=rated["rating"].round(2),
         sd=rated["sd"].round(2),
         usual_minutes=_usual_minutes(projection, season.box, team, players).round(1),
-        foul_rate=_foul_rates(season.stints, ids).round(4),
+        foul_rate=_foul_rates_in(season.stints, ids).round(4),
         position_inferred=listed.isna() & (inferred != ""),
     )
     if (table["position"] == "").all():
         table = table.drop(columns=["position", "position_inferred"])
     return table.sort_values("usual_minutes", ascending=False, kind="stable")
+
+
+def foul_rates(fouls: pd.Series, minutes: pd.Series) -> pd.Series:
+    """Fouls a minute from players' totals, shrunk for few minutes. NaN if nobody has a foul."""
+    usual_rate = fouls.sum() / minutes.sum() if fouls.any() and minutes.any() else np.nan
+    return (fouls + FOUL_SHRINKAGE_MINUTES * usual_rate) / (minutes + FOUL_SHRINKAGE_MINUTES)
 
 
 def _on_the_team(projection: Projection, team: str) -> np.ndarray:
@@ -93,14 +99,13 @@ def _usual_minutes(
     return told.fillna(mean).fillna(by_role)
 
 
-def _foul_rates(stints: pd.DataFrame, ids: pd.Index) -> pd.Series:
-    """Fouls a minute, or NaN if the source counts none."""
+def _foul_rates_in(stints: pd.DataFrame, ids: pd.Index) -> pd.Series:
     slots, everyone = number_players(stints)
     fouls = np.bincount(slots.ravel(), stints[FOUL_COLUMNS].to_numpy().ravel())
     minutes = np.bincount(slots.ravel(), stints["seconds"].repeat(slots.shape[1]) / 60)
-    league_rate = fouls.sum() / minutes.sum() or np.nan
-    rates = (fouls + FOUL_SHRINKAGE_MINUTES * league_rate) / (minutes + FOUL_SHRINKAGE_MINUTES)
-    return pd.Series(rates, everyone).reindex(ids, fill_value=league_rate)
+    totals = pd.DataFrame({"fouls": fouls, "minutes": minutes}, everyone)
+    totals = totals.reindex(everyone.union(ids), fill_value=0)
+    return foul_rates(totals["fouls"], totals["minutes"])[ids]
 
 
 def _listed_positions(box: pd.DataFrame) -> pd.Series:
