@@ -3,7 +3,7 @@
 import numpy as np
 import pandas as pd
 
-from .schema import COUNTS, NAMES, PLAYER_GAME, PLAYERS, SIDES, Season
+from .schema import COUNTS, NAMES, PLAYER_GAME, PLAYERS, SHIRT, SIDES, Season
 
 
 def appearances(stints: pd.DataFrame) -> pd.DataFrame:
@@ -56,5 +56,7 @@ def box_with_counts(stints: pd.DataFrame, count_tables: list[pd.DataFrame]) -> p
     box = box_score(stints)
     if not count_tables:
         return box.assign(**dict.fromkeys(COUNTS, np.nan))
-    counts = pd.concat(table[[*PLAYER_GAME, *COUNTS]] for table in count_tables)
-    return box.merge(counts.drop_duplicates(PLAYER_GAME), "left", PLAYER_GAME)
+    counts = pd.concat(table.filter([*PLAYER_GAME, *COUNTS, *SHIRT]) for table in count_tables)
+    box = box.merge(counts.drop_duplicates(PLAYER_GAME), "left", PLAYER_GAME)
+    has_shirts = box.filter(SHIRT).notna().any(axis=None)
+    return box if has_shirts else box.drop(columns=SHIRT, errors="ignore")

@@ -9,6 +9,10 @@ from ..tables import each
 _CLOCK = r"^(?:PT)?(?P<minutes>\d+)[M:](?P<seconds>\d+\.?\d*)(?:S|:00)?(?: AM)?$"
 _TWELVE_HOUR_CLOCK = r"^12(:.* AM)$|^(12:.*) PM$"
 """A spreadsheet takes a clock for a time of day: 0:40 becomes 12:40 AM, and 12:00 is 12:00 PM."""
+_FLAGS = {
+    **dict.fromkeys(["1", "1.0", "y", "yes", "t", "true"], True),
+    **dict.fromkeys(["0", "0.0", "n", "no", "f", "false"], False),
+}
 
 
 def numbers(column: pd.Series) -> pd.Series:
@@ -24,6 +28,11 @@ def ids(column: pd.Series) -> pd.Series:
     """Ids as text, without the ".0" that a trip through floating point adds. 0 means nobody."""
     digits = column.str.removesuffix(".0").str.removesuffix(",0")
     return digits.mask(digits.isin(["", "0"]))
+
+
+def flags(column: pd.Series) -> pd.Series:
+    """True or False from 1, Y, yes, true and their opposites, and missing from other text."""
+    return each(column, lambda text: text.str.lower().map(_FLAGS).astype("boolean"))
 
 
 def team_codes(column: pd.Series) -> pd.Series:

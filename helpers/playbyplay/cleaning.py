@@ -4,14 +4,13 @@ import numpy as np
 import pandas as pd
 
 from .copies import pasted_again, report_copies
-from .events import describe
+from .events import describe, stated
+from .games import SHORTEST_HALF
 from .schema import SIDES, Report
 
 MOST_PERIODS = 20
 LONGEST_PERIOD = 20 * 60
 LONGEST_OVERTIME = 5 * 60
-SHORTEST_HALF = 14 * 60
-"""No league plays quarters this long, and halves last from 14 to 20 minutes."""
 LATEST_FIRST_EVENT = 3 * 60
 """A log whose first event comes later than this has lost its beginning."""
 MOST_DAMAGE = 0.1
@@ -131,17 +130,21 @@ def _put_in_order(events: pd.DataFrame, report: Report) -> pd.DataFrame:
 
 
 def _add_times(events: pd.DataFrame, report: Report) -> pd.DataFrame:
-    """Periods are taken to be as long as their highest clocks, so any league's lengths will do."""
+    """Periods are as long as the file says, or else as their highest clocks."""
     game = events["game"]
     highest_clocks = events.groupby(["game", "period"])["clock"].max()
     # The upper quartile passes over the short overtimes, and over one clock that is too high.
     usual_highest = highest_clocks.groupby("game").quantile(0.75, "lower")
-    regular_length = _up_to_minute(game.map(usual_highest))
-    periods = np.where(regular_length >= SHORTEST_HALF, 2, 4)
+    regular_length = 60 * stated(events, "period_minutes")
+    regular_length = regular_length.fillna(_up_to_minute(game.map(usual_highest)))
+    by_length = np.where(regular_length >= SHORTEST_HALF, 2, 4)
+    periods = stated(events, "periods")
+    periods = periods.where(periods.notna(), by_length).astype(int)
 
     overtimes = (events["period"] - periods).clip(lower=0)
     highest_in_overtime = events["clock"].where(overtimes > 0, 0).groupby(game).transform("max")
     overtime_length = _up_to_minute(highest_in_overtime).clip(upper=LONGEST_OVERTIME)
+    overtime_length = (60 * stated(events, "overtime_minutes")).fillna(overtime_length)
     length = regular_length.where(overtimes == 0, overtime_length)
 
     too_high = events[events["clock"] > length]

@@ -3,7 +3,7 @@
 import numpy as np
 import pandas as pd
 
-from .events import PLAYER_NUMBERS
+from .events import PLAYER_NUMBERS, is_personal_foul
 from .schema import COUNTS, POINTS
 
 
@@ -31,7 +31,7 @@ def _credits(events: pd.DataFrame) -> list[tuple[str, int, pd.Series]]:
     is_shot = kind == "shot"
     is_turnover = kind == "turnover"
     is_rebound = detail == "rebound"
-    # A rebound is offensive if the last miss was the rebounder's own side's.
+    # Unless the feed says which, a rebound is offensive if the last miss was by the same side.
     is_miss = (is_shot | (kind == "free throw")) & ~made
     own_miss = events["side"].where(is_miss).ffill() == events["side"]
     return [
@@ -42,8 +42,9 @@ def _credits(events: pd.DataFrame) -> list[tuple[str, int, pd.Series]]:
         ("threes_tried", 1, worth == 3),
         ("frees_made", 1, (worth == 1) & made),
         ("frees_tried", 1, worth == 1),
-        ("offensive_rebounds", 1, is_rebound & own_miss),
-        ("defensive_rebounds", 1, is_rebound & ~own_miss),
+        ("offensive_rebounds", 1, (is_rebound & own_miss) | (detail == "offensive rebound")),
+        ("defensive_rebounds", 1, (is_rebound & ~own_miss) | (detail == "defensive rebound")),
+        ("assists", 1, detail == "assist"),
         ("assists", 2, is_shot & made),
         ("steals", 1, detail == "steal"),
         ("steals", 2, is_turnover),
@@ -51,7 +52,7 @@ def _credits(events: pd.DataFrame) -> list[tuple[str, int, pd.Series]]:
         ("blocks", 1, detail == "block"),
         ("blocks", 3, is_shot & ~made),
         ("turnovers", 1, is_turnover),
-        ("fouls", 1, kind == "foul"),
+        ("fouls", 1, is_personal_foul(events)),
         ("fouls", 2, detail == "double foul"),
     ]
 

@@ -14,13 +14,16 @@ home_score, away_score  the score as logged, which may be blank or wrong
 id_N, name_N, side_N    up to three players; in a substitution, 1 goes off and 2 comes on
 
 Player 1 makes the play. On a made shot, 2 gives the assist; on a missed one, 3 blocks it; and on a
-turnover, 2 or 3 steals the ball. A feed may instead give a block or a steal a row of its own.
+turnover, 2 or 3 steals the ball. A feed may instead give any of these a row of its own.
 
 It may also give:
 
 date, season            the season is the year in which it began
 number                  the feed's own number for the event
 surname, called         player 1's surname, and what the text calls him
+credit_at_shot          True if the league credits a free throw to those on court as it is shot
+
+A feed that is `accompanied` may also give `games.FACTS`, and ids that hold only within a game.
 
 `cleaning.clean` adds `game` (0, 1, ...), `home`, `away`, the number of `periods` in regulation,
 the period's `length` and the `time` since tip-off. `scoring.add_points` adds `home_points` and
@@ -47,9 +50,12 @@ ON_COURT = [
     "play",  # any other, such as a rebound or a jump ball
 ]
 """Kinds that show their players to be on court. A technical or an ejection can reach the bench."""
-KINDS = [*ON_COURT, "substitution", "override", "technical", "ejection", "stoppage", "end"]
-DETAILS = ["rebound", "steal", "block", "double foul"]
-"""What the counts need to know beyond the kind. Players 1 and 2 both commit a double foul."""
+KINDS = [*ON_COURT, "substitution", "override", "technical", "ejection", "stoppage", "end", "note"]
+"""A note adds to another play, as an assist does, and may be logged after its player has left."""
+REBOUNDS = ["rebound", "offensive rebound", "defensive rebound"]
+DETAILS = [*REBOUNDS, "assist", "steal", "block", "double foul", "personal"]
+"""What the counts need to know beyond the kind. Players 1 and 2 both commit a double foul. A
+technical is "personal" where it counts towards the player's limit of fouls."""
 _TYPES = {
     "detail": pd.CategoricalDtype(DETAILS),
     "kind": pd.CategoricalDtype(KINDS),
@@ -73,6 +79,16 @@ def details(marked: dict[str, pd.Series]) -> pd.Categorical:
     """The column `detail`, given which events are each of some of the `DETAILS`."""
     codes = np.select(list(marked.values()), [DETAILS.index(name) for name in marked], -1)
     return pd.Categorical.from_codes(codes, pd.Index(DETAILS))
+
+
+def is_personal_foul(events: pd.DataFrame) -> pd.Series:
+    """Whether each event counts towards its first player's limit of fouls."""
+    return (events["kind"] == "foul") | (events["detail"] == "personal")
+
+
+def stated(events: pd.DataFrame, column: str) -> pd.Series:
+    """A column of numbers or flags that only some feeds give, with NaN where it is not given."""
+    return events[column].astype(float) if column in events else pd.Series(np.nan, events.index)
 
 
 def run_starts(*keys: np.ndarray | pd.Series) -> np.ndarray:

@@ -18,6 +18,10 @@ _WITHOUT_ZEROS = r"[1-6]\d\d0\d{4}"
 _STAGES = "163254"
 """In playing order: preseason, cup final, All-Star game, regular season, play-in, playoffs."""
 _PLAYOFF_STAGES = ["4", "5"]
+_CONTENT_WORDS = (
+    r"(?i)[-_. ]?(?<![a-z])"
+    r"(data|fiba|livestats|game|match|raw|pbp|play.?by.?play|box.?scores?|box|headers?)(?![a-z])"
+)
 
 
 def game_ids(column: pd.Series) -> pd.Series:
@@ -34,6 +38,17 @@ def game_id_of_file(file: PurePath) -> str:
     in_name = re.search(rf"(?<!\d)(\d{{10}}|{_WITHOUT_ZEROS})(?!\d)", file.stem)
     found = in_name or re.fullmatch(rf"\d0{_WITHOUT_ZEROS}", file.parent.name)
     return found[0] if found else file.stem
+
+
+def game_id_of_document(file: PurePath) -> str:
+    """A file's name without the words that say what it holds, or else the nearest such folder's.
+
+    So data-1976446.json and 1976446/data.json are one game, as are 7_Header.json and 7_pbp.json.
+    """
+    for name in (file.stem, *reversed(file.parent.parts)):
+        if rest := re.sub(_CONTENT_WORDS, "", name).strip("-_. "):
+            return rest
+    return file.stem
 
 
 def find_game(typed: object, game_id: pd.Series) -> str:

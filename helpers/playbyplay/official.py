@@ -16,6 +16,7 @@ _LINE_TYPES = {
     "game": "int64",
     "side": "float64",
     "seconds": "float64",
+    "slack": "float64",
     **dict.fromkeys(["game_id", "team", "player_id", "player"], "str"),
 }
 
@@ -35,10 +36,24 @@ def match_lines(box_scores: pd.DataFrame | None, events: pd.DataFrame) -> pd.Dat
     by_id = box_scores.drop(columns="date").merge(teams, on=["game_id", "code"])
     others = box_scores[~box_scores["game_id"].isin(teams["game_id"])].dropna(subset="date")
     by_date = others.drop(columns="game_id").merge(teams, on=["date", "code"])
-    lines = pd.concat([by_id, by_date], ignore_index=True)[list(_LINE_TYPES)].astype(_LINE_TYPES)
+    lines = pd.concat([by_id, by_date], ignore_index=True).assign(slack=CLOCK_SLACK)
+    lines = lines[list(_LINE_TYPES)].astype(_LINE_TYPES)
     lines["player_id"] = _logged_ids(lines, squads(events))
     lines["player"] = lines["player"].mask(lines["player"] == "")
     return lines.dropna(subset="player_id").drop_duplicates(["game", "player_id"])
+
+
+def with_own_lines(given: pd.DataFrame, own: pd.DataFrame) -> pd.DataFrame:
+    """The lines that a user has `given`, and for other teams those that came with the logs."""
+    own = own[own["seconds"] > 0]
+    if own.empty:
+        return given
+    own = own.assign(slack=CLOCK_SLACK + own["rounding"].fillna(0))
+    team_game = ["game", "side"]
+    is_given = pd.MultiIndex.from_frame(own[team_game]).isin(
+        pd.MultiIndex.from_frame(given[team_game])
+    )
+    return pd.concat([given, own.loc[~is_given, list(_LINE_TYPES)]], ignore_index=True)
 
 
 def _logged_ids(lines: pd.DataFrame, players: dict[str, list[Person]]) -> pd.Series:
@@ -60,17 +75,24 @@ def _logged_ids(lines: pd.DataFrame, players: dict[str, list[Person]]) -> pd.Ser
     return pd.Series(by_name, unsettled.index, "str").reindex(lines.index).fillna(own_ids)
 
 
-def check_minutes(stints: pd.DataFrame, lines: pd.DataFrame, report: Report) -> None:
-    """Report the games that have no box score, and the players who are far from their line."""
+def check_minutes(
+    stints: pd.DataFrame, lines: pd.DataFrame, expected: bool, report: Report
+) -> None:
+    """Report the players who are far from their line, and any `expected` box score that lacks."""
+    if lines.empty and not expected:
+        return
     ours = box_score(stints)
     team_game = ["game_id", "team"]
     covered = ours.merge(lines[team_game].drop_duplicates(), "left", indicator=True)
     unchecked = covered.loc[covered["_merge"] == "left_only", team_game].drop_duplicates()
-    report.add(unchecked, "doubtful", "no box score", "`box_scores` does not list the team's game")
+    if expected:
+        detail = "`box_scores` does not list the team's game"
+        report.add(unchecked, "doubtful", "no box score", detail)
 
     player_game = ["game_id", "player_id"]
     lines = lines[lines["game_id"].isin(ours["game_id"])]
     both = lines.merge(ours[[*player_game, "seconds"]], "left", player_game, suffixes=("", "_ours"))
     gap = both["seconds_ours"].fillna(0) - both["seconds"]
+    is_far = gap.abs() > both["slack"]
     detail = both["player"].fillna(both["player_id"]) + gap.map(": {:+.0f} s".format).astype("str")
-    report.add(both[gap.abs() > CLOCK_SLACK], "doubtful", "minutes differ from box score", detail)
+    report.add(both[is_far], "doubtful", "minutes differ from box score", detail)

@@ -11,7 +11,7 @@ Rebounds, which logs often list out of order, matter only in a period's last sec
 import numpy as np
 import pandas as pd
 
-from .events import period_starts, run_starts
+from .events import REBOUNDS, period_starts, run_starts
 
 USES = ["shot", "free throw", "turnover"]
 LAST_SECONDS = 2
@@ -28,7 +28,7 @@ def find_possessions(events: pd.DataFrame) -> tuple[np.ndarray, np.ndarray]:
         is_use=events["kind"].isin(USES),
         gives_up_ball=(events["points"] > 0) | (events["kind"] == "turnover"),
     )
-    is_rebound = events["detail"] == "rebound"
+    is_rebound = events["detail"].isin(REBOUNDS)
     plays = plays[(plays["is_use"] | is_rebound) & plays["side"].notna()]
 
     used = _used_possessions(plays)

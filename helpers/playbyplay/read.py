@@ -10,6 +10,7 @@ import pandas as pd
 from ..tables import Sheet
 from .boxscore import box_with_counts
 from .cleaning import clean
+from .companions import Companions, insert_starters
 from .copies import first_copies, join_stint_tables
 from .counts import count_plays
 from .feeds.authors import read_players
@@ -17,14 +18,15 @@ from .feeds.box_scores import read_box_scores
 from .feeds.dates import read_dates
 from .feeds.saved_season import report_stray_counts
 from .files import Source
+from .games import game_table, stated_facts
 from .identify import fill_ids
 from .league_ids import in_playing_order
-from .official import check_minutes, match_lines
+from .official import check_minutes, match_lines, with_own_lines
 from .oncourt import follow_substitutions
 from .overrides import insert_overrides, read_overrides, require_known_games
 from .partial_games import drop_partial_games
 from .repair import repair
-from .schema import EVENT_COLUMNS, Report, Season, validate
+from .schema import EVENT_COLUMNS, PLAYER_GAME, SHIRT, Report, Season, validate
 from .scoring import add_points
 from .sources import gather
 from .spellings import merge_spellings, one_name_each
@@ -37,7 +39,7 @@ MOST_QUOTED = 5
 
 def read_season(
     path: Source,
-    free_throws: str = "foul",
+    free_throws: str = "official",
     dates: Source | None = None,
     box_scores: Source | None = None,
     overrides: Source | None = None,
@@ -51,8 +53,9 @@ def read_season(
     path
         A file, folder, archive or DataFrame, with one game or many.
     free_throws
-        "foul" credits them to the lineups on court at the foul, as official plus-minus does.
-        "substitution" credits those on court as they are shot, as the talk does.
+        "foul" credits them to the lineups on court at the foul, as the NBA's plus-minus does.
+        "substitution" credits those on court as they are shot, as the talk does. "official"
+        follows each league's own box scores.
     dates
         A table of game ids and dates, for logs that carry none; or a folder or archive of the
         game_info files of the legacy_pbp collection.
@@ -87,35 +90,42 @@ def read_season(
     _check_arguments(free_throws, path=path, dates=dates, box_scores=box_scores)
     report = Report()
     patterns = [only] if isinstance(only, str) else only
-    days = None if dates is None else read_dates(dates, report)
+    listed = [] if dates is None else [read_dates(dates, report)]
     official = None if box_scores is None else read_box_scores(box_scores, report)
-    days = _with_days_of_box_scores(days, official)
+    if official is not None:
+        listed.append(official[["game_id", "date"]])
+    days = stated_facts(listed)["date"].dropna()
     corrections = read_overrides(overrides)
     player_names = {} if players is None else read_players(players)
 
+    companions = Companions()
     stint_tables = []
     event_tables = []
     count_tables = []
     saved_counts = []
-    for table in gather(path, patterns, player_names, report):
+    for table in gather(path, patterns, player_names, companions, report):
         if "player_id" in table:
             count_tables.append(table)
             saved_counts.append(table)
-            continue
-        is_log = "kind" in table
-        if not is_log:
+        elif "neutral" in table:
+            companions.games.append(table)
+        elif "kind" not in table:
             stint_tables.append(table)
-            continue
-        events = clean(_dated(table, days), report)
-        if len(events):
-            events = add_points(events, report).reset_index(drop=True)
-        if len(events):
-            stints, counts, events = _read_batch(events, free_throws, official, corrections, report)
-            count_tables.append(counts)
+        else:
+            events = _whole_and_scored(_dated(table, days), report)
+            if events.empty:
+                continue
+            own_lines = companions.lines_of(events)
+            stints, counts, events = _read_batch(
+                events, free_throws, official, own_lines, corrections, report
+            )
+            count_tables.append(counts.merge(own_lines[[*PLAYER_GAME, *SHIRT]], "left"))
             stint_tables.append(stints)
             event_tables.append(events)
 
+    facts = stated_facts([*listed, *companions.games])
     stints = _dated(_whole_games(stint_tables, path, report), days)
+    stints = _dated_if_not(stints, facts["date"])
     if len(event_tables) > 1:
         stints = one_name_each(stints)
     if dates is not None:
@@ -127,7 +137,8 @@ def read_season(
         report_stray_counts(counts, box, report)
     quality = report.table()
     require_known_games(corrections, pd.concat([stints["game_id"], quality["game_id"]]))
-    return Season(stints, quality, _join_events(event_tables), box)
+    events = _dated_if_not(_join_events(event_tables), facts["date"])
+    return Season(stints, quality, events, box, game_table(stints, facts))
 
 
 def read_stints(path: Source, **options: Any) -> pd.DataFrame:
@@ -163,52 +174,53 @@ def read_stints(path: Source, **options: Any) -> pd.DataFrame:
     return season.stints
 
 
+def _whole_and_scored(events: pd.DataFrame, report: Report) -> pd.DataFrame:
+    """The events of the whole games, in order and with their points. There may be none."""
+    events = clean(events, report)
+    return add_points(events, report).reset_index(drop=True) if len(events) else events
+
+
 def _read_batch(
     events: pd.DataFrame,
     free_throws: str,
     official: pd.DataFrame | None,
+    own_lines: pd.DataFrame,
     corrections: list[Sheet],
     report: Report,
 ) -> tuple[pd.DataFrame, pd.DataFrame, pd.DataFrame]:
     """The stints and counts of a batch of clean events, and the events as a `Season` has them."""
-    events = merge_spellings(events, report)
-    box_lines = match_lines(official, events)
+    events = insert_starters(merge_spellings(events, report), own_lines)
+    box_lines = with_own_lines(match_lines(official, events), own_lines)
     events = fill_ids(events, box_lines, report)
     court = follow_substitutions(insert_overrides(events, corrections), box_lines)
     repair(court, report)
     fill_lineups(court, box_lines, report)
     stints = tabulate(court, free_throws, report)
-    if official is not None:
-        check_minutes(stints, box_lines, report)
+    check_minutes(stints, box_lines, official is not None, report)
     return stints, count_plays(events, court.roster), events[EVENT_COLUMNS]
 
 
 def _check_arguments(free_throws: str, **sources: Source | None) -> None:
-    if free_throws not in ("foul", "substitution"):
-        raise ValueError(f'free_throws must be "foul" or "substitution", not {free_throws!r}.')
+    if free_throws not in ("official", "foul", "substitution"):
+        choices = '"official", "foul" or "substitution"'
+        raise ValueError(f"free_throws must be {choices}, not {free_throws!r}.")
     for name, source in sources.items():
         if isinstance(source, list | tuple | dict):
             raise ValueError(f"{name} must be one path or DataFrame. Join tables with pd.concat.")
 
 
-def _with_days_of_box_scores(
-    days: pd.Series | None, official: pd.DataFrame | None
-) -> pd.Series | None:
-    """The dates by game id, with those of the box scores for the games that `days` lacks."""
-    if official is None:
-        return days
-    official_days = official.groupby("game_id")["date"].first().dropna()
-    if official_days.empty:
-        return days
-    return official_days if days is None else days.combine_first(official_days)
-
-
-def _dated(table: pd.DataFrame, days: pd.Series | None) -> pd.DataFrame:
+def _dated(table: pd.DataFrame, days: pd.Series) -> pd.DataFrame:
     """Events or stints, with the dates in `days` in the place of their own."""
-    if days is None:
+    if days.empty:
         return table
     listed = days.reindex(table["game_id"]).set_axis(table.index)
     return table.assign(date=listed.fillna(table["date"]))
+
+
+def _dated_if_not(table: pd.DataFrame, days: pd.Series) -> pd.DataFrame:
+    """Events or stints, with the dates in `days` for the games that have none."""
+    undated = table.loc[table["date"].isna(), "game_id"].unique()
+    return _dated(table, days[days.index.isin(undated)].dropna())
 
 
 def _whole_games(parts: list[pd.DataFrame], source: Source, report: Report) -> pd.DataFrame:

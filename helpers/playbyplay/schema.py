@@ -5,7 +5,7 @@ order within a game. A stint of zero seconds is kept only if a shot or foul is c
 """
 
 from collections.abc import Iterable
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from datetime import date as Date
 from typing import TypeAlias
 
@@ -63,6 +63,17 @@ COUNTS = [
     "fouls",
 ]
 """What the box counts for each player and game."""
+SHIRT = ["number", "position"]
+"""Text that the box has for each player and game, if any file gives it."""
+
+GAMES = {
+    "game_id": "str",
+    "neutral": "bool",
+    "league": "str",
+    "periods": "int64",  # in regulation
+    "period_minutes": "float64",
+    "foul_limit": "int64",
+}
 
 EVENT_COLUMNS = [
     "game_id",
@@ -112,7 +123,16 @@ class Season:
     substitution the first goes off and the second comes on. A stint table has no events."""
     box: pd.DataFrame
     """One row a player and game: the columns of `box_score`, and then the `COUNTS`, which are NaN
-    where the source does not give them."""
+    where the source does not give them. Then the `SHIRT` columns, if it gives those."""
+    games: pd.DataFrame = field(default_factory=lambda: pd.DataFrame(columns=list(GAMES)))
+    """One row a game, with the `GAMES` columns. A site is neutral only if a file says so."""
+
+    @property
+    def league(self) -> str:
+        """The rules of most of the games, as a key of `Game.league`, such as "fiba"."""
+        if self.games.empty:
+            raise ValueError("The season has no games, and so no league.")
+        return str(self.games["league"].mode()[0])
 
     def take(self, game_ids: Iterable[str]) -> "Season":
         """The part of the season that is about these games. Ids that it lacks are passed over."""
@@ -121,7 +141,8 @@ class Season:
         def part(table: pd.DataFrame) -> pd.DataFrame:
             return table[table["game_id"].isin(wanted)].reset_index(drop=True)
 
-        return Season(part(self.stints), part(self.quality), part(self.events), part(self.box))
+        tables = (self.stints, self.quality, self.events, self.box, self.games)
+        return Season(*map(part, tables))
 
     def before(self, date: str | Date | np.datetime64) -> "Season":
         """The games of the days before `date`. A game without a date is not among them."""

@@ -3,7 +3,7 @@
 import numpy as np
 import pandas as pd
 
-from .events import moment_starts, rows_of_game
+from .events import moment_starts, rows_of_game, stated
 from .schema import SIDES, Report
 
 SMOOTHING_ENTRIES = 5
@@ -93,7 +93,7 @@ def _follow_score(points: pd.Series, logged: pd.Series, from_tip_off: bool) -> p
 def credited_rows(events: pd.DataFrame, free_throws: str) -> np.ndarray:
     """(events,) the row whose lineups each event counts for: its own, or a free throw's foul.
 
-    The official scorer holds back substitutions until a foul's free throws are over. The box
+    The NBA's scorer holds back substitutions until a foul's free throws are over. The box
     scores show two older habits: up to 2016-17 a violation or the replacement of an ejected
     player ended the hold, and up to 2014-15 so did a technical free throw.
     """
@@ -118,4 +118,7 @@ def credited_rows(events: pd.DataFrame, free_throws: str) -> np.ndarray:
 
     foul = latest(ends_hold | (kind == "foul"))
     technical = latest(ends_hold | (kind == "technical"))
-    return np.select([kind == "free throw", is_technical_shot], [foul, technical], row)
+    held = np.select([kind == "free throw", is_technical_shot], [foul, technical], row)
+    if free_throws == "foul":
+        return held
+    return np.where(stated(events, "credit_at_shot") == 1, row, held)

@@ -6,6 +6,7 @@ from typing import TypeAlias
 import pandas as pd
 
 from .boxscore import box_with_counts
+from .games import game_table, stated_facts
 from .league_ids import in_playing_order
 from .schema import EVENT_COLUMNS, Report, Season, with_possessions
 from .spellings import one_name_each
@@ -34,7 +35,8 @@ def as_season(source: SeasonLike) -> Season:
 def season_of(stints: pd.DataFrame, count_tables: list[pd.DataFrame]) -> Season:
     """The Season of stints and counts that came from no log, and so has no events or findings."""
     no_events = pd.DataFrame(columns=EVENT_COLUMNS)
-    return Season(stints, Report().table(), no_events, box_with_counts(stints, count_tables))
+    box = box_with_counts(stints, count_tables)
+    return Season(stints, Report().table(), no_events, box, game_table(stints, stated_facts([])))
 
 
 def _join(seasons: list[Season]) -> Season:
@@ -50,4 +52,5 @@ def _join(seasons: list[Season]) -> Season:
     logs = [season.events for season in seasons if len(season.events)]
     events = pd.concat(logs, ignore_index=True) if logs else seasons[0].events
     box = box_with_counts(stints, [season.box for season in seasons])
-    return Season(stints, quality, events, box)
+    facts = stated_facts([season.games for season in seasons])
+    return Season(stints, quality, events, box, game_table(stints, facts))

@@ -17,6 +17,7 @@ from tqdm import tqdm
 
 from .. import kernel
 from . import files
+from .companions import Companions
 from .events import standardize
 from .feeds import registry
 from .feeds.feed import Feed, File, Log
@@ -54,32 +55,59 @@ class _Batch:
         self._waiting[log.feed].append(rows)
         self.rows += len(rows)
 
-    def take_events(self) -> pd.DataFrame:
-        """All the rows as one event table. The batch is then empty."""
-        events = []
+    def has_room(self, log: Log) -> bool:
+        """Whether a log may join the batch. An empty batch takes any."""
+        return not self.rows or self.rows + len(log.rows) <= ROWS_AT_ONCE
+
+    def take(self) -> Iterator[tuple[Feed, pd.DataFrame]]:
+        """Each feed, and all its rows translated. The batch is then empty."""
+        self.rows = 0
         for feed in list(self._waiting):
             rows = pa.concat_tables(self._waiting.pop(feed))
-            events.append(standardize(feed.translate(rows.to_pandas())))
-        self.rows = 0
-        return pd.concat(events, ignore_index=True)
+            yield feed, feed.translate(rows.to_pandas())
 
 
 def gather(
-    source: files.Source, only: Sequence[str], player_names: dict[str, str], report: Report
+    source: files.Source,
+    only: Sequence[str],
+    player_names: dict[str, str],
+    companions: Companions,
+    report: Report,
 ) -> Iterator[pd.DataFrame]:
-    """Event tables, and any ready-made stints and counts. A bad file is reported and skipped."""
+    """Event tables, and any ready-made stints, counts and games. A bad file is reported.
+
+    The box scores and facts that feeds give are added to `companions`.
+    """
     unread = _files(source, only, report)
     batch = _Batch()
-    for number, found in enumerate(_read_files(unread, player_names, report)):
+    beside = _Batch()
+    held_back = [_Batch()]  # A log's box score may be in the very last file.
+    for number, found in _read_files(unread, player_names, report):
         if not isinstance(found, Log):
             yield found
             continue
+        if found.feed.gives != "events":
+            beside.add(found, number)
+            continue
         for log in _split_between_games(found):
-            if batch.rows and batch.rows + len(log.rows) > ROWS_AT_ONCE:
-                yield batch.take_events()
+            if log.feed.accompanied:
+                if not held_back[-1].has_room(log):
+                    held_back.append(_Batch())
+                held_back[-1].add(log, number)
+                continue
+            if not batch.has_room(log):
+                yield _events(batch)
             batch.add(log, number)
     if batch.rows:
-        yield batch.take_events()
+        yield _events(batch)
+    companions.add((feed.gives, table) for feed, table in beside.take())
+    for batch in held_back:
+        if batch.rows:
+            yield companions.join(_events(batch), report)
+
+
+def _events(batch: _Batch) -> pd.DataFrame:
+    return pd.concat([standardize(events) for _, events in batch.take()], ignore_index=True)
 
 
 def _split_between_games(log: Log) -> Iterator[Log]:
@@ -95,16 +123,25 @@ def _split_between_games(log: Log) -> Iterator[Log]:
 
 def _read_files(
     unread: Iterable[File], player_names: dict[str, str], report: Report
-) -> Iterator[Log | pd.DataFrame]:
+) -> Iterator[tuple[int, Log | pd.DataFrame]]:
+    """All that the files hold. Each log has a number, which the other parts of its file share."""
+    number = 0
     for reading in _read_ahead(unread, player_names):
         try:
-            yield from reading.found.result()
+            parts = reading.found.result()
         except (ValueError, OSError) as error:
             name = reading.name.name
             detail = str(error) if name in str(error) else f"{name}: {error}"
             report.add(None, "left out", "unreadable file", detail)
-        else:
-            report.extend(reading.report)
+            continue
+        report.extend(reading.report)
+        number += 1
+        logs = 0
+        for part in parts:
+            if isinstance(part, Log) and part.feed.gives == "events":
+                number += logs > 0  # Each worksheet counts as a file.
+                logs += 1
+            yield number, part
 
 
 def _read_ahead(unread: Iterable[File], player_names: dict[str, str]) -> Iterator[_Reading]:

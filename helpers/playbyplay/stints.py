@@ -8,13 +8,13 @@ are folded into the stint before them.
 import numpy as np
 import pandas as pd
 
-from .events import AWAY, HOME, period_starts, run_starts
+from .events import AWAY, HOME, is_personal_foul, period_starts, run_starts
 from .oncourt import Court
 from .possessions import find_possessions
 from .schema import COLUMNS, FOULS, NAMES, PLAYERS, POINTS, SIDES, Report
 from .scoring import credited_rows
 
-NOT_PLAYS = ["starter", "substitution", "override", "stoppage", "end"]
+NOT_PLAYS = ["starter", "substitution", "override", "stoppage", "end", "note"]
 """The kinds that a side's count of events leaves out."""
 
 
@@ -32,7 +32,7 @@ def tabulate(court: Court, free_throws: str, report: Report) -> pd.DataFrame:
     start, seconds = _run_times(events, first_rows, opens_period)
     runs = pd.DataFrame({"seconds": seconds, **_tallies(events, credited_run, len(first_rows))})
 
-    is_foul = events["kind"] == "foul"
+    is_foul = is_personal_foul(events)
     shots_and_fouls = np.bincount(credited_run, (events["worth"] > 0) | is_foul, len(runs))
     played = (seconds > 0) | (shots_and_fouls > 0) | runs[POINTS].any(axis=1).to_numpy()
     kept = in_kept_game[first_rows]

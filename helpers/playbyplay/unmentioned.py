@@ -5,12 +5,12 @@ from collections.abc import Iterator
 import numpy as np
 import pandas as pd
 
-from .events import rows_of_game
-from .official import CLOCK_SLACK
+from .events import is_personal_foul, rows_of_game, stated
 from .oncourt import Court, slots_of
 from .schema import Report
 
 FOUL_LIMIT = 6
+"""The NBA's, for the feeds that state none."""
 FEWEST_KNOWN = 3
 """With fewer of a lineup known, the log is too thin to guess from, and the game is left out."""
 _GROUNDS = {
@@ -22,7 +22,7 @@ _GROUNDS = {
 def fill_lineups(court: Court, box_lines: pd.DataFrame, report: Report) -> None:
     """Complete `court.lineups` in place, using the official seconds in `box_lines`, if any."""
     roster = court.roster.merge(box_lines, "left", ["game", "player_id"])
-    official = roster["seconds"].to_numpy(float)
+    official = roster[["seconds", "slack"]].to_numpy(float)
     clock = court.events["clock"].to_numpy()
     next_clock = np.append(clock[1:], 0)
     next_clock[court.last_rows] = 0
@@ -45,7 +45,8 @@ def _fill_period(
 ) -> Iterator[tuple[int, str]]:
     """Add players to one side's period until it has five. Yields each one's slot and status.
 
-    `durations` has the seconds of each event's lineup, and `official` those of each roster row.
+    `durations` has the seconds of each event's lineup, and `official` is (roster rows, 2): each
+    player's official seconds, and how far off they may be.
     """
     games = court.events["game"].to_numpy()
     game = games[rows.start]
@@ -65,8 +66,9 @@ def _fill_period(
         on_court = lineups[whole_game, None] & (1 << slots) != 0  # (events, players)
         played = durations[whole_game] @ on_court
         to_fill = durations[rows] @ short
-        unaccounted = official[team.index] - played
-        has_the_time = available & (unaccounted > to_fill - CLOCK_SLACK)
+        seconds, slack = official[team.index].T
+        unaccounted = seconds - played
+        has_the_time = available & (unaccounted > to_fill - slack)
         if has_the_time.any():
             misfit = np.abs(unaccounted - to_fill)
             slot = int(np.where(has_the_time, misfit, np.inf).argmin())
@@ -83,6 +85,7 @@ def _fill_period(
 
 def _disqualified(events: pd.DataFrame) -> list[str]:
     """The ids of the players who foul out or are ejected in these events."""
-    fouls = events["id_1"][events["kind"] == "foul"].value_counts()
+    fouls = events["id_1"][is_personal_foul(events)].value_counts()
+    limit = stated(events, "foul_limit").max()
     ejected = events["id_1"][events["kind"] == "ejection"]
-    return [*fouls.index[fouls >= FOUL_LIMIT], *ejected]
+    return [*fouls.index[fouls >= np.nan_to_num(limit, nan=FOUL_LIMIT)], *ejected]

@@ -7,13 +7,23 @@ that name the file, the row and the column.
 
 from .layout import Layout, Place, Table, key
 from .printed import printed_path, printed_table
-from .read import NoSuchTable, file_bytes, read_sheets, read_tables
+from .read import (
+    Content,
+    NearlyATable,
+    NoSuchTable,
+    file_bytes,
+    parse_json,
+    read_sheets,
+    read_tables,
+)
 from .sheet import Sheet, each, tidy
 from .text import decode
 from .write import csv_bytes, replacing, unguarded
 
 __all__ = [
+    "Content",
     "Layout",
+    "NearlyATable",
     "NoSuchTable",
     "Place",
     "Sheet",
@@ -23,6 +33,7 @@ __all__ = [
     "each",
     "file_bytes",
     "key",
+    "parse_json",
     "printed_path",
     "printed_table",
     "read_sheets",

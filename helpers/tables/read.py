@@ -5,7 +5,7 @@ import io
 import json
 from collections.abc import Collection, Iterator, Sequence
 from pathlib import Path, PurePath
-from typing import Any
+from typing import Any, TypeAlias
 
 import pandas as pd
 import pyarrow as pa
@@ -17,10 +17,16 @@ from .sheet import Sheet
 
 MAX_SHEET_BYTES = 20_000_000
 MAX_PARQUET_CELLS = 250_000_000
+Content: TypeAlias = bytes | pd.DataFrame | dict[str, Any] | list[Any]
+"""A file's bytes, a table, or JSON that has been parsed."""
 
 
 class NoSuchTable(ValueError):
     """The source could be read, and has no header of any layout that was asked for."""
+
+
+class NearlyATable(NoSuchTable):
+    """A header has most of the columns of one of several layouts."""
 
 
 class _Search:
@@ -56,30 +62,41 @@ class _Search:
             return NoSuchTable(f"{where}: found no column headed {', '.join(missing)}.")
         if share_missing(nearest) < 0.5:
             lacks = ", ".join(missing)
-            return NoSuchTable(f"{where}: it is like a {layout.name} table, but lacks {lacks}.")
+            return NearlyATable(f"{where}: it is like a {layout.name} table, but lacks {lacks}.")
         return NoSuchTable(f"{self.file}: its columns are not those of any format read here.")
 
 
-def read_tables(name: str, content: bytes | pd.DataFrame, layouts: Sequence[Layout]) -> list[Table]:
+def read_tables(name: str, content: Content, layouts: Sequence[Layout]) -> list[Table]:
     """Every table in a file, each under the first of `layouts` that fits. There is at least one."""
     search = _Search(name, layouts)
     suffix = PurePath(name).suffix.lower()
     try:
         if isinstance(content, pd.DataFrame):
             tables = list(_from_frame(content, search))
+        elif not isinstance(content, bytes):
+            tables = list(_from_json(content, search))
         elif suffix == ".parquet":
             tables = list(_from_frame(_parquet(name, content), search))
         elif suffix == ".json":
-            tables = list(_from_json(text.decode(name, content), search))
+            tables = list(_from_json(parse_json(name, content), search))
         elif suffix in xlsx.SUFFIXES:
             tables = list(_from_xlsx(content, search))
         else:
             tables = list(_from_text(text.decode(name, content), search))
-    except (csv.Error, json.JSONDecodeError, pa.ArrowException, RecursionError) as error:
+    except (csv.Error, pa.ArrowException, RecursionError) as error:
         raise ValueError(f"{name}: {error}") from error
     if not tables:
         raise search.error()
     return tables
+
+
+def parse_json(name: str, content: bytes) -> dict[str, Any] | list[Any]:
+    """A JSON file's object or list. A bare value counts as an empty list."""
+    try:
+        document = json.loads(text.decode(name, content))
+    except (json.JSONDecodeError, RecursionError) as error:
+        raise ValueError(f"{name}: {error}") from error
+    return document if isinstance(document, dict | list) else []
 
 
 def read_sheets(source: str | Path | pd.DataFrame, *layouts: Layout) -> list[Sheet]:
@@ -136,9 +153,9 @@ def _refuse_uncalculated(table: Table) -> None:
             raise Sheet.of(table).error(table.place.row + 1 + row, column, problem)
 
 
-def _from_json(content: str, search: _Search) -> Iterator[Table]:
+def _from_json(document: Any, search: _Search) -> Iterator[Table]:
     place = Place(search.file)
-    for records in nested.tables_in(json.loads(content)):
+    for records in nested.tables_in(document):
         if layout := search.layout_of(records.header, place):
             yield _from_records(layout, place, records)
 

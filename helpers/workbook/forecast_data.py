@@ -34,7 +34,8 @@ def nba_history() -> Season:
 
 
 def _read_history(archive: Path, members: tuple[str, ...]) -> Season:
-    days = read_dates(archive, Report(), members).dt.strftime("%Y-%m-%d").to_dict()
+    games = read_dates(archive, Report(), members).set_index("game_id")
+    days = games["date"].dt.strftime("%Y-%m-%d").to_dict()
     dates = pd.DataFrame(list((MISSING_DATES | days).items()), columns=["game_id", "date"])
     season = read_season(archive, dates=dates, only=members)
     return replace(season, events=pd.DataFrame(columns=season.events.columns))

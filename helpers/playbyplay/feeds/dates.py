@@ -9,31 +9,55 @@ from pathlib import Path, PurePath
 
 import pandas as pd
 
-from ...tables import Layout, read_sheets
+from ...tables import Content, Layout, NoSuchTable, Sheet, read_sheets, read_tables
 from .. import files
+from ..cells import flags
 from ..league_ids import game_ids
 from ..schema import Report
 
 LAYOUT = Layout(
     "game log",
     ["game_id", "date"],
-    aliases={"GAME_DATE": "date", "GAME_DATE_EST": "date", "idGame": "game_id", "dateGame": "date"},
+    ["neutral"],
+    aliases={
+        **dict.fromkeys(["GAME_DATE", "GAME_DATE_EST", "dateGame"], "date"),
+        **dict.fromkeys(["idGame", "match_id"], "game_id"),
+        "neutral_site": "neutral",
+    },
     by_hand=True,
 )
 
 
-def read_dates(source: files.Source, report: Report, only: Sequence[str] = ()) -> pd.Series:
-    """Dates by game id. A game may be listed once a team or once a player, or with no date."""
+def read_dates(source: files.Source, report: Report, only: Sequence[str] = ()) -> pd.DataFrame:
+    """game_id, date and neutral. A game may be listed once a team or player, or with no date."""
     if not isinstance(source, pd.DataFrame) and files.holds_files(Path(source).expanduser()):
         source = _game_info_table(Path(source).expanduser(), only, report)
+    return _games(read_sheets(source, LAYOUT))
+
+
+def listed_games(name: PurePath, content: Content) -> list[pd.DataFrame]:
+    """The same table for a file among the logs, or none if it has no game_id and date."""
+    try:
+        tables = read_tables(name.name, content, [LAYOUT])
+    except NoSuchTable:
+        return []
+    return [_games([Sheet.of(table) for table in tables])]
+
+
+def _games(sheets: list[Sheet]) -> pd.DataFrame:
     days = pd.Series(index=pd.Index([], "str"), dtype="datetime64[s]")
-    for sheet in read_sheets(source, LAYOUT):
+    sites = pd.Series(index=pd.Index([], "str"), dtype="boolean")
+    for sheet in sheets:
         dated = sheet.filled("date")
         game = game_ids(dated.text("game_id"))
         date = dated.dates("date")
         days = days.combine_first(date.groupby(game).first())
         dated.require(date == days.reindex(game).array, "date", "is the game's second date")
-    return days
+        sited = sheet.filled("neutral")
+        neutral = flags(sited.text("neutral"))
+        sited.require(neutral.notna(), "neutral", "is neither yes nor no")
+        sites = sites.combine_first(neutral.groupby(game_ids(sited.text("game_id"))).first())
+    return pd.DataFrame({"date": days, "neutral": sites}).reset_index(names="game_id")
 
 
 def is_game_info(name: PurePath) -> bool:

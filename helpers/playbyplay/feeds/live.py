@@ -8,6 +8,7 @@ from ..cells import ids
 from ..events import AWAY, HOME
 from . import nba
 from .feed import TableFeed
+from .moves import pair_substitutions
 
 _OTHER_IDS = ["assistPersonId", "foulDrawnPersonId", "jumpBallWonPersonId", "jumpBallLostPersonId"]
 _HOOPR_HEADINGS = {
@@ -46,7 +47,7 @@ def translate(rows: pd.DataFrame) -> pd.DataFrame:
         id_3=fouled.fillna(jump_loser),
         side_3=(1 - side).where(fouled.notna()),
     )
-    return _pair_substitutions(events, rows["subType"])
+    return pair_substitutions(events, rows["subType"])
 
 
 def _sides(events: pd.DataFrame, game: list[pd.Series]) -> pd.Series:
@@ -57,30 +58,6 @@ def _sides(events: pd.DataFrame, game: list[pd.Series]) -> pd.Series:
     team_total = points_for_home.groupby([*game, events["team"]]).transform("sum")
     side = np.select([team_total > 0, team_total < 0], [HOME, AWAY], np.nan)
     return pd.Series(side, events.index)
-
-
-def _pair_substitutions(events: pd.DataFrame, way: pd.Series) -> pd.DataFrame:
-    """Join the separate actions "out" and "in": at each moment, a team's first with its first.
-
-    A pair takes the row of the earlier of its two actions.
-    """
-    is_substitution = events["kind"] == "substitution"
-    moves = events.assign(way=way, row=events.index)[is_substitution]
-    moment = ["file", "game_id", "period", "clock", "team"]
-    moves["pair"] = moves.groupby([*moment, "way"], dropna=False).cumcount()
-    moves["row"] = moves.groupby([*moment, "pair"], dropna=False)["row"].transform("min")
-    off = moves[moves["way"] == "out"].set_index("row")
-    on = moves[moves["way"] == "in"].set_index("row")
-    events = events.assign(
-        id_1=events["id_1"].mask(is_substitution, off["id_1"]),
-        name_1=events["name_1"].mask(is_substitution, off["name_1"]),
-        id_2=events["id_2"].mask(is_substitution, on["id_1"]),
-        name_2=on["name_1"],
-    )
-    words = "SUB: " + events["name_2"].fillna("?") + " FOR " + events["name_1"].fillna("?")
-    events["text"] = events["text"].mask(is_substitution, words)
-    later_halves = moves.index[moves["row"] != moves.index]
-    return events.drop(later_halves)
 
 
 FEED = TableFeed(translate, game_column="gameId", layout=LAYOUT)

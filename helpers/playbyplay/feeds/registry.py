@@ -1,21 +1,29 @@
 """The list of formats, and how a file is recognised as one of them."""
 
 import re
-from collections.abc import Collection
+from collections.abc import Callable, Collection
 from pathlib import PurePath
+from typing import Any
 
 import pandas as pd
 
-from ...tables import NoSuchTable, Sheet, Table, read_tables
+from ...tables import Content, NearlyATable, NoSuchTable, Sheet, Table, parse_json, read_tables
 from ..league_ids import game_id_of_file
 from ..schema import Report
-from . import authors, box_scores, dates, live, pages, saved, saved_season, v2, v3
-from .feed import DocumentFeed, Feed, File, Log, TableFeed
+from . import authors, box_scores, dates, fiba, live, pages, saved, saved_season, v2, v3
+from .feed import DocumentFeed, Feed, File, Log, Parts, TableFeed
 
 FEEDS: list[Feed] = [v2.FEED, v3.FEED, live.FEED, pages.FEED]
 """Every log format. A table belongs to the first whose required headings it has."""
+JSON_FORMATS: list[Callable[[PurePath, dict[str, Any]], Parts]] = [fiba.split]
+"""Each splits a JSON object of its own format into raw rows, and gives none for any other."""
 
-_SAVED_LAYOUTS = [saved.LAYOUT, saved_season.COUNTS_LAYOUT, saved_season.QUALITY_LAYOUT]
+_SAVED_LAYOUTS = [
+    saved.LAYOUT,
+    saved_season.COUNTS_LAYOUT,
+    saved_season.QUALITY_LAYOUT,
+    saved_season.GAMES_LAYOUT,
+]
 _HALF_A_LETTER = rb"([\xc0-\xdf]|[\xe0-\xef][\x80-\xbf]?)\Z"
 """The start of a letter of two or three bytes in UTF-8, with nothing after it."""
 _QUOTED_CHARACTERS = 80
@@ -27,21 +35,35 @@ def is_passed_over(name: PurePath, names_read: Collection[str]) -> bool:
 
 
 def read_file(file: File, player_names: dict[str, str], report: Report) -> list[Log | pd.DataFrame]:
-    """The logs, stint tables and tables of counts in a file. Box scores are passed over."""
+    """The logs, stint tables and tables of counts or games in a file.
+
+    A box score is passed over, unless a feed claims it.
+    """
     for feed in FEEDS:
         if isinstance(feed, DocumentFeed) and file.name.suffix.lower() in feed.suffixes:
-            return [Log(feed, feed.parse(file.name, file.content), file.name.stem)]
+            parsed = feed.parse(file.name, file.content)
+            return _logs(parsed if isinstance(parsed, dict) else {feed: parsed}, file.name)
 
     file = _without_half_a_letter(file)
+    content: Content = file.content
+    if file.name.suffix.lower() == ".json":
+        content = parse_json(file.name.name, file.content)
+        if parts := _split_json(file.name, content):
+            return _logs(parts, file.name)
+
     feed_of = {feed.layout: feed for feed in FEEDS if isinstance(feed, TableFeed)}
     layouts = [*feed_of, *_SAVED_LAYOUTS, box_scores.LAYOUT]
     try:
-        tables = read_tables(file.name.name, file.content, layouts)
-    except NoSuchTable:
+        tables = read_tables(file.name.name, content, layouts)
+    except NoSuchTable as error:
         stints = authors.read_stint_table(file, player_names, report)  # It has no header.
-        if stints is None:
+        if stints is not None:
+            return [stints]
+        # Many a table has a game and a date. One that is nearly a log must get its own error.
+        games = [] if isinstance(error, NearlyATable) else dates.listed_games(file.name, content)
+        if not games:
             raise
-        return [stints]
+        return [*games]
 
     for table in tables:
         if table.layout is saved_season.QUALITY_LAYOUT:
@@ -57,6 +79,20 @@ def read_file(file: File, player_names: dict[str, str], report: Report) -> list[
         else _as_saved(table, report)
         for table in filled
     ]
+
+
+def _split_json(name: PurePath, document: Content) -> Parts:
+    """The raw rows of a document in one of the `JSON_FORMATS`, or else none."""
+    if not isinstance(document, dict):
+        return {}
+    try:
+        return next(filter(None, (split(name, document) for split in JSON_FORMATS)), {})
+    except (LookupError, TypeError, AttributeError) as error:
+        raise ValueError(f"a part of it is missing or misshapen ({error!r})") from error
+
+
+def _logs(parts: Parts, name: PurePath) -> list[Log | pd.DataFrame]:
+    return [Log(feed, rows, name.stem) for feed, rows in parts.items() if len(rows)]
 
 
 def _without_half_a_letter(file: File) -> File:
@@ -84,4 +120,6 @@ def _as_saved(table: Table, report: Report) -> pd.DataFrame:
         raise ValueError(f"a row has too few or too many cells: {line}")
     if table.layout is saved_season.COUNTS_LAYOUT:
         return saved_season.read_counts(Sheet.of(table))
+    if table.layout is saved_season.GAMES_LAYOUT:
+        return saved_season.read_games(Sheet.of(table))
     return saved.read_stint_table(Sheet.of(table), report)

@@ -1,4 +1,4 @@
-"""A whole season as one zip file of three CSV tables: its stints, its box and its quality table.
+"""A whole season as one zip file of four CSV tables: its stints, box, games and quality table.
 
 The stints are read by `saved`. Each table is known by its headings, so the unpacked folder opens
 too, and so does a user's own table of counts beside a stint table.
@@ -10,12 +10,15 @@ from pathlib import Path
 import pandas as pd
 
 from ...tables import Layout, Sheet, csv_bytes, replacing, unguarded
+from ..cells import flags
+from ..games import LEAGUES
 from ..league_ids import game_ids
-from ..schema import COUNTS, PLAYER_GAME, QUALITY, Report, validate
+from ..schema import COUNTS, GAMES, PLAYER_GAME, QUALITY, SHIRT, Report, validate
 from ..seasons import SeasonLike, as_season
 from .saved import numbers_if_known, usual_spellings
 
-COUNTS_LAYOUT = Layout("counts", [*PLAYER_GAME, *COUNTS], blanks=[""])
+COUNTS_LAYOUT = Layout("counts", [*PLAYER_GAME, *COUNTS], SHIRT, blanks=[""])
+GAMES_LAYOUT = Layout("games", list(GAMES), blanks=[""])
 QUALITY_LAYOUT = Layout("quality", list(QUALITY), blanks=[""])
 
 
@@ -27,8 +30,8 @@ def save_season(season: SeasonLike, path: str | Path) -> None:
     season
         A `Season`, a stint table, or a list of either.
     path
-        The file to write or replace. Its name must end in .zip. It holds stints.csv, box.csv and
-        quality.csv.
+        The file to write or replace. Its name must end in .zip. It holds stints.csv, box.csv,
+        games.csv and quality.csv.
 
     Examples
     --------
@@ -44,11 +47,12 @@ def save_season(season: SeasonLike, path: str | Path) -> None:
     path = Path(path).expanduser()
     if path.suffix.lower() != ".zip":
         raise ValueError(
-            f"Cannot save {path.name}: a season is three tables, so the name must end in .zip. "
+            f"Cannot save {path.name}: a season is four tables, so the name must end in .zip. "
             "save_stints writes the stints alone as .csv or .parquet."
         )
     season = as_season(season)
     tables = {"stints": validate(season.stints), "box": season.box, "quality": season.quality}
+    tables["games"] = season.games
     with replacing(path) as scratch, zipfile.ZipFile(scratch, "w", zipfile.ZIP_DEFLATED) as archive:
         for name, table in tables.items():
             archive.writestr(f"{name}.csv", csv_bytes(table))
@@ -63,10 +67,26 @@ def read_counts(sheet: Sheet) -> pd.DataFrame:
         counts[count] = numbers_if_known(sheet, count)
         known = counts[count].fillna(0)
         sheet.require((known >= 0) & (known % 1 == 0), count, "is not a whole number of 0 or more")
+    for column in SHIRT:
+        counts[column] = unguarded(sheet.filled(column).text(column))
     counts = counts.drop_duplicates()
     is_repeat = counts.duplicated(PLAYER_GAME)
     sheet.require(~is_repeat, "player_id", "has other counts for this game in an earlier row")
     return counts
+
+
+def read_games(sheet: Sheet) -> pd.DataFrame:
+    """The columns of `Season.games`."""
+    game_id = unguarded(sheet.text("game_id"))
+    games = pd.DataFrame({"game_id": game_ids(game_id).fillna(game_id)})
+    games["neutral"] = flags(sheet.text("neutral"))
+    sheet.require(games["neutral"].notna(), "neutral", "is neither yes nor no")
+    games["league"] = sheet.text("league")
+    sheet.require(games["league"].isin(LEAGUES), "league", f"is none of {', '.join(LEAGUES)}")
+    for column in ("periods", "period_minutes", "foul_limit"):
+        games[column] = sheet.numbers(column)
+        sheet.require(games[column] >= 0, column, "cannot be negative")
+    return games
 
 
 def report_stray_counts(counts: pd.DataFrame, box: pd.DataFrame, report: Report) -> None:

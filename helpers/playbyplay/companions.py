@@ -1,0 +1,108 @@
+"""What comes with a log, inside its file or beside it: box scores, and facts about its games.
+
+A feed that gives "games" makes a table of `game_id` and any of `games.FACTS`. One that gives
+"lines" makes a row for each player and game, with `file`, `game_id` and any of these:
+
+side, team            his side, or else the code that the log has for his team
+player_id             the id that the log has for him, if it is his in every game
+local_id, team_name   or else the log's number for him in this game and side, and his team's name
+player                his name
+number, position      his shirt and position, as text
+starter               whether he began the game
+seconds               his official time on court
+rounding              60 where that is given in whole minutes
+"""
+
+from collections.abc import Iterable
+
+import numpy as np
+import pandas as pd
+
+from .events import AWAY, HOME, standardize
+from .games import FACTS, stated_facts
+from .identity import replace_local_ids, with_lasting_ids
+from .schema import Report
+
+_LINES = {
+    **dict.fromkeys(["game_id", "team", "team_name", "player_id", "local_id", "player"], "str"),
+    **dict.fromkeys(["number", "position"], "str"),
+    **dict.fromkeys(["file", "side", "seconds", "rounding"], "float64"),
+    "starter": "boolean",
+}
+_RULES = ["periods", "period_minutes", "overtime_minutes", "foul_limit"]
+"""The facts that reading a log needs, which become columns of its events."""
+
+
+class Companions:
+    """The tables of lines and of games that a source has given so far."""
+
+    def __init__(self) -> None:
+        self.lines = pd.DataFrame(columns=list(_LINES)).astype(_LINES)
+        self.games: list[pd.DataFrame] = []
+
+    def add(self, tables: Iterable[tuple[str, pd.DataFrame]]) -> None:
+        """Take all that the feeds give, each table with the word for what it holds."""
+        lines = [self.lines]
+        for gives, table in tables:
+            if gives == "games":
+                self.games.append(table)
+            else:
+                lines.append(table.reindex(columns=list(_LINES)).astype(_LINES))
+        self.lines = with_lasting_ids(pd.concat(lines, ignore_index=True))
+
+    def join(self, events: pd.DataFrame, report: Report) -> pd.DataFrame:
+        """A feed's events with lasting ids, dates and rules, in the games that log substitutions.
+
+        Facts that the events have as columns are noted, and come before those of other files.
+        """
+        own_facts = [fact for fact in FACTS if fact in events]
+        self.games.insert(0, events.groupby("game_id")[own_facts].first().reset_index())
+        events = replace_local_ids(events.drop(columns=own_facts), self.lines)
+        events = events.join(stated_facts(self.games)[["date", *_RULES]], on="game_id")
+        return _with_substitutions(events, report)
+
+    def lines_of(self, events: pd.DataFrame) -> pd.DataFrame:
+        """The lines of the games of clean events, with the log's own `game`, `side` and `team`."""
+        games = events[["game", "game_id", "home", "away"]].drop_duplicates("game")
+        lines = self.lines.dropna(subset="player_id").merge(games, on="game_id")
+        plays_for = [lines["team"] == lines["home"], lines["team"] == lines["away"]]
+        by_team = pd.Series(np.select(plays_for, [HOME, AWAY], np.nan), lines.index)
+        lines["side"] = by_team.fillna(lines["side"])
+        lines["team"] = lines["home"].where(lines["side"] == HOME, lines["away"])
+        # Of two copies of a box score, one may have been saved before the game was over.
+        latest_first = lines.dropna(subset="side").sort_values("seconds", ascending=False)
+        return latest_first.drop_duplicates(["game", "player_id"]).sort_index()
+
+
+def _with_substitutions(events: pd.DataFrame, report: Report) -> pd.DataFrame:
+    """Leave out a game that logs no substitution, or none for a team that uses over five."""
+    copy = ["file", "game_id"]
+    plays = events[[*copy, "side"]].assign(
+        is_substitution=events["kind"] == "substitution",
+        player=events["id_1"].where(events["kind"].isin(["shot", "free throw", "foul", "play"])),
+    )
+    teams = plays.groupby([*copy, "side"]).agg({"is_substitution": "any", "player": "nunique"})
+    has_none = ~teams["is_substitution"]
+    is_unlogged = (has_none & (teams["player"] > 5)) | has_none.groupby(copy).transform("all")
+    lost = teams.index[is_unlogged].droplevel("side").unique()
+    if lost.empty:
+        return events
+    reason = "the log does not say when players came on and went off"
+    report.add(lost.to_frame(index=False), "left out", "no substitutions", reason)
+    return events[~pd.MultiIndex.from_frame(events[copy]).isin(lost)]
+
+
+def insert_starters(events: pd.DataFrame, lines: pd.DataFrame) -> pd.DataFrame:
+    """The events, led in each game by one for each starter of a team whose lines mark five."""
+    starters = lines[lines["starter"].fillna(False)]
+    starters = starters[starters.groupby(["game", "side"])["game"].transform("size") == 5]
+    if starters.empty:
+        return events
+    shared = ["game", "game_id", "date", "home", "away", "period", "length"]
+    openings = events[shared].drop_duplicates("game")
+    rows = starters[["game", "side", "team", "player_id", "player"]].merge(openings, on="game")
+    rows = rows.rename(columns={"player_id": "id_1", "player": "name_1"})
+    rows = rows.assign(kind="starter", text="starter", side_1=rows["side"], clock=rows["length"])
+    rows = rows.assign(time=0, worth=0, points=0, home_points=0, away_points=0)
+    events = pd.concat([standardize(rows), events])
+    return events.sort_values("game", kind="stable", ignore_index=True)
