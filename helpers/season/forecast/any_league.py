@@ -37,6 +37,8 @@ POOL_PRIOR = Prior(mean=0, sd=25)
 HOME_PRIOR = Prior(mean=3.5, sd=2.5, memory_days=10_000)
 LEAD_PRIOR = Prior(mean=-0.5, sd=0.3)
 """The NBA's h is about 3.3, and its κ about −0.7. These leave room for a league with neither."""
+NEWCOMER_GAMES = 0.25
+"""The weight of a newcomer's role. With more, a team seen once would share its minutes evenly."""
 USUAL_STINTS = 30
 """In a game. Each adds the noise of one possession."""
 
@@ -138,6 +140,7 @@ class AnyLeagueModel(Model):
         # (teams, teams + 1) a player's part in each level. Five make up the whole of it.
         self.level_shares = np.column_stack([np.eye(len(is_pooled)), is_pooled]) / ON_COURT
         super().__init__(history, ingredients, weights, split)
+        self.depth.newcomer_games = NEWCOMER_GAMES
 
     def side_design(self, shares: np.ndarray, teams: np.ndarray) -> np.ndarray:
         """As for any model, but newcomers have their team's level, even if it is still unseen."""

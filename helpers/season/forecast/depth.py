@@ -66,6 +66,7 @@ class DepthChart:
 
     def __init__(self, players: int, teams: int, crowding: float, is_nba: bool = True) -> None:
         self.crowding = crowding
+        self.newcomer_games: float = NEWCOMER_GAMES
         self.records = Records(teams, is_nba)
         self.team = np.full(players, UNSIGNED)
         self.role = np.full(players, NEWCOMER_ROLE)
@@ -111,7 +112,7 @@ class DepthChart:
 
         self.recent_games *= np.exp(-days / ROLE_MEMORY_DAYS)
         np.add.at(self.recent_games, player, 1)
-        step = (earned - role) / (self.recent_games[player] + NEWCOMER_GAMES)
+        step = (earned - role) / (self.recent_games[player] + self.newcomer_games)
         np.add.at(self.role, player, step)
         self.role = self.role.clip(*SHARE_LIMITS)
         self.latest_share[player] = share

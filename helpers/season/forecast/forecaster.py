@@ -81,7 +81,7 @@ class Forecaster:
         """
         for team in self.people.teams[self.projection.games_played > 0]:
             agreement.require_same_minutes(self.orders, team, playoffs)
-        return team_table(self.projection, playoffs)
+        return team_table(self.projection, self.spells, playoffs)
 
     def league_estimates(self) -> pd.Series:
         """What the games say of their league.
@@ -90,7 +90,7 @@ class Forecaster:
         points of margin: `home_court` with its sd, and the standard deviations of the teams' true
         strengths, `team_spread`, and of one game's luck, `game_noise`.
         """
-        return league_table(self.projection)
+        return league_table(self.projection, self.spells)
 
     def lineups(self, team: str, most: int = 10) -> pd.DataFrame:
         """The team's `most` used lineups, with each one's `raw` margin a game beside its rating."""

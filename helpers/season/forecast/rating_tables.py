@@ -74,21 +74,26 @@ def rate_lineups(
     return projection.rate(on_court - average_lineup, teams)
 
 
-def team_table(projection: Projection, playoffs: bool) -> pd.DataFrame:
+def team_table(projection: Projection, spells: Spells, playoffs: bool) -> pd.DataFrame:
     """By team of the latest season: wins, losses and its rating in its next game. Best first."""
     teams = np.flatnonzero(projection.games_played)
     names = projection.people.teams[teams].rename("team")
     shares = projection.rotations(projection.next_games(teams, playoffs)).shares
     sides = projection.model.side_design(shares, teams)
-    rating = projection.rate_design(sides - _average_side(projection, sides, names), playoffs)
+    if followed_team(projection.current_games) is None:
+        average = sides.mean(axis=0)
+    else:
+        average_lineup = ON_COURT * np.atleast_2d(average_player(projection, spells))
+        average = projection.model.side_design(average_lineup, np.array([NO_TEAM]))
+    rating = projection.rate_design(sides - average, playoffs)
     records = projection.model.depth.records
     table = pd.DataFrame({"wins": records.wins[teams], "losses": records.losses[teams]})
     return _best_first(table.join(rating).set_axis(names), projection)
 
 
-def league_table(projection: Projection) -> pd.Series:
+def league_table(projection: Projection, spells: Spells) -> pd.Series:
     """What the games say of their league. `Forecaster.league_estimates` explains each figure."""
-    teams = team_table(projection, playoffs=False)
+    teams = team_table(projection, spells, playoffs=False)
     teams = teams[teams.index != followed_team(projection.current_games)]
     # Ratings are shrunk, so the true strengths differ by the ratings' errors as well.
     spread = np.sqrt(teams["rating"].var(ddof=0) + (teams["sd"] ** 2).mean())
@@ -109,15 +114,6 @@ def average_player(projection: Projection, spells: Spells) -> np.ndarray:
     followed = followed_team(projection.current_games)
     seconds = seconds_played(projection, spells, but_for=[] if followed is None else [followed])
     return seconds / seconds.sum()
-
-
-def _average_side(projection: Projection, sides: np.ndarray, teams: pd.Index) -> np.ndarray:
-    """(states,) the mean of the teams' `sides`, or of a followed team's opponents game by game."""
-    followed = followed_team(projection.current_games)
-    if followed is None:
-        return sides.mean(axis=0)
-    games = projection.games_played[projection.people.team_numbers(teams)]
-    return np.average(sides, axis=0, weights=games * (teams != followed))
 
 
 def seconds_played(
