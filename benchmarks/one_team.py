@@ -17,8 +17,8 @@ SEASONS = 100
 COLLEGE = {"teams": 20, "rounds": GAMES, "minutes": 40, "one_team": True}
 LEAGUES = {
     "Close teams": {},
-    "Wide": {"spread": 14, "home_court": 4},
-    "Wide, and leaders ease off": {"spread": 20, "home_court": 5, "easing": 0.7},
+    "Wide": {"spread": 14, "home_court": 4, "neutral": 0.15},
+    "Wide, and leaders ease off": {"spread": 20, "home_court": 5, "neutral": 0.15, "easing": 0.7},
 }
 NBA_SEASON = 2016
 LEAST_MINUTES = 100

@@ -12,7 +12,7 @@ LABEL_WIDTH = 52
 """In characters, so that a lineup's five names take about two lines."""
 
 
-def ratings(table: pd.DataFrame, names: str, title: str) -> Figure:
+def ratings(table: pd.DataFrame, names: str, title: str, against: str = "the average") -> Figure:
     """Each row's rating within one and two sd, and its `raw` margin if the table has one.
 
     `names` is the column that labels the rows, with their `minutes` if the table has them.
@@ -35,7 +35,7 @@ def ratings(table: pd.DataFrame, names: str, title: str) -> Figure:
     if "raw" in table:
         ax.plot(table["raw"], rows, "x", color=theme.RED, label="Raw margin while on court")
     ax.set_yticks(rows, labels, size=9)
-    xlabel = f"{table['unit'].iloc[0].capitalize()}, against the average"
+    xlabel = f"{table['unit'].iloc[0].capitalize()}, against {against}"
     ax.set(title=title, xlabel=xlabel, ylim=(len(table) - 0.4, -0.6))
     figure.legend(loc="outside lower right", ncols=2)
     return figure

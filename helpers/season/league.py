@@ -5,7 +5,8 @@ ten. Role 0 is the player whom the coach favours most, and role 9 the one he fav
 """
 
 from collections import defaultdict
-from dataclasses import dataclass
+from collections.abc import Collection
+from dataclasses import dataclass, replace
 from functools import cached_property
 from itertools import combinations
 from typing import NamedTuple
@@ -67,12 +68,16 @@ class League:
     rates: np.ndarray
     """(252, 252) substitutions a second between rows of `ROLES`; the same for every team."""
     seed: int = 0
+    neutral_games: Collection[str] = ()
+    """The ids of the games that had no home court."""
 
     @cached_property
     def season(self) -> Season:
         """The stints with a box of invented counts, which hint at the players' true values."""
         rng = np.random.default_rng(self.seed).spawn(1)[0]  # independent of the stints' draws
-        return season_of(self.stints, [draw_counts(self.stints, self.players["value"], rng)])
+        season = season_of(self.stints, [draw_counts(self.stints, self.players["value"], rng)])
+        is_neutral = season.games["game_id"].isin(self.neutral_games)
+        return replace(season, games=season.games.assign(neutral=is_neutral))
 
 
 class _Rotations(NamedTuple):
@@ -156,7 +161,9 @@ def simulate_league(
         table.update(zip(FOULS[side], fouls[place], strict=True))
         table.update({f"{side}_{name}": counts[place] for name, counts in tallies.items()})
     stints = pd.DataFrame(table)[list(COLUMNS)].astype(COLUMNS)
-    return League(_drop_needless_overtimes(stints, possible_ends), players, home_court, rates, seed)
+    neutral_games = set(stints.loc[is_neutral[game], "game_id"])
+    stints = _drop_needless_overtimes(stints, possible_ends)
+    return League(stints, players, home_court, rates, seed, neutral_games)
 
 
 def _draw_players(towns: np.ndarray, rng: np.random.Generator) -> pd.DataFrame:

@@ -1,5 +1,6 @@
 """What a user is told about how well a season's log could be read, and what it leaves open."""
 
+import shlex
 from collections.abc import Iterator
 from contextlib import contextmanager
 
@@ -8,9 +9,14 @@ import pandas as pd
 from ..playbyplay.schema import COUNTS, Season
 from ..season import forecast
 from .book import Workbook
+from .display import plain
+from .downloads import SIMULATED
 
 NEEDS_A_LOOK = ("guessed", "left out")
 MOST_SHOWN = 5
+FEWEST_GAMES = 10
+"""With fewer, a player's plus-minus has under a tenth of the weight in his rating."""
+CARD_FILES = ("season", "dates")
 
 
 def report_season(book: Workbook, season: Season) -> None:
@@ -31,6 +37,39 @@ def report_season(book: Workbook, season: Season) -> None:
         book.table(unsure.head(MOST_SHOWN).astype("str").fillna(""))
     if not book.is_study:
         book.keep_table(season.quality, "season_quality", index=False)
+
+
+def report_coverage(book: Workbook, season: Season, team: str) -> None:
+    """Say whether the games are a league's or one team's, and so what its ratings are against."""
+    games = season.stints.drop_duplicates("game_id")
+    followed = forecast.followed_team(games)
+    pooled = forecast.pooled_teams(games)
+    if followed is not None:
+        book.say(
+            f"These games follow {plain(followed)}, against {len(pooled)} opponents. The rest of "
+            "its league is unseen, so **average means the average of these opponents**. The same "
+            "players would be rated lower against a stronger schedule."
+        )
+    elif len(pooled):
+        book.say(f"Teams that are hardly seen, and so pooled: {len(pooled)}.")
+    own_games = (games["home"] == team).sum() + (games["away"] == team).sum()
+    if own_games < FEWEST_GAMES:
+        book.note(
+            f"{team} is in only {own_games} of the games. Its players' ratings are mostly a first "
+            "guess from their minutes and counts."
+        )
+    if neutral_games := season.games["neutral"].sum():
+        book.say(f"Games on a neutral court: {neutral_games}.")
+
+
+def card_command(book: Workbook, team: str | None) -> str:
+    """The command that makes a card from this run's games, for the `team` if one must be named."""
+    given = {name: book.parameters[name] for name in CARD_FILES if name in book.files}
+    options = {"season": SIMULATED if book.simulated else "FOLDER", **given}
+    if team is not None:
+        options["team"] = team
+    words = [f"-p {name} {shlex.quote(str(value))}" for name, value in options.items()]
+    return " ".join(["sixthman run your_team", *words])
 
 
 @contextmanager

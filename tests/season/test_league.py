@@ -64,3 +64,18 @@ def test_games_are_whole_and_no_team_plays_twice_in_a_day():
     assert ((games["seconds"] - GAME_SECONDS) % OVERTIME_SECONDS == 0).all()
     appearances = games.melt("date", ["home", "away"], value_name="team")
     assert not appearances.duplicated(["date", "team"]).any()
+
+
+def test_one_team_meets_the_others_in_turn_in_games_of_the_given_length():
+    stints = simulate_league(teams=20, rounds=30, minutes=40, one_team=True).stints
+    games = stints.drop_duplicates("game_id")
+    seen = games[["home", "away"]].stack().value_counts()
+    assert seen["Alder"] == 30
+    assert set(seen.drop("Alder")) == {1, 2}
+    assert (stints[stints["period"] <= 4].groupby("game_id")["seconds"].sum() == 2400).all()
+
+
+def test_easing_off_leaves_the_share_of_an_edge_that_its_equation_says():
+    stints = simulate_league(rounds=60, home_court=20, easing=1).stints
+    margins = (stints["home_points"] - stints["away_points"]).groupby(stints["game_id"]).sum()
+    assert margins.mean() == pytest.approx(20 * (1 - np.exp(-1)), abs=1.5)

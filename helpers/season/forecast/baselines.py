@@ -59,12 +59,13 @@ def elo(games: pd.DataFrame) -> pd.DataFrame:
     game_teams, teams = number_teams(games)
     margin = games["margin"].to_numpy()
     rating = np.zeros(len(teams))
+    home_court = ELO_HOME_COURT * ~games["neutral"].to_numpy()
     edge = np.zeros(len(games))
     for today, is_new_season in _days(games):
         if is_new_season:
             rating *= CARRIED_OVER
         home, away = rating[game_teams[today]].T
-        edge[today] = home - away + ELO_HOME_COURT
+        edge[today] = home - away + home_court[today]
         step = _elo_step(edge[today], margin[today])
         np.add.at(rating, game_teams[today], np.column_stack([step, -step]))
     return pd.DataFrame({"p_home": _elo_chance(edge), "expected_margin": edge / ELO_PER_POINT})
@@ -92,7 +93,7 @@ def team_ridge(games: pd.DataFrame) -> pd.DataFrame:
     game_teams, teams = number_teams(games)
     margin = games["margin"].to_numpy()
     home, away = np.eye(len(teams))[game_teams.T]  # each (games, teams)
-    design = np.column_stack([np.ones(len(games)), home - away])
+    design = np.column_stack([~games["neutral"], home - away])
 
     prior_mean = np.append(HOME_COURT, np.zeros(len(teams)))
     prior_sd = np.append(HOME_COURT_SD, np.full(len(teams), TEAM_SD))

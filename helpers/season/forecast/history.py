@@ -173,7 +173,7 @@ def histories_of(
     players under the same numbers.
     """
     season = as_season(season)
-    tables = [_in_order(season.stints, days).assign(is_current=True) for days in orders]
+    tables = [_in_order(season, days).assign(is_current=True) for days in orders]
     box = season.box.assign(is_current=True)
     if previous is not None:
         earlier, earlier_box = _under_current_ids(as_season(previous), tables[0])
@@ -189,9 +189,11 @@ def _likeliest_days(stints: pd.DataFrame) -> pd.Series:
     return playing_order(stints).likeliest
 
 
-def _in_order(stints: pd.DataFrame, days: pd.Series) -> pd.DataFrame:
-    """The stints in playing order, with the column `day`. A day's games go by their ids."""
-    table = stints.assign(day=stints["game_id"].map(days), place=id_order(stints["game_id"]))
+def _in_order(season: Season, days: pd.Series) -> pd.DataFrame:
+    """The stints in playing order, with `day` and `neutral`. A day's games go by their ids."""
+    game_id = season.stints["game_id"]
+    is_neutral = game_id.isin(season.games.query("neutral == True")["game_id"])
+    table = season.stints.assign(day=game_id.map(days), neutral=is_neutral, place=id_order(game_id))
     return table.sort_values(["day", "place", "start"], kind="stable", ignore_index=True)
 
 
@@ -199,7 +201,7 @@ def _under_current_ids(
     previous: Season, current: pd.DataFrame
 ) -> tuple[pd.DataFrame, pd.DataFrame]:
     """The stints, in playing order, and the box of `previous`, under the ids of `current`."""
-    earlier = _in_order(previous.stints, _likeliest_days(previous.stints))
+    earlier = _in_order(previous, _likeliest_days(previous.stints))
     current_id = same_players(earlier, current)
     renamed = {column: earlier[column].map(current_id) for column in ID_COLUMNS}
     box = previous.box.assign(is_current=False, player_id=previous.box["player_id"].map(current_id))
@@ -217,17 +219,14 @@ def _dated_before(earlier: pd.DataFrame, current: pd.DataFrame) -> pd.DataFrame:
 
 
 def _history(table: pd.DataFrame, box: pd.DataFrame) -> History:
-    """The arrays of a stint table that is in playing order, with `day` and `is_current`."""
+    """The arrays of a stint table that is in playing order, with `day`, `neutral` and `is_current`."""
     game = table.groupby(["is_current", "game_id"], sort=False).ngroup().to_numpy()
     opens_game = np.diff(game, prepend=-1) > 0
     margin = (table["home_points"] - table["away_points"]).to_numpy()
     regulation = regulation_seconds(table, game)
 
-    games = table.loc[opens_game, ["game_id", "date", *SIDES, "day", "is_current"]]
+    games = table.loc[opens_game, ["game_id", "date", *SIDES, "neutral", "day", "is_current"]]
     games = games.reset_index(drop=True)
-    games["neutral"] = (
-        table.loc[opens_game, "neutral"].to_numpy(bool) if "neutral" in table else False
-    )
     games["margin"] = np.bincount(game, margin).astype(int)
     games["minutes"] = regulation / 60
     possession_rate = np.bincount(game, _possessions(table)) / np.bincount(game, table["seconds"])

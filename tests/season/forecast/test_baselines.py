@@ -32,7 +32,9 @@ def test_elo_after_one_game_by_hand():
     games = pd.DataFrame({"home": ["A", "B"], "away": ["B", "A"], "margin": [13, 1], "day": [0, 1]})
     step = 20 * 16**0.8 / 7.92 * (1 - 0.5994)
     expected = [0.5994, 1 / (1 + 10 ** ((2 * step - 70) / 400))]
-    np.testing.assert_allclose(baselines.elo(games)["p_home"], expected, atol=1e-4)
+    np.testing.assert_allclose(
+        baselines.elo(games.assign(neutral=False))["p_home"], expected, atol=1e-4
+    )
 
 
 def test_the_team_rating_forgets_earlier_seasons():

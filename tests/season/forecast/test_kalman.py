@@ -2,7 +2,7 @@
 
 import numpy as np
 import pytest
-from scipy import sparse
+from scipy import sparse, stats
 
 from helpers.season.forecast.kalman import KalmanFilter, Prior
 
@@ -46,3 +46,28 @@ def test_a_dropped_state_starts_afresh_and_leaves_the_others_alone(belief):
     belief.track(np.array([0, 1, 2]))
     np.testing.assert_allclose(belief.mean, [0, 2, 0])
     np.testing.assert_allclose(belief.covariance, np.diag([4, 2.4, 4]))
+
+
+def test_a_refitted_prior_sd_matches_filters_that_had_each_sd_from_the_start():
+    rng = np.random.default_rng(0)
+    design = rng.normal(size=(6, 4))
+    observed = design @ [5, -6, 4, 1] + rng.normal(size=6)
+
+    def fitted(sd):
+        belief = KalmanFilter([Prior(0.0, sd)] * 3 + [Prior(1.0, 2)])
+        belief.update(design, observed, 1.0)
+        return belief
+
+    def likelihood(sd):
+        covariance = design @ np.diag([sd**2] * 3 + [4]) @ design.T + np.eye(6)
+        return stats.multivariate_normal(design[:, 3], covariance).pdf(observed)
+
+    sds = np.array([1.0, 3, 9])
+    prior = np.array([0.5, 0.3, 0.2])
+    posterior = prior * [likelihood(sd) for sd in sds]
+    expected = fitted(np.sqrt(np.average(sds**2, weights=posterior)))
+
+    belief = fitted(2.0)
+    belief.refit_prior_sd(np.arange(3), sds, np.log(prior))
+    np.testing.assert_allclose(belief.mean, expected.mean)
+    np.testing.assert_allclose(belief.covariance, expected.covariance)

@@ -1,0 +1,97 @@
+"""One team's season, and leagues unlike the NBA, against the simulated truth."""
+
+import numpy as np
+import pandas as pd
+import pytest
+
+from benchmarks.one_team import COLLEGE, TEAM, simulated_errors, summary
+from helpers import backtest, fit_forecaster
+from helpers.season import simulate_league
+
+
+@pytest.fixture(scope="module")
+def college():
+    return simulate_league(**COLLEGE, spread=14, neutral=0.2)
+
+
+@pytest.fixture(scope="module")
+def model(college):
+    return fit_forecaster(college.season)
+
+
+def test_intervals_cover_the_truth_in_a_league_three_times_as_wide_as_the_nbas():
+    seasons = [simulated_errors(seed, spread=20, easing=0.7, neutral=0.2) for seed in range(10)]
+    figures = summary(pd.concat(seasons))
+    for what in ("Players", "Opponents"):
+        assert figures.at[what, "covered"] >= 0.9
+        # Intervals that cover only by being wide would pass the line above.
+        assert figures.at[what, "mean_sd"] < 1.5 * figures.at[what, "rms_error"]
+    assert figures.at["The team", "covered"] >= 0.8
+    assert figures.at["The team", "rms_error"] < 3.5
+    assert abs(figures.at["Spread", "bias"]) < 2
+
+
+def test_the_spread_and_home_court_come_from_the_games():
+    def estimates(**settings):
+        league = simulate_league(teams=12, rounds=20, minutes=40, **settings)
+        return fit_forecaster(league.stints).league_estimates()
+
+    close = estimates(home_court=-2)
+    wide = estimates(home_court=9, spread=20)
+    assert close["team_spread"] < 7 < 12 < wide["team_spread"]
+    assert close["home_court"] == pytest.approx(-2, abs=2.5)
+    assert wide["home_court"] == pytest.approx(9, abs=2.5)
+    assert close["possessions"] == pytest.approx(80, abs=1)
+
+
+def test_opponents_are_listed_only_as_teams(model):
+    assert set(model.players()["team"]) == {TEAM}
+    assert len(model.teams()) == COLLEGE["teams"]
+
+
+def test_the_average_player_is_the_average_opponent(model):
+    opponents = model.players(pooled=True).query("team != @TEAM")
+    assert np.average(opponents["rating"], weights=opponents["minutes"]) == pytest.approx(0)
+
+
+def test_a_team_is_the_sum_of_its_players(model):
+    total = (model.players()["rating"] * model.minutes(TEAM) / 40).sum()
+    assert model.teams().at[TEAM, "rating"] == pytest.approx(total)
+
+
+def test_a_team_far_better_than_its_opponents_is_not_shrunk_towards_them(college):
+    stints = college.stints.copy()
+    for side in ("home", "away"):
+        stints[f"{side}_points"] += (stints[side] == TEAM) * np.round(stints["seconds"] / 80)
+    margins = (stints["home_points"] - stints["away_points"]).where(stints["home"] == TEAM)
+    margins = margins.fillna(stints["away_points"] - stints["home_points"])
+    rating = fit_forecaster(stints).teams().at[TEAM, "rating"]
+    assert rating == pytest.approx(margins.sum() / COLLEGE["rounds"], abs=3)
+
+
+@pytest.mark.parametrize("minutes", [40, 48])
+def test_games_on_neutral_courts_say_nothing_of_home_court(minutes):
+    league = simulate_league(teams=20, rounds=12, minutes=minutes, neutral=1)
+    told = fit_forecaster(league.season).league_estimates()
+    untold = fit_forecaster(league.stints).league_estimates()
+    assert told["home_court_sd"] > untold["home_court_sd"]
+    assert told["home_court"] > 2.3 > untold["home_court"]
+
+
+def test_the_team_ratings_give_no_home_court_on_a_neutral_one():
+    season = simulate_league(teams=2, rounds=1, neutral=1).season
+    assert (backtest(season, models=["elo", "team_ridge"])["p_home"] == 0.5).all()
+
+
+def test_a_backtest_of_one_team_does_not_look_ahead(college):
+    whole = backtest(college.season, models=["default"])
+    early = backtest(college.season.before(whole["date"][12]), models=["default"])
+    np.testing.assert_allclose(early["p_home"], whole["p_home"][:12])
+
+
+@pytest.mark.parametrize(("minutes", "is_over"), [(40, False), (48, True)])
+def test_only_an_nba_season_winds_down_and_ends_after_82_games(minutes, is_over):
+    projection = fit_forecaster(simulate_league(2, 82, minutes=minutes).stints).projection
+    late = projection.next_games(np.arange(2), playoffs=False)._replace(games_before=np.full(2, 80))
+    assert projection.is_season_over == is_over
+    assert projection.model.depth.records.lateness(late).any() == is_over
