@@ -9,6 +9,8 @@ from ..tables import each
 _CLOCK = r"^(?:PT)?(?P<minutes>\d+)[M:](?P<seconds>\d+\.?\d*)(?:S|:00)?(?: AM)?$"
 _TWELVE_HOUR_CLOCK = r"^12(:.* AM)$|^(12:.*) PM$"
 """A spreadsheet takes a clock for a time of day: 0:40 becomes 12:40 AM, and 12:00 is 12:00 PM."""
+_BEHIND_UTC = pd.Timedelta(hours=8)
+"""Moves every tip-off, from noon in Europe to late evening on the Pacific, onto its own date."""
 _FLAGS = {
     **dict.fromkeys(["1", "1.0", "y", "yes", "t", "true"], True),
     **dict.fromkeys(["0", "0.0", "n", "no", "f", "false"], False),
@@ -55,6 +57,16 @@ def clock_text(seconds: pd.Series) -> pd.Series:
     """Seconds as a game clock shows them, rounded up: 699.5 is 11:40."""
     whole = np.ceil(seconds).astype(int)
     return (whole // 60).astype("str") + ":" + (whole % 60).astype("str").str.zfill(2)
+
+
+def local_dates(tip_offs: pd.Series) -> pd.Series:
+    """The day of each game, from the time of its tip-off written as 2024-03-17T22:10Z."""
+
+    def parse(text: pd.Series) -> pd.Series:
+        time = pd.to_datetime(text, errors="coerce", format="ISO8601", utc=True)
+        return (time.dt.tz_localize(None) - _BEHIND_UTC).dt.normalize()
+
+    return each(tip_offs, parse)
 
 
 def name_keys(column: pd.Series) -> pd.Series:

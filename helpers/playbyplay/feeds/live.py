@@ -4,7 +4,7 @@ import numpy as np
 import pandas as pd
 
 from ...tables import Layout
-from ..cells import ids
+from ..cells import ids, local_dates
 from ..events import AWAY, HOME
 from . import nba
 from .feed import TableFeed
@@ -24,8 +24,6 @@ LAYOUT = Layout(
     [*nba.ACTION_OPTIONAL, *_OTHER_IDS, "descriptor", "timeActual"],
     _HOOPR_HEADINGS,
 )
-_BEHIND_UTC = pd.Timedelta(hours=8)
-"""Moves every tip-off, from noon in Europe to late evening on the Pacific, onto its own date."""
 
 
 def translate(rows: pd.DataFrame) -> pd.DataFrame:
@@ -36,10 +34,8 @@ def translate(rows: pd.DataFrame) -> pd.DataFrame:
     game = [events["file"], events["game_id"]]
     side = _sides(events, game)
     passer, fouled, jump_winner, jump_loser = (ids(rows[column]) for column in _OTHER_IDS)
-    time = pd.to_datetime(rows["timeActual"], errors="coerce", format="ISO8601", utc=True)
-    tip_off = time.dt.tz_localize(None).groupby(game).transform("first")
     events = events.assign(
-        date=(tip_off - _BEHIND_UTC).dt.normalize(),
+        date=local_dates(rows["timeActual"].groupby(game).transform("first")),
         side=side,
         side_1=side,
         id_2=passer.fillna(jump_winner),

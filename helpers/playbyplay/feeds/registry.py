@@ -10,12 +10,28 @@ import pandas as pd
 from ...tables import Content, NearlyATable, NoSuchTable, Sheet, Table, parse_json, read_tables
 from ..league_ids import game_id_of_file
 from ..schema import Report
-from . import authors, box_scores, dates, fiba, live, pages, saved, saved_season, v2, v3
+from . import (
+    authors,
+    box_scores,
+    college_xml,
+    dates,
+    espn,
+    espn_summary,
+    espn_tables,
+    fiba,
+    live,
+    pages,
+    saved,
+    saved_season,
+    v2,
+    v3,
+)
 from .feed import DocumentFeed, Feed, File, Log, Parts, TableFeed
 
-FEEDS: list[Feed] = [v2.FEED, v3.FEED, live.FEED, pages.FEED]
+FEEDS: list[Feed] = [v2.FEED, v3.FEED, live.FEED, pages.FEED, college_xml.FEED]
+FEEDS += [espn.FEED, espn_tables.BOX_SCORES, espn_tables.SCHEDULE]
 """Every log format. A table belongs to the first whose required headings it has."""
-JSON_FORMATS: list[Callable[[PurePath, dict[str, Any]], Parts]] = [fiba.split]
+JSON_FORMATS: list[Callable[[PurePath, dict[str, Any]], Parts]] = [fiba.split, espn_summary.split]
 """Each splits a JSON object of its own format into raw rows, and gives none for any other."""
 
 _SAVED_LAYOUTS = [
