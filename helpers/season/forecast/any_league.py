@@ -88,11 +88,13 @@ class LevelledPlusMinus(PlusMinus):
         return widened
 
     def _weight_priors(self, teams: int, learnt: Mapping[str, float]) -> list[Prior]:
-        *trait_priors, home, lead = super()._weight_priors(teams, learnt)
-        is_margin = self.side_signs[1] < 0
-        league_priors = [HOME_PRIOR, LEAD_PRIOR] if is_margin else [home, lead]
+        *trait_priors, _, lead_prior = super()._weight_priors(teams, learnt)
         level_priors = [Prior(mean=0, sd=USUAL_SPREAD)] * teams
-        return [*level_priors, POOL_PRIOR, *trait_priors, *league_priors]
+        if self.side_signs[1] < 0:
+            return [*level_priors, POOL_PRIOR, *trait_priors, HOME_PRIOR, LEAD_PRIOR]
+        # One team's games cannot tell its good offense from its opponents' bad defense. So what
+        # they all have in common in both teams' points goes to the constant h, and not to a side.
+        return [*level_priors, Prior(mean=0, sd=0), *trait_priors, POOL_PRIOR, lead_prior]
 
     def _noise_variance(self, length: np.ndarray, observed: np.ndarray) -> np.ndarray:
         # A day may have a single game, which is too little to measure the noise on.

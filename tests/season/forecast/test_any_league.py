@@ -59,6 +59,15 @@ def test_a_team_is_the_sum_of_its_players(model):
     assert model.teams().at[TEAM, "rating"] == pytest.approx(total)
 
 
+def test_a_followed_teams_edge_is_split_evenly_between_offense_and_defense(college):
+    stints = college.stints.copy()
+    is_late = stints["date"] > stints["date"].median()
+    for side in ("home", "away"):
+        stints[f"{side}_points"] += is_late * np.round(stints["seconds"] / 200)
+    team = fit_forecaster(stints).teams().loc[TEAM]
+    assert team["offense"] == pytest.approx(team["defense"], abs=1.5)
+
+
 def test_a_team_far_better_than_its_opponents_is_not_shrunk_towards_them(college):
     stints = college.stints.copy()
     for side in ("home", "away"):
