@@ -9,7 +9,7 @@ from ..spells import Spells
 from .plus_minus import NO_TEAM
 from .positions import infer_positions
 from .projection import Projection
-from .rating_tables import seconds_played
+from .rating_tables import average_player
 
 MAX_PLAYERS = 18
 """The most that a card can plan for."""
@@ -80,9 +80,9 @@ def _on_the_team(projection: Projection, team: str) -> np.ndarray:
 
 def _rate(projection: Projection, spells: Spells, players: np.ndarray) -> pd.DataFrame:
     """Each one's rating against the average player, even if he has not played this season."""
-    seconds = seconds_played(projection, spells)
-    alone = players[:, None] == np.arange(len(seconds))
-    return projection.rate(alone - seconds / seconds.sum(), np.full(len(players), NO_TEAM))
+    average = average_player(projection, spells)
+    alone = players[:, None] == np.arange(len(average))
+    return projection.rate(alone - average, np.full(len(players), NO_TEAM))
 
 
 def _usual_minutes(

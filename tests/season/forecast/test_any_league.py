@@ -54,6 +54,11 @@ def test_the_average_player_is_the_average_opponent(model):
     assert np.average(opponents["rating"], weights=opponents["minutes"]) == pytest.approx(0)
 
 
+def test_the_roster_for_a_card_has_the_same_ratings(model):
+    roster = model.roster(TEAM)
+    np.testing.assert_allclose(roster["rating"], model.players()["rating"][roster.index], atol=0.01)
+
+
 def test_a_team_is_the_sum_of_its_players(model):
     total = (model.players()["rating"] * model.minutes(TEAM) / 40).sum()
     assert model.teams().at[TEAM, "rating"] == pytest.approx(total)
