@@ -15,7 +15,7 @@ from .downloads import SIMULATED
 NEEDS_A_LOOK = ("guessed", "left out")
 MOST_SHOWN = 5
 FEWEST_GAMES = 10
-"""With fewer, a player's plus-minus has under a tenth of the weight in his rating."""
+"""With fewer games than this, a team's stints hardly move its players' ratings apart."""
 CARD_FILES = ("season", "dates")
 
 
@@ -46,13 +46,21 @@ def report_coverage(book: Workbook, season: Season, team: str) -> None:
     pooled = forecast.pooled_teams(games)
     if followed is not None:
         book.say(
-            f"These games follow {plain(followed)}, against {len(pooled)} opponents. The rest of "
-            "its league is unseen, so **average means the average of these opponents**. The same "
-            "players would be rated lower against a stronger schedule."
+            f"These games follow {plain(followed)}. The rest of its league is unseen, so "
+            f"**average means the average of the {len(pooled)} other teams here**. The same "
+            "players would be rated lower against a stronger schedule. Nor can the games tell its "
+            "good offense from their bad defense, so its edge is split about evenly between the two."
         )
     elif len(pooled):
-        book.say(f"Teams that are hardly seen, and so pooled: {len(pooled)}.")
-    own_games = (games["home"] == team).sum() + (games["away"] == team).sum()
+        book.say(
+            f"Teams that are hardly seen, and so pooled: {len(pooled)}. Average means the average "
+            "of all who are in these games, which need not be the league's."
+        )
+    leagues = season.games["league"].value_counts()
+    if len(leagues) > 1:
+        counted = ", ".join(f"{count} {league}" for league, count in leagues.items())
+        book.note(f"The games are of several leagues, but are rated as one: {counted}.")
+    own_games = forecast.games_by_team(games)[team]
     if own_games < FEWEST_GAMES:
         book.note(
             f"{team} is in only {own_games} of the games. Its players' ratings are mostly a first "

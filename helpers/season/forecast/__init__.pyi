@@ -3,6 +3,7 @@ from .backtesting import DEFAULT_MODELS as DEFAULT_MODELS
 from .backtesting import backtest as backtest
 from .backtesting import backtest_playoffs as backtest_playoffs
 from .coverage import followed_team as followed_team
+from .coverage import games_by_team as games_by_team
 from .coverage import is_whole_league as is_whole_league
 from .coverage import pooled_teams as pooled_teams
 from .forecaster import fit_forecaster as fit_forecaster
@@ -18,6 +19,7 @@ from .scenarios import absent_players as absent_players
 from .scenarios import average_margins as average_margins
 from .scenarios import choose_teams as choose_teams
 from .scenarios import minutes_by_case as minutes_by_case
+from .scenarios import rank_teams as rank_teams
 from .scenarios import worth_table as worth_table
 from .traits import Traits as Traits
 from .weights import shipped_table as shipped_table

@@ -18,7 +18,7 @@ def followed_team(games: pd.DataFrame) -> str | None:
     It is the only team in every game. So that a few games of its rivals may be among them, it may
     also be in over half of the games, and in twice as many as any other team.
     """
-    seen = _games_by_team(games)
+    seen = games_by_team(games)
     most, next_most = seen.iloc[:2]
     is_alone_in_all = most == len(games) > next_most
     is_far_ahead = most > len(games) / 2 and most >= 2 * next_most
@@ -27,7 +27,7 @@ def followed_team(games: pd.DataFrame) -> str | None:
 
 def pooled_teams(games: pd.DataFrame) -> pd.Index:
     """The teams that are rated only as teams: a followed team's opponents, or those hardly seen."""
-    seen = _games_by_team(games)
+    seen = games_by_team(games)
     if followed_team(games) is not None:
         return seen.index[1:]
     return seen.index[seen <= min(FEW_GAMES, FEW_GAMES_SHARE * seen.max())]
@@ -35,8 +35,9 @@ def pooled_teams(games: pd.DataFrame) -> pd.Index:
 
 def is_whole_league(games: pd.DataFrame) -> bool:
     """Whether most of the teams are seen often enough not to be pooled."""
-    return len(pooled_teams(games)) < len(_games_by_team(games)) / 2
+    return len(pooled_teams(games)) < len(games_by_team(games)) / 2
 
 
-def _games_by_team(games: pd.DataFrame) -> pd.Series:
+def games_by_team(games: pd.DataFrame) -> pd.Series:
+    """Each team's number of games, most first."""
     return pd.concat([games[side] for side in SIDES]).value_counts()

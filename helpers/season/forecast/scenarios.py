@@ -1,6 +1,6 @@
 """Setting up a what-if: the two teams, who is absent, and where his minutes go."""
 
-from collections.abc import Collection, Sequence
+from collections.abc import Sequence
 
 import numpy as np
 import pandas as pd
@@ -8,6 +8,7 @@ import pandas as pd
 from ...checks import listed
 from ...names import find_team
 from ..spells import find_spells
+from .coverage import games_by_team, is_whole_league, pooled_teams
 from .forecaster import Forecaster
 
 
@@ -17,14 +18,20 @@ def average_margins(stints: pd.DataFrame) -> pd.Series:
     return margins.sort_values(ascending=False, kind="stable")
 
 
-def choose_teams(
-    ranked: pd.Index, team: object, opponent: object, pooled: Collection[str] = ()
-) -> tuple[str, str]:
-    """Two teams as the season spells them. For one that is None, the best left in `ranked`.
+def rank_teams(stints: pd.DataFrame) -> pd.Index:
+    """The teams that a report is likeliest to be about, first.
 
-    A team that is `pooled` is chosen only if no other is left.
+    In a whole league those are the best by margin, unless pooled. Otherwise they are the most seen.
     """
-    ranked = ranked[np.argsort(ranked.isin(pooled), kind="stable")]
+    games = stints.drop_duplicates("game_id")
+    teams = average_margins(stints).index
+    if is_whole_league(games):
+        return teams[np.argsort(teams.isin(pooled_teams(games)), kind="stable")]
+    return teams[np.argsort(-games_by_team(games)[teams].to_numpy(), kind="stable")]
+
+
+def choose_teams(ranked: pd.Index, team: object, opponent: object) -> tuple[str, str]:
+    """Two teams as the season spells them. For one that is None, the best left in `ranked`."""
     us = ranked[0] if team is None else find_team(team, ranked)
     them = ranked.drop(us)[0] if opponent is None else find_team(opponent, ranked)
     if them == us:

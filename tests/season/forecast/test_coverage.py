@@ -1,7 +1,8 @@
 import pandas as pd
 import pytest
 
-from helpers.season.forecast import choose_teams, followed_team, is_whole_league, pooled_teams
+from helpers.season import simulate_league
+from helpers.season.forecast import followed_team, is_whole_league, pooled_teams, rank_teams
 
 ROUND_ROBIN = "AB AC AD BC BD CD "
 
@@ -30,7 +31,6 @@ def test_what_the_games_show(pairs, followed, pooled, is_whole):
     assert is_whole_league(games(pairs)) == is_whole
 
 
-def test_a_pooled_team_is_chosen_last_unless_it_is_named():
-    ranked = pd.Index(["B", "A", "C"])
-    assert choose_teams(ranked, None, None, pooled=["B", "C"]) == ("A", "B")
-    assert choose_teams(ranked, "C", None, pooled=["B", "C"]) == ("C", "A")
+def test_a_report_is_about_the_most_seen_teams_however_they_did():
+    stints = simulate_league(teams=6, rounds=6, one_team=True, spread=20).stints
+    assert list(rank_teams(stints)[:2]) == ["Alder", "Birch"]
