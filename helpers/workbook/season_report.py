@@ -16,7 +16,7 @@ NEEDS_A_LOOK = ("guessed", "left out")
 MOST_SHOWN = 5
 FEWEST_GAMES = 10
 """With fewer games than this, a team's stints hardly move its players' ratings apart."""
-CARD_FILES = ("season", "dates")
+CARD_FILES = ("season", "dates", "box_scores")
 
 
 def report_season(book: Workbook, season: Season) -> None:
@@ -49,7 +49,7 @@ def report_coverage(book: Workbook, season: Season, team: str) -> None:
             f"These games follow {plain(followed)}. The rest of its league is unseen, so "
             f"**average means the average of the {len(pooled)} other teams here**. The same "
             "players would be rated lower against a stronger schedule. Nor can the games tell its "
-            "good offense from their bad defense, so its edge is split about evenly between the two."
+            "good offense from their bad defense, so its edge is split about evenly."
         )
     elif len(pooled):
         book.say(
@@ -70,11 +70,13 @@ def report_coverage(book: Workbook, season: Season, team: str) -> None:
         book.say(f"Games on a neutral court: {neutral_games}.")
 
 
-def card_command(book: Workbook, team: str | None) -> str:
-    """The command that makes a card from this run's games, for the `team` if one must be named."""
+def card_command(book: Workbook, season: Season, team: str) -> str:
+    """The command that makes the team's card from this run's games."""
     given = {name: book.parameters[name] for name in CARD_FILES if name in book.files}
     options = {"season": SIMULATED if book.simulated else "FOLDER", **given}
-    if team is not None:
+    games = season.stints.drop_duplicates("game_id")
+    seen = forecast.games_by_team(games)
+    if list(seen.index[seen == len(games)]) != [team]:
         options["team"] = team
     words = [f"-p {name} {shlex.quote(str(value))}" for name, value in options.items()]
     return " ".join(["sixthman run your_team", *words])

@@ -26,6 +26,8 @@ def test_a_whole_league_needs_no_such_words():
 def test_the_cards_command_survives_a_shell():
     given = {"season": "our games", "dates": "days.csv"}
     book = SimpleNamespace(parameters=given, files=given, simulated=False)
-    words = shlex.split(card_command(book, "St. John's"))
+    season = simulate_league(teams=3, rounds=2, one_team=True).season
+    assert "-p team" not in card_command(book, season, "Alder")
+    words = shlex.split(card_command(book, season, "St. John's"))
     assert words[:3] == ["sixthman", "run", "your_team"]
     assert dict(zip(words[4::3], words[5::3], strict=True)) == {**given, "team": "St. John's"}

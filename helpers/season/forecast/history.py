@@ -219,7 +219,7 @@ def _dated_before(earlier: pd.DataFrame, current: pd.DataFrame) -> pd.DataFrame:
 
 
 def _history(table: pd.DataFrame, box: pd.DataFrame) -> History:
-    """The arrays of a stint table that is in playing order, with `day`, `neutral` and `is_current`."""
+    """The arrays of a stint table in playing order, with `day`, `neutral` and `is_current`."""
     game = table.groupby(["is_current", "game_id"], sort=False).ngroup().to_numpy()
     opens_game = np.diff(game, prepend=-1) > 0
     margin = (table["home_points"] - table["away_points"]).to_numpy()
