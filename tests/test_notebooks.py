@@ -10,7 +10,7 @@ import pytest
 from helpers import paths
 from helpers.season.league import simulate_league
 from helpers.workbook import claims, cli, scorecard, study
-from helpers.workbook.parameters import study_parameters
+from helpers.workbook.parameters import needs_a_season, study_parameters
 
 NOTEBOOKS = study.find_notebooks()
 
@@ -95,7 +95,7 @@ def test_without_the_season_the_study_finishes_on_the_simulated_league(
     (out / claims.FOLDER).mkdir(parents=True)
     for file in tracked.iterdir():
         (out / claims.FOLDER / file.name).write_bytes(file.read_bytes())
-    names = [path.stem for path in NOTEBOOKS if "season" in study.parameter_names(path)]
+    names = [path.stem for path in NOTEBOOKS if needs_a_season(study.parameter_names(path))]
     assert cli.main(["run", *names, "--out", str(out)]) == 0
     assert re.search("Could not get .*SIXTHMAN_MIRROR.*\n.*simulated", capsys.readouterr().err)
 

@@ -28,7 +28,8 @@ prices         step 2
 search         step 3
 feasibility    an integer program that finds some legal schedule, or the rules that clash
 report         a card as tables
-rivals         a card beside other plans, and under wrong inputs
+rivals         rotations for a card to beat, and the points that it gains
+monitors       a treadmill card beside plans that use monitors, and under wrong test times
 rotation_file  a rotation from a spreadsheet
 
 The rules know nothing of what a minute is worth. In the four steps only `players` holds the

@@ -1,31 +1,22 @@
-"""A card beside other plans: when its inputs are right, and when they are wrong."""
+"""Rotations for a card to beat, and what it gains over them."""
 
 from collections.abc import Mapping
-from dataclasses import replace
-from operator import itemgetter
 from typing import NamedTuple
 
 import numpy as np
 import pandas as pd
-from numpy.typing import ArrayLike
 
-from ..checks import require_number, require_whole
-from ..fatigue.endurance import DEFENSES, defense_weights
-from ..fatigue.game import Game
-from ..fatigue.play import expected_total, simulate_games
-from ..fatigue.roster import Roster
-from ..fatigue.schedule import Schedule
-from ..fatigue.solver.discounted import solve_discounted
-from ..fatigue.solver.limits import TooLarge
-from ..fatigue.solver.optimum import solve_game
-from .planner import Card, rotation_card
+from ..season.rotations import RealRotations
+from ..season.workload.curve import Estimate
+from .rated import RatedRoster
+from .result import Card
 
-GREEDY_GAMES = 2000
-"""Greedy's total is a mean over this many simulated games."""
-RANDOM_ERRORS = 20
-"""The number of rosters with random errors, of which the stress test reports the worst."""
-MAX_TIME_ERROR = 0.9
-"""An error of 1 would shorten a test time to nothing."""
+CURVE_DRAWS = 100
+"""This many curves give the standard error of a gain to within about 7% of itself."""
+SHORT_STINT_SHARE = 0.2
+"""In a plain rotation, the starters play at least this share of a half at each end of it."""
+INCUMBENCY_MINUTES = 6
+"""There a reserve stays on until another is owed this many minutes more."""
 
 
 class Rival(NamedTuple):
@@ -34,32 +25,86 @@ class Rival(NamedTuple):
     name: str
     schedule: np.ndarray
     """(players, minutes) bool."""
+    description: str = ""
+    """What it is, in words that can follow "The rival is"."""
 
 
-class Comparison(NamedTuple):
-    """The expected totals of five plans: Rotation, Card, Free card, Greedy and Optimum."""
+def real_game(card: Card, rotations: RealRotations) -> Rival | None:
+    """The team's most typical real game with the card's players, if it has played one."""
+    real = rotations.typical(card.roster.named(~card.absent))
+    if real is None or real.schedule.shape[1] != card.game.length:
+        return None
+    if (real.schedule.sum(axis=0) != card.game.on_court).any():
+        return None
+    schedule = np.zeros_like(card.schedule)
+    schedule[~card.absent] = real.schedule
+    when = "" if pd.isna(real.about["date"]) else f" on {real.about['date']:%Y-%m-%d}"
+    description = (
+        f"the team's real rotation against {real.about['opponent']}{when}, to the nearest minute. "
+        "Of its games with these players, that one came nearest to their usual minutes"
+    )
+    return Rival("Real rotation", schedule, description)
 
-    totals: pd.Series
-    """By plan, lowest first."""
-    labels: dict[str, str]
-    """How to describe each plan to a reader."""
-    monitored_players: int
-    """The number of players that the free card, greedy and the optimum were given."""
 
-    @property
-    def table(self) -> pd.Series:
-        """The totals under their labels."""
-        return self.totals.rename(self.labels).rename("expected value").rename_axis("plan")
+def plain_rotation(card: Card) -> Rival:
+    """Each starter rests once in each half. Minutes are the usual ones, if they cover the game."""
+    minutes = card.schedule.sum(axis=1)
+    whose = "about the card's own minutes"
+    if card.roster.usual_minutes is not None:
+        usual = np.nan_to_num(card.roster.usual_minutes).clip(max=card.game.length) * ~card.absent
+        if usual.sum() >= minutes.sum():
+            minutes = _cut_to(minutes.sum(), usual)
+            whose = "about their usual minutes"
 
-    @property
-    def gain(self) -> float:
-        """The card's lead over the rival rotation."""
-        return self.totals["Card"] - self.totals["Rotation"]
+    if card.game.halftime:
+        half = card.game.halftime
+        first_half = _rest_once(minutes / 2, half, card)
+        second_half = _rest_once(minutes - first_half.sum(axis=1), half, card)
+        schedule = np.hstack([first_half, second_half])
+    else:
+        schedule = _rest_once(minutes, card.game.length, card)
+    description = (
+        f"a plain rotation that was made up for the purpose. The players get {whose}, and those "
+        "with the most start, close, and rest once in each half"
+    )
+    return Rival("Plain rotation", schedule, description)
 
-    @property
-    def value_of_monitors(self) -> float:
-        """The optimum's lead over a card with the same players and the same freedom."""
-        return self.totals["Optimum"] - self.totals["Free card"]
+
+def _cut_to(total: int, usual: np.ndarray) -> np.ndarray:
+    """(players,) usual minutes, cut from the end of the bench until they add up to `total`.
+
+    They are means over the games in which each played, so a deep reserve's overstate his part.
+    """
+    most_first = np.argsort(-usual, kind="stable")
+    handed_out = np.minimum(usual[most_first].cumsum(), total)
+    minutes = np.empty(len(usual))
+    minutes[most_first] = np.diff(handed_out, prepend=0)
+    return minutes
+
+
+def _rest_once(minutes: np.ndarray, length: int, card: Card) -> np.ndarray:
+    """(players, length) bool, in which each player has about his (players,) `minutes`."""
+    most_first = np.lexsort((-minutes, card.absent))  # lexsort sorts by its last key first.
+    starters = most_first[: card.game.on_court]
+    reserves = [player for player in most_first[card.game.on_court :] if minutes[player] > 0]
+    schedule = np.zeros((len(minutes), length), bool)
+    for rank, starter in enumerate(starters):
+        playing = int(np.clip(round(minutes[starter]), 0, length))
+        short_stint = min(round(SHORT_STINT_SHARE * length), playing // 2)
+        # The starters take turns to rest late and early, so that a few reserves can cover them.
+        opening = short_stint if rank % 2 else playing - short_stint
+        schedule[starter, :opening] = True
+        schedule[starter, length - (playing - opening) :] = True
+
+    open_places = card.game.on_court - schedule.sum(axis=0)
+    for minute in range(length):
+        owed = minutes - schedule.sum(axis=1)
+        claims = owed + INCUMBENCY_MINUTES * schedule[:, minute - 1]
+        queue = sorted(reserves, key=claims.__getitem__, reverse=True)
+        # With too few reserves, a starter's rest is cut short.
+        queue += [player for player in starters if not schedule[player, minute]]
+        schedule[queue[: open_places[minute]], minute] = True
+    return schedule
 
 
 def in_blocks(card: Card) -> Rival:
@@ -76,120 +121,63 @@ def in_blocks(card: Card) -> Rival:
         blocks = np.zeros_like(period)
         blocks[occupants, np.arange(card.game.minutes)] = True
         periods.append(blocks)
-    return Rival("Same minutes in blocks", np.hstack(periods))
-
-
-def compare_plans(card: Card, rival: Rival, monitored_players: int, seed: int) -> Comparison:
-    """The card beside its rival, and beside three plans that show what monitors are worth.
-
-    Greedy (simulated) and the optimum (exact) see everyone's level, and the free card does not.
-    All three keep only the limit on swaps and the positions, and open with any lineup. The work of
-    the first two grows about fivefold with each player, so all get at most `monitored_players`.
-    """
-    require_whole("monitored_players", monitored_players, card.game.on_court)
-    roster = _most_used(card, monitored_players)
-    game = replace(card.game, starters=None).among(card.roster, roster)
-    totals = _with_and_without_monitors(roster, game, seed)
-    totals["Card"] = card.expected_total
-    totals["Rotation"] = expected_total(card.roster, card.game, Schedule(rival.schedule))
-
-    is_whole_team = len(roster) >= (~card.absent).sum()
-    among = "" if is_whole_team else f", {len(roster)} players"
-    labels = {
-        "Rotation": rival.name,
-        "Card": "Card",
-        "Free card": f"Free card (no monitors{among})",
-        "Greedy": f"Greedy (with monitors{among})",
-        "Optimum": f"Optimum (with monitors{among})",
-    }
-    return Comparison(pd.Series(totals).sort_values(), labels, len(roster))
-
-
-def _most_used(card: Card, count: int) -> Roster:
-    """The card's starters and then those whom it plays most, with no limits on their minutes."""
-    minutes = card.schedule.sum(axis=1)
-    is_starter = card.schedule[:, 0]
-    ranked = np.lexsort((-minutes, ~is_starter))  # lexsort sorts by its last key first.
-    takes_part = (minutes > 0) | ~card.absent
-    chosen = ranked[takes_part[ranked]][:count]
-    roster = card.roster.select(card.roster.names[player] for player in sorted(chosen))
-    return replace(roster, min_minutes=None, max_minutes=None)
-
-
-def _with_and_without_monitors(roster: Roster, game: Game, seed: int) -> dict[str, float]:
-    try:
-        optimum = solve_game(roster, game, keep=()).expected_total
-        lineups = game.allowed_lineups(roster)
-        # With a discount of 0 only the present minute counts, which is the greedy policy.
-        greedy = solve_discounted(
-            roster, game.on_court, 0, lineups=lineups, max_swaps=game.max_swaps
-        )
-    except TooLarge as error:
-        raise ValueError(f"{error.size}: set monitored_players lower.") from None
-    return {
-        "Free card": rotation_card(roster, game).expected_total,
-        "Greedy": simulate_games(roster, game, greedy, GREEDY_GAMES, seed).totals.mean(),
-        "Optimum": optimum,
-    }
-
-
-def stress_test(card: Card, rival: Rival, time_error: float, seed: int) -> pd.DataFrame:
-    """The card's gain over its rival if test times are off by `time_error`, or the press grows.
-
-    Both schedules stay as they are. The first row is the case that the card was planned for.
-    """
-    require_number("time_error", time_error, 0, MAX_TIME_ERROR)
-    roster = card.roster
-    shorter = 1 - time_error
-    longer = 1 + time_error
-
-    def score(true_roster: Roster, true_game: Game = card.game) -> dict[str, float]:
-        ours = expected_total(true_roster, true_game, Schedule(card.schedule))
-        theirs = expected_total(true_roster, true_game, Schedule(rival.schedule))
-        return {"Card": ours, rival.name: theirs, "Gain": ours - theirs}
-
-    # Each draw has two factors for a player: one for the exhaustion times, and one for recovery.
-    draws = np.random.default_rng(seed).choice([shorter, longer], (RANDOM_ERRORS, len(roster), 2))
-    random_scores = [score(_retimed(roster, *factors.T)) for factors in draws]
-
-    # One minute in three becomes a full-court press, and the other two keep the planned mix.
-    only_press = defense_weights("full_court")
-    more_press = (2 * defense_weights(card.game.defense_mix) + only_press) / 3
-    press_share = more_press[DEFENSES.index("full_court")]
-
-    error = f"{time_error:.0%}"
-    rows = {
-        "As planned": score(roster),
-        f"All {error} less fit": score(_retimed(roster, exhaustion=shorter, recovery=longer)),
-        f"All {error} fitter": score(_retimed(roster, exhaustion=longer, recovery=shorter)),
-        f"Each ±{error}, worst of {RANDOM_ERRORS}": min(random_scores, key=itemgetter("Gain")),
-        f"Press {press_share:.0%} of the time": score(
-            roster, replace(card.game, defense_mix=more_press)
-        ),
-    }
-    table = pd.DataFrame.from_dict(rows, orient="index")
-    planned_gain = rows["As planned"]["Gain"]
-    if planned_gain > 0:
-        table["Gain kept (%)"] = 100 * table["Gain"] / planned_gain
-    return table
-
-
-def _retimed(roster: Roster, exhaustion: ArrayLike, recovery: ArrayLike) -> Roster:
-    """The roster with its test times multiplied by one factor each, or by one for each player."""
-    return replace(
-        roster,
-        exhaustion=roster.exhaustion * np.reshape(exhaustion, (-1, 1)),
-        recovery=roster.recovery * np.asarray(recovery),
+    description = (
+        "the card's own minutes in one or two blocks a period, with no thought for fatigue"
     )
+    return Rival("Same minutes in blocks", np.hstack(periods), description)
+
+
+def side_by_side(card: Card, rival: Rival) -> pd.DataFrame:
+    """For the card and its rival: how much each asks of the bench, and what it is worth."""
+    worth = "expected margin" if card.in_points else "expected value"
+    rows = {}
+    for name, schedule in {"Card": card.schedule, rival.name: rival.schedule}.items():
+        comes_on = schedule[:, 1:] & ~schedule[:, :-1]
+        rows[name] = {
+            "players": schedule.any(axis=1).sum(),
+            "substitutions": comes_on.sum(),
+            "stoppages": comes_on.any(axis=0).sum(),
+            "most minutes": schedule.sum(axis=1).max(),
+            worth: card.value_of(schedule),
+        }
+    return pd.DataFrame.from_dict(rows, orient="index").rename_axis("plan")
+
+
+def points_gained(card: Card, rival: Rival, seed: int = 0) -> pd.DataFrame:
+    """The `points` that a card gains before a game, with a 95% interval from `low` to `high`.
+
+    The row "Who plays" is what the ratings make of the two plans' minutes. "When they play" is the
+    rest: warming up, fading and fouling out. Their errors, those of the ratings and of the workload
+    curve, are taken to be independent.
+    """
+    if not isinstance(card.roster, RatedRoster) or card.curve is None or card.start:
+        raise ValueError("Points gained need a roster with ratings, and a whole game to play.")
+    extra_shares = card.schedule.mean(axis=1) - rival.schedule.mean(axis=1)
+    who = card.roster.ratings @ extra_shares
+    who_sd = 0 if card.roster.sd is None else np.linalg.norm(card.roster.sd * extra_shares)
+
+    when = card.expected_total - card.value_of(rival.schedule) - who
+    drawn_gains = [
+        card.value_of(card.schedule, curve=curve) - card.value_of(rival.schedule, curve=curve)
+        for curve in card.curve.draws(CURVE_DRAWS, seed)
+    ]
+    parts = Estimate(np.array([who, when]), np.diag([who_sd, np.std(drawn_gains, ddof=1)]))
+    each_and_both = np.array([[1, 0], [0, 1], [1, 1]])
+    table = parts.combined(each_and_both).interval().rename(columns={"effect": "points"})
+    return table.set_axis(pd.Index(["Who plays", "When they play", "Total"], name="gain"))
 
 
 def against_opponents(card: Card, own_cards: Mapping[str, Card]) -> pd.DataFrame:
-    """For each opponent, the value of the card made for its defenses, and of `card` against it."""
-    rows = {
-        str(opponent): {
-            "its own card": own.expected_total,
-            "the card above": expected_total(own.roster, own.game, Schedule(card.schedule)),
-        }
-        for opponent, own in own_cards.items()
-    }
+    """What each opponent's own card is worth, and how likely a win is or what `card` is worth."""
+    rows = {}
+    for opponent, own in own_cards.items():
+        if own.in_points:
+            rows[opponent] = {
+                "strength": own.opponent_margin,
+                "expected margin": own.expected_margin,
+                "chance of winning (%)": 100 * (own.win_probability or 0),
+            }
+        else:
+            usual = own.value_of(card.schedule)
+            rows[opponent] = {"its own card": own.expected_total, "the card above": usual}
     return pd.DataFrame.from_dict(rows, orient="index").rename_axis("opponent")

@@ -12,6 +12,7 @@ claims       published beside reproduced; `comparisons` makes them, and `scoreca
 cli          `sixthman run`; `study` orders the notebooks, and `execution` runs each
 install      the working folder of an installed copy
 
+`card_setup` turns the parameters of the rotation card's notebook into a card, with `card_season`.
 `card_files`, `forecast_data` and `season_report` read and keep the files of one notebook each.
 """
 

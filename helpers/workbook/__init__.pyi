@@ -2,7 +2,6 @@ from .book import Workbook as Workbook
 from .card_files import CardFiles as CardFiles
 from .card_setup import CardSetup as CardSetup
 from .card_setup import printed_card as printed_card
-from .card_setup import with_number_keys as with_number_keys
 from .display import plain as plain
 from .forecast_data import betting_lines as betting_lines
 from .forecast_data import by_season as by_season

@@ -18,7 +18,14 @@ from ..playbyplay.schema import Season
 from ..tables import csv_bytes
 from . import claims, display, folders, saving, seasons
 from .display import plain
-from .parameters import are_comparable, are_the_studys, as_recorded, input_files, study_parameters
+from .parameters import (
+    are_comparable,
+    are_the_studys,
+    as_recorded,
+    input_files,
+    needs_a_season,
+    study_parameters,
+)
 from .ranges import require_in_range
 from .session import NOT_SAVED, Stale, current_session
 
@@ -95,7 +102,7 @@ class Workbook:
         self.claimed: dict[tuple[str, str], claims.Claim] = {}
 
         self.simulated = False
-        if "season" in self.parameters:
+        if self.parameters.get("season") or needs_a_season(self.parameters):
             self._season_path = seasons.locate(self.parameters["season"], self.files)
             self.simulated = self._season_path is None
         has_own_games = any(name in self.files for name in ("season", *seasons.CORRECTIONS))

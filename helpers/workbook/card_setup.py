@@ -2,18 +2,26 @@
 
 import warnings
 from collections.abc import Mapping
-from functools import cached_property
+from copy import copy
+from numbers import Real
 from typing import Any, NamedTuple
 
 from .. import paths
-from ..card.planner import Card, rotation_card
+from ..card import rivals
+from ..card.planner import rotation_card
+from ..card.rated import RatedRoster
+from ..card.result import Card
 from ..card.roster_file import read_roster
 from ..card.rotation_file import read_rotation
 from ..fatigue.game import Game
 from ..fatigue.roster import Roster
 from ..plots.card import Heading, pdf
-from .parameters import input_files
+from .card_season import TeamSeason
+from .parameters import input_files, study_parameters
+from .ranges import require_in_range
+from .session import refuse_unknown
 
+NOTEBOOK = "15_your_team"
 DEFAULT_LEAGUE = "ncaa_men"
 GAME_RULES = (
     *("periods", "minutes", "on_court", "break_minutes", "quarter_break_minutes", "timeouts"),
@@ -23,27 +31,39 @@ GAME_RULES = (
 CARD_RULES = (
     *("min_stint", "min_rest", "max_stint", "max_minutes", "max_substitutions", "max_stoppages"),
     *("windows", "equal_time", "each_half", "closers", "closing_minutes", "absent"),
-    *("together", "apart", "always_one_of", "out_until_halftime"),
-    *("now", "waive_min_minutes", "opponent_margin"),
+    *("together", "apart", "always_one_of", "out_until_halftime", "now", "waive_min_minutes"),
 )
-"""The parameters that go to `rotation_card`."""
+"""The parameters that go to `rotation_card` as they are."""
 
 
 class CardSetup:
     """What a coach's parameters ask for. A rule that is left out, or None, is the league's."""
 
     def __init__(self, parameters: Mapping[str, Any]) -> None:
+        released = study_parameters(NOTEBOOK) or {}
+        refuse_unknown(parameters, released)
         self._given = {name: value for name, value in parameters.items() if value is not None}
-        self.files = input_files(parameters)
-        self.league: str = self._given.get("league", DEFAULT_LEAGUE)
+        require_in_range(self._given, released)
+        self._files = input_files(parameters)
+        self._season = None
+        if self._given.get("season"):
+            self._season = TeamSeason(self._given["season"], self._files, self._given.get("team"))
+        self.is_invented = "roster" not in self._files and self._season is None
+        self.league: str = self._given.get("league") or self._likely_league()
         with warnings.catch_warnings(record=True) as caught:
             warnings.simplefilter("always", UserWarning)
             self.roster = self._read_roster()
-        self.notes = [str(warning.message) for warning in caught]
-        """Sentences on whatever in the coach's files was passed over."""
+        self._passed_over = [str(warning.message) for warning in caught]
 
-    def _read_roster(self) -> Roster:
-        file = self.files.get("roster", paths.TEMPLATES / "roster.csv")
+    def _likely_league(self) -> str:
+        if self._season:
+            return self._season.league
+        return "3x3" if self._given.get("on_court") == 3 else DEFAULT_LEAGUE
+
+    def _read_roster(self) -> Roster | RatedRoster:
+        if self._season and "roster" not in self._files:
+            return read_roster(self._season.model.roster(self._season.team))
+        file = self._files.get("roster", paths.TEMPLATES / "team.csv")
         on_court = self._given.get("on_court", Game.league(self.league).on_court)
         return read_roster(file, self._given.get("weights"), on_court, self._given.get("sheet"))
 
@@ -54,10 +74,16 @@ class CardSetup:
         if "starters" in rules:
             rules["starters"] = self.roster.as_listed(rules["starters"]) or None
         if "timeouts" in rules:
-            rules["timeouts"] = with_number_keys(rules["timeouts"])
+            # papermill passes keys as text.
+            rules["timeouts"] = {
+                int(minute) if str(minute).isdecimal() else minute: rest
+                for minute, rest in rules["timeouts"].items()
+            }
+        if "league" not in self._given and rules.keys() & {"periods", "minutes", "on_court"}:
+            rules["name"] = ""  # The page must not name a league that the coach did not.
         return rules
 
-    @cached_property
+    @property
     def game(self) -> Game:
         """The league's game, with the coach's changes."""
         return Game.league(self.league, **self.game_rules)
@@ -66,15 +92,81 @@ class CardSetup:
     def rules(self) -> dict[str, Any]:
         """The arguments of `rotation_card`, besides the roster and the game."""
         rules = {name: self._given[name] for name in CARD_RULES if name in self._given}
-        if "played" in self.files:
-            file = self.files["played"]
+        if self._opponent_margin is not None:
+            rules["opponent_margin"] = self._opponent_margin
+        if "played" in self._files:
+            file = self._files["played"]
             rules["played"] = read_rotation(file, self.roster, self.game, whole=False)
         return rules
 
     @property
+    def _opponent_margin(self) -> float | None:
+        """As given, or else as the season rates the opponent."""
+        if "opponent_margin" in self._given or self._season is None:
+            return self._given.get("opponent_margin")
+        return self._season.strength_of(self._given.get("opponent"))
+
+    @property
     def heading(self) -> Heading:
         """What the page says of the game."""
-        return Heading(*(str(self._given.get(name, "")) for name in ("team", "opponent", "date")))
+        team = self._season.team if self._season else self._given.get("team", "")
+        if self._season and self._season.is_simulated:
+            team = f"{team} (simulated league)"
+        elif self.is_invented:
+            team = f"{team} (invented team)" if team else "An invented team"
+        opponent = self._given.get("opponent", "")
+        return Heading(str(team), str(opponent), str(self._given.get("date", "")))
+
+    @property
+    def notes(self) -> list[str]:
+        """Sentences on whatever the coach gave that was passed over, or had to be assumed."""
+        notes = list(self._passed_over)
+        if isinstance(self.roster, RatedRoster):
+            if "opponent" in self._given and self._opponent_margin is None:
+                opponent = self._given["opponent"]
+                notes.append(f"{opponent} is not rated, so it is taken to be an average team.")
+            if "defense_mix" in self._given:
+                notes.append("The mix of defenses is not used, since it needs treadmill times.")
+        return notes + (self._season.notes if self._season else [])
+
+    def rival(self, card: Card) -> rivals.Rival | None:
+        """The rotation for a card to beat: the coach's own, a real one, or else a plain one.
+
+        A re-plan has none, unless it is a treadmill roster's and every minute so far is known.
+        """
+        if card.start and (card.in_points or not card.situation.is_exact):
+            return None
+        if "current_rotation" in self._files:
+            schedule = read_rotation(self._files["current_rotation"], card.roster, card.game)
+            return rivals.Rival("Current rotation", schedule, "your current rotation, as written")
+        real = rivals.real_game(card, self._season.rotations) if self._season else None
+        return real or (rivals.plain_rotation(card) if card.in_points else rivals.in_blocks(card))
+
+    @property
+    def opponents(self) -> dict[str, "CardSetup"]:
+        """The same setup against each of `opponents`, by name."""
+        opponents = self._given.get("opponents", {})
+        return {str(name): self._against(name, about) for name, about in opponents.items()}
+
+    def _against(self, opponent: object, about: Any) -> "CardSetup":
+        """`about` is the opponent's strength, its mix of defenses, or a mix that has a strength."""
+        strength = None
+        mix = about
+        if isinstance(about, Real):
+            strength = about
+            mix = None
+        elif isinstance(about, Mapping):
+            mix = dict(about)
+            strength = mix.pop("strength", None)
+
+        other = copy(self)
+        other._given = self._given | {"opponent": opponent}
+        other._given.pop("opponent_margin", None)
+        if strength is not None:
+            other._given["opponent_margin"] = strength
+        if mix and isinstance(self.roster, Roster):
+            other._given["defense_mix"] = mix
+        return other
 
 
 class PrintedCard(NamedTuple):
@@ -91,11 +183,5 @@ def printed_card(parameters: Mapping[str, Any]) -> PrintedCard:
     """Plan the card that the notebook's parameters ask for, and draw its page."""
     setup = CardSetup(parameters)
     card = rotation_card(setup.roster, setup.game, **setup.rules)
-    page = pdf(card, setup.heading.title, setup.notes)
-    return PrintedCard(card, page, setup.heading, setup.notes)
-
-
-def with_number_keys(timeouts: Mapping[Any, float] | None) -> dict[Any, float]:
-    """The parameter `timeouts` with its minutes as numbers, since papermill passes keys as text."""
-    given = timeouts or {}
-    return {int(at) if str(at).isdecimal() else at: rest for at, rest in given.items()}
+    page = pdf(card, setup.heading, setup.notes)
+    return PrintedCard(card, page, setup.heading, setup.notes + card.notes)

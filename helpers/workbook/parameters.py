@@ -33,6 +33,14 @@ def _released() -> dict[str, dict[str, Any]]:
     return yaml.safe_load(Path(__file__).with_name("study_parameters.yaml").read_bytes())
 
 
+def needs_a_season(names: Collection[str]) -> bool:
+    """Whether a notebook with these parameters runs on 2014-15 if it is given no season.
+
+    One that takes a roster can do without.
+    """
+    return "season" in names and "roster" not in names
+
+
 def as_recorded(value: Any) -> Any:
     """A value in the types that JSON has, so that it can be stored and compared."""
     if hasattr(value, "tolist"):

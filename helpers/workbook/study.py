@@ -12,7 +12,7 @@ from tqdm import tqdm
 from .. import paths
 from . import downloads, execution, folders, session
 from .execution import StudyError
-from .parameters import input_files
+from .parameters import input_files, needs_a_season
 
 # One measures time, so it needs the machine to itself; the other gathers what the rest found.
 RUN_LAST = ("time_the_solver", "scorecard")
@@ -57,7 +57,9 @@ def run(
         notebooks = [path for path in notebooks if not path.stem.endswith(ON_REQUEST)]
     takes = {notebook: parameter_names(notebook) for notebook in notebooks}
     given = _completed(parameters or {}, out, takes)
-    if in_place and given:
+    lacks_season = given.get("season") is None and any(map(needs_a_season, takes.values()))
+    fallback = _fetch_default_season() if lacks_season else {}
+    if in_place and (given or fallback):
         raise StudyError("--in-place stores the default run: real data, no parameters, no --out.")
 
     failures: list[str] = []
@@ -67,6 +69,8 @@ def run(
         if failures:
             return notebook
         own = {name: value for name, value in given.items() if name in takes[notebook]}
+        if needs_a_season(takes[notebook]):
+            own |= fallback
         bar.set_description(notebook.stem)
         try:
             return execution.execute(notebook, own, folders.top(given.get("out")), in_place)
@@ -89,7 +93,7 @@ def run(
 def _completed(
     parameters: Mapping[str, Any], out: str | Path | None, takes: Mapping[Path, list[str]]
 ) -> dict[str, Any]:
-    """The parameters, checked before anything runs, with the results folder and the season."""
+    """The parameters, checked before anything runs, with the results folder."""
     given = dict(parameters)
     known = sorted({name for declared in takes.values() for name in declared})
     session.refuse_unknown(given, known)
@@ -97,8 +101,6 @@ def _completed(
     out = out or given.get("out")
     if out:
         given["out"] = str(folders.top(out))
-    if "season" in known and given.get("season") is None:
-        given |= _fetch_default_season()
     return given
 
 
@@ -107,7 +109,7 @@ def _running_order(takes: Mapping[Path, list[str]]) -> tuple[list[Path], list[Pa
     last = sorted(notebook for notebook in takes if notebook.stem.endswith(RUN_LAST))
     together = [notebook for notebook in takes if notebook not in last]
     # While the first notebook on a season parses it for the rest, those that need none go ahead.
-    on_a_season = [notebook for notebook in takes if "season" in takes[notebook]]
+    on_a_season = [notebook for notebook in takes if needs_a_season(takes[notebook])]
     together.sort(key=lambda notebook: notebook in on_a_season[1:])
     return together, last
 

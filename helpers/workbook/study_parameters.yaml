@@ -109,26 +109,46 @@
   roster: null
   sheet: null
   weights: null
+  season: null
+  dates: null
+  box_scores: null
+  overrides: null
+  team: null
+  absent: []
   current_rotation: null
-  periods: 2
-  minutes: 20
-  break_minutes: 15
-  quarter_break_minutes: 2
-  timeouts: {}
-  defense_mix: null
+  league: null
+  opponent: null
+  opponent_margin: null
   opponents: {}
-  max_swaps: 2
-  min_stint: 3
-  min_rest: 2
+  date: null
+  periods: null
+  minutes: null
+  on_court: null
+  break_minutes: null
+  quarter_break_minutes: null
+  timeouts: null
+  min_stint: null
+  max_stint: null
+  min_rest: null
+  max_minutes: null
+  max_substitutions: null
+  max_stoppages: null
+  max_swaps: null
   windows: null
+  equal_time: null
+  each_half: null
   positions: null
   starters: null
   closers: []
   closing_minutes: 2
-  absent: []
   together: []
   apart: []
+  always_one_of: []
+  out_until_halftime: []
+  now: null
   played: null
+  waive_min_minutes: false
+  defense_mix: null
   monitored_players: 9
   time_error: 0.25
   seed: 0

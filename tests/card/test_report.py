@@ -1,6 +1,10 @@
-import numpy as np
+from dataclasses import replace
 
-from helpers.card import read_rotation, report
+import numpy as np
+import pytest
+
+from helpers import Game, rotation_card
+from helpers.card import RatedRoster, read_rotation, report
 from helpers.tables import csv_bytes
 
 
@@ -17,7 +21,50 @@ def test_following_the_substitutions_replays_the_card(card):
 
 
 def test_the_saved_grid_holds_no_formula_and_reads_back(card, tmp_path):
-    content = csv_bytes(report.grid(card), index=True)
+    content = csv_bytes(card.table, index=True)
     (tmp_path / "card.csv").write_bytes(content)
     assert b"\n=" not in content
     assert (read_rotation(tmp_path / "card.csv", card.roster, card.game) == card.schedule).all()
+
+
+NAMES = ("Ash, Al", "Birch, Bo", "Cole, Cy", "Dunn, Di")
+PAIRS = Game(periods=2, minutes=4, max_swaps=None, on_court=2)
+ROSTER = RatedRoster(NAMES, [1, 1, 0, 0], positions=["G", "C", "F/C", "PG"])
+
+
+@pytest.fixture(scope="module")
+def line_change():
+    """The first two play the first two minutes, and the others the rest."""
+    opens = np.arange(8) < 2
+    schedule = np.array([opens, opens, ~opens, ~opens])
+    return replace(rotation_card(ROSTER, PAIRS), schedule=schedule)
+
+
+def test_a_guard_replaces_a_guard_and_names_with_commas_stay_apart(line_change):
+    change = report.substitutions(line_change).iloc[1]
+    assert change.to_dict() == {
+        "period": 1,
+        "clock": "2:00",
+        "in": "Dunn, Di; Cole, Cy",
+        "out": "Ash, Al; Birch, Bo",
+        "on court": "Dunn, Di; Cole, Cy",
+    }
+
+
+def test_halftime_ends_a_stint(line_change):
+    assert report.stints(line_change, 2) == [range(2, 4), range(4, 8)]
+
+
+def test_a_replan_lists_what_is_to_come_from_those_on_court():
+    now = {
+        "period": 2,
+        "clock": "3:00",
+        "score": "8-9",
+        "on_court": ["Cole", "Dunn"],
+        "minutes": {"Cole": 5, "Dunn": 5},
+    }
+    card = rotation_card(ROSTER, PAIRS, now=now, absent=["Cole", "Dunn"])
+    [change] = report.substitutions(card).to_dict("records")
+    assert (change["clock"], change["out"]) == ("3:00", "Dunn, Di; Cole, Cy")
+    assert report.minutes_table(card)["minutes"].tolist() == [3, 3, 5, 5]
+    assert report.state_of_play(card).startswith("Now: H2, about 3:00 left. Behind 8–9. Chance")

@@ -106,7 +106,7 @@ def test_a_mistake_saves_nothing_and_shows_as_one_sentence(lab, change, cause):
 
 def test_a_last_cell_that_run_all_skips_still_says_why(lab):
     lab.run_all()
-    failing = "import time; time.sleep(1)\nteam.as_listed('Rayes')"
+    failing = "import time; time.sleep(1)\ncard.roster.as_listed('Rayes')"
     # The pause lets the last cell join the queue before this one fails, as it does in Run All.
     lab.client.execute(failing)
     request = lab.client.execute(CELLS[-1])

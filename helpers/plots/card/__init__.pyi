@@ -1,0 +1,4 @@
+from .page import Heading as Heading
+from .page import pdf as pdf
+from .rivals import comparison as comparison
+from .rotation import chart as chart

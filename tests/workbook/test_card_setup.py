@@ -1,0 +1,126 @@
+"""A coach's parameters and files, from the command line to the printed card."""
+
+import numpy as np
+import pandas as pd
+import pytest
+
+from helpers import paths, save_stints
+from helpers.season import simulate_league
+from helpers.workbook import CardSetup, cli, printed_card
+
+TREADMILL = paths.TEMPLATES / "roster.csv"
+TIMES = {"full_court": 2, "half_court": 4, "man_to_man": 8, "zone": 12, "recovery": 3}
+
+
+def treadmill_file(folder, players):
+    names = [f"Kid {number}" for number in range(players)]
+    table = pd.DataFrame({"player": names, "value": np.arange(players, 0, -1), **TIMES})
+    table.to_csv(folder / "kids.csv", index=False)
+    return folder / "kids.csv"
+
+
+def minutes_of(card):
+    return card.table.sum(axis=1)
+
+
+def test_a_rule_that_is_not_given_is_the_leagues():
+    setup = CardSetup({"league": "fiba", "min_stint": None, "timeouts": {"5": 1}})
+    assert (setup.game.name, setup.game.periods, setup.game.timeouts) == ("FIBA", 4, {5: 1})
+    assert setup.rules == {}
+
+
+def test_the_page_names_no_league_for_a_clock_of_the_coachs_own():
+    game = CardSetup({"periods": 4, "minutes": 10}).game
+    assert (game.name, game.length, game.timeouts) == ("", 40, {})
+
+
+def test_a_misspelt_parameter_is_refused():
+    with pytest.raises(ValueError, match="Did you mean absent"):
+        CardSetup({"absnt": "Reyes"})
+
+
+@pytest.mark.parametrize("game", [{"league": "3x3"}, {"on_court": 3}])
+def test_four_players_get_a_card_for_three_a_side(tmp_path, game):
+    card = printed_card({"roster": treadmill_file(tmp_path, 4), **game}).card
+    assert card.schedule.sum(axis=0).tolist() == [3] * 10
+
+
+def test_every_child_plays_in_each_half_with_changes_every_four_minutes(tmp_path):
+    card = printed_card({"roster": treadmill_file(tmp_path, 9), "league": "youth"}).card
+    assert all(half.any(axis=1).all() for half in np.hsplit(card.schedule, 2))
+    assert (card.schedule == card.schedule[:, ::4].repeat(4, axis=1)).all()
+
+
+def test_a_long_roster_gets_a_card_for_those_present(tmp_path):
+    absent = [f"Kid {number}" for number in range(7)]
+    parameters = {"roster": treadmill_file(tmp_path, 19), "absent": absent, "minutes": 6}
+    minutes = minutes_of(printed_card(parameters).card)
+    assert (minutes[absent].sum(), minutes.sum()) == (0, 60)
+
+
+def test_pasted_totals_are_enough_and_one_hot_night_earns_no_start(tmp_path):
+    rows = ["Season statistics", "#,Player,GP,MIN,FG-FGA,FT-FTA,OFF,DEF,PF,AST,TO,STL,BLK,PTS,Age"]
+    for number, minutes in enumerate([660, 620, 580, 540, 500, 440, 360, 290]):
+        counts = [minutes // every for every in (7, 3, 14, 10, 25, 9, 14, 12, 16, 28, 60)]
+        made, tried, free_made, free_tried, *others = counts
+        cells = [f"{made}-{tried}", f"{free_made}-{free_tried}", *others, 2 * made + free_made]
+        rows.append(f'{number},"Regular, No{number}",20,{minutes},{",".join(map(str, cells))},20')
+    rows.append('9,"Spark, Sue",4,10,5-5,2-2,1,3,0,2,0,2,0,12,18')
+    (tmp_path / "totals.csv").write_text("\n".join(rows), "utf-8")
+    printed = printed_card({"roster": tmp_path / "totals.csv", "league": "ncaa_women"})
+    assert printed.card.in_points
+    assert minutes_of(printed.card)["Spark, Sue"] <= 4
+    assert any("not used: Age" in note for note in printed.notes)
+
+
+def test_fewest_minutes_can_be_waived_after_a_grid_that_counts_down(tmp_path):
+    grid = pd.read_csv(paths.TEMPLATES / "rotation.csv", header=1, index_col=0).iloc[:, :32]
+    # Kowalski, or else Tanaka, has had all of O'Neill's minutes.
+    grid.loc["Kowalski", ["11", "12", "31", "32"]] = "x"
+    grid.loc["Tanaka", ["9", "10", "29", "30"]] = "x"
+    grid.drop("O'Neill").set_axis(range(40, 8, -1), axis=1).to_csv(tmp_path / "played.csv")
+    parameters = {"roster": TREADMILL, "played": tmp_path / "played.csv"}
+    bound = printed_card(parameters).card
+    waived = printed_card(parameters | {"waive_min_minutes": True}).card
+    assert bound.start == 32
+    assert minutes_of(bound)["O'Neill"] == 8
+    assert minutes_of(waived)["O'Neill"] < 8
+
+
+def test_an_opponent_is_a_strength_or_defenses_or_both():
+    opponents = {"A": -2, "B": {"zone": 1}, "C": {"strength": 3, "zone": 1}}
+    rated = CardSetup({"opponents": opponents, "opponent_margin": 9}).opponents
+    assert [setup.rules.get("opponent_margin") for setup in rated.values()] == [-2, None, 3]
+    assert rated["B"].notes == ["B is not rated, so it is taken to be an average team."]
+    timed = CardSetup({"opponents": opponents, "roster": TREADMILL}).opponents
+    assert [setup.game.defense_mix for setup in timed.values()] == [None, {"zone": 1}, {"zone": 1}]
+
+
+def test_one_teams_season_gives_its_roster_its_real_rotation_and_its_opponents(tmp_path):
+    stints = simulate_league(teams=4, rounds=12).stints
+    save_stints(stints[(stints[["home", "away"]] == "Cedar").any(axis=1)], tmp_path / "cedar.csv")
+    setup = CardSetup({"season": tmp_path / "cedar.csv", "opponent": "birch"})
+    assert (setup.heading.team, setup.game.length, setup.notes) == ("Cedar", 48, [])
+    assert all(name.startswith("Cedar") for name in setup.roster.names)
+    assert "opponent_margin" in setup.rules
+    card = printed_card({"season": tmp_path / "cedar.csv"}).card
+    assert setup.rival(card).name == "Real rotation"
+
+
+def run(folder, *words):
+    assert cli.main(["run", "your_team", "--out", str(folder), *map(str, words)]) == 0
+    return {file.name for file in folder.rglob("*") if file.suffix in (".csv", ".pdf")}
+
+
+def test_the_template_for_now_gives_a_card_for_what_is_to_come(tmp_path):
+    assert "replanned_card.pdf" in run(tmp_path, "-f", paths.TEMPLATES / "now.yaml")
+    changes = pd.read_csv(tmp_path / "data/processed/replanned_substitutions.csv")
+    assert changes.loc[0, ["period", "clock"]].tolist() == [2, "14:00"]
+
+
+def test_a_treadmill_roster_is_compared_with_monitors_and_has_a_card_for_each_opponent(tmp_path):
+    words = ["-p", "roster", treadmill_file(tmp_path, 6), "-p", "minutes", 5]
+    saved = run(tmp_path / "out", *words, "-f", paths.TEMPLATES / "opponents.yaml")
+    tables = ["card", "substitutions", "minutes", "comparison", "stress", "opponents"]
+    assert {f"your_team_{table}.csv" for table in tables} <= saved
+    assert {"your_team_card.pdf", "your_team_2_harbour_card.pdf"} <= saved
