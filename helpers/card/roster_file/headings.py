@@ -12,8 +12,8 @@ TIMES = (*DEFENSES, "recovery")
 VALUES = ("value", "value_medium", "value_low")
 SQUAD = ("player", "number", "position", "min_minutes", "max_minutes", "usual_minutes")
 """The columns that any kind of roster may have."""
-RATED = ("sd", "fitness", "foul_rate", "position_inferred")
-"""The optional columns of a roster in points."""
+RATED = ("sd", "fitness", "foul_rate", "position_inferred", "player_id")
+"""The optional columns of a roster in points. The last two come with `Forecaster.roster`."""
 _COLUMNS = (*SQUAD, *TIMES, *VALUES, "rating", "grade", *RATED)
 _OPTIONAL = (*VALUES, "position", "min_minutes", "max_minutes", "usual_minutes", "fitness")
 """The columns that a misspelt heading would drop without an error."""

@@ -9,6 +9,8 @@ from ...tables import Sheet, unguarded
 
 MAX_NAME_LENGTH = 40
 """A longer name would not fit on the printed card."""
+_SHIRT_NUMBER = r"\d{1,3}(/\d{1,3})?"
+"""One number, or those of the home and away shirts. Anything else stands for none."""
 LONGEST_GAME = 60
 """In minutes. More than this is a season's total, and not a game's."""
 
@@ -24,6 +26,7 @@ def read_squad(sheet: Sheet, usual_minutes: pd.Series | None = None) -> dict[str
     sheet.require(is_one_game, "usual_minutes", f"must be a game's, from 0 to {LONGEST_GAME}")
     # pandas stores whole numbers as 7.0 if their column has a blank.
     numbers = sheet.text("number", blank="").str.removeprefix("#").str.removesuffix(".0")
+    numbers = numbers.where(numbers.str.fullmatch(_SHIRT_NUMBER), "")
 
     fields = {"names": tuple(names)}
     optional = {

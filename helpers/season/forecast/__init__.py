@@ -14,6 +14,8 @@ projection     the model after its last game, with a user's `news` and `schedule
 agreement      refuses an answer that depends on a guessed order of games
 forecaster     the questions that a user can ask; `rating_tables`, `competitions` and `scenarios`
                serve them
+team_roster    a team's present players, for a rotation card; `positions` infers theirs from counts
+from_totals    ratings from a season's box-score totals alone
 
 backtesting    every model's forecasts of past games, with the rivals in `baselines` and `odds`
 """

@@ -35,7 +35,9 @@ def roster_table(projection: Projection, spells: Spells, season: Season, team: s
     table = pd.DataFrame({"player": with_ids_if_shared(names)}).rename_axis("player_id")
     if "number" in season.box:
         own = season.box[season.box["team"] == team]
-        table.insert(0, "number", own.groupby("player_id")["number"].last().reindex(ids).fillna(""))
+        numbers = own.groupby("player_id")["number"].last().reindex(ids)
+        if numbers.notna().any():
+            table.insert(0, "number", numbers.fillna(""))
 
     listed = _listed_positions(season.box).reindex(ids)
     inferred = _inferred_positions(season.box).reindex(ids).fillna("")
@@ -80,9 +82,10 @@ def _on_the_team(projection: Projection, team: str) -> np.ndarray:
 
 def _rate(projection: Projection, spells: Spells, players: np.ndarray) -> pd.DataFrame:
     """Each one's rating against the average player, even if he has not played this season."""
-    average = average_player(projection, spells)
-    alone = players[:, None] == np.arange(len(average))
-    return projection.rate(alone - average, np.full(len(players), NO_TEAM))
+    alone = players[:, None] == np.arange(len(projection.people))
+    return projection.rate(
+        alone - average_player(projection, spells), np.full(len(players), NO_TEAM)
+    )
 
 
 def _usual_minutes(
