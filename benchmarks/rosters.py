@@ -6,6 +6,7 @@ import warnings
 import pandas as pd
 
 from helpers import fit_forecaster, read_roster
+from helpers.card import RatedRoster
 from helpers.playbyplay import Season
 from helpers.workbook.cache import load_season
 
@@ -38,6 +39,7 @@ def rated(totals: pd.DataFrame) -> pd.DataFrame:
     teams = {}
     for team, table in totals.groupby("team"):
         roster = read_roster(table.droplevel("team").reset_index())
+        assert isinstance(roster, RatedRoster)
         columns = {"rating": roster.ratings, "position": roster.positions}
         teams[team] = pd.DataFrame(columns, roster.names).assign(note=roster.scale_note)
     return pd.concat(teams, names=["team", "player"])

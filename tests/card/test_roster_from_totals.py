@@ -163,7 +163,7 @@ def test_refusals(table, message):
 
 
 def test_weighted_treadmill_values_are_shrunk_for_few_minutes():
-    times = dict(full_court=2, half_court=4, man_to_man=8, zone=12, recovery=3)
+    times = {"full_court": 2, "half_court": 4, "man_to_man": 8, "zone": 12, "recovery": 3}
     table = SEASON[["Player", "GP", "MIN"]].assign(scoring=SEASON["PTS"] / SEASON["MIN"], **times)
     assert read_roster(table.drop(columns="MIN"), {"scoring": 1}).best(1) == ["Mbeki"]
     roster = read_roster(table, {"scoring": 1})

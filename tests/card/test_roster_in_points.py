@@ -8,7 +8,7 @@ from helpers import Roster, read_roster
 from helpers.card import as_roster
 from helpers.paths import TEMPLATES
 
-TIMES = dict(full_court=2, half_court=4, man_to_man=8, zone=12, recovery=3)
+TIMES = {"full_court": 2, "half_court": 4, "man_to_man": 8, "zone": 12, "recovery": 3}
 NAMES = ["Ana", "Bea", "Cat", "Dee", "Eve"]
 GRADES = [10, 8, 5.5, 4, 1]
 RATINGS = [4.2, 1.5, 0.3, -0.4, -3]
@@ -45,9 +45,9 @@ def test_shirt_numbers_stay_as_they_are_worn():
     [
         (dict(value=GRADES, rating=RATINGS, **TIMES), "treadmill", "rating"),
         (dict(rating=RATINGS, **TIMES), "Ratings are points", "full_court, .*recovery"),
-        (dict(rating=RATINGS, grade=GRADES), "Ratings are points", "grade"),
-        (dict(grade=9, MIN=[500, 400, 300, 200, 90], PTS=100), "season totals", "grade"),
-        (dict(grade=GRADES, Min=8), "step of a grade", "Min"),
+        ({"rating": RATINGS, "grade": GRADES}, "Ratings are points", "grade"),
+        ({"grade": 9, "MIN": [500, 400, 300, 200, 90], "PTS": 100}, "season totals", "grade"),
+        ({"grade": GRADES, "Min": 8}, "step of a grade", "Min"),
     ],
 )
 def test_the_columns_decide_the_model_and_the_rest_are_named(columns, rated_by, unused):
@@ -59,19 +59,19 @@ def test_the_columns_decide_the_model_and_the_rest_are_named(columns, rated_by, 
 @pytest.mark.parametrize(
     ("columns", "message"),
     [
-        (dict(value=GRADES), "head it grade if it runs from 1 to 10, or rating"),
-        (dict(value=GRADES, zone=9), "no column headed full_court, half_court, man_to_man, rec"),
+        ({"value": GRADES}, "head it grade if it runs from 1 to 10, or rating"),
+        ({"value": GRADES, "zone": 9}, "no column headed full_court, half_court, man_to_man, rec"),
         (TIMES, "needs a column headed value"),
-        (dict(height=GRADES), "rating, in points a game; grade, from 1 to 10"),
-        (dict(grade=[9, 10, 11, 12, 9]), r"row 3 \(Cat\), column grade: '11' must be from 1 to 10"),
-        (dict(rating=[88, 80, 75, 70, 61]), r"\(Ana\), column rating: '88' is too large"),
-        (dict(rating=[1.5, None, 0, 2, 3]), r"\(Bea\), column rating: the cell is empty"),
-        (dict(grade=GRADES, fitness=0.8), "column fitness: '0.8' must be from 1 to 10"),
-        (dict(grade=GRADES, usual_minutes=900), "must be a game's"),
-        (dict(grade=GRADES, usual_minutes=20, fouls=58), "must be fouls a game"),
-        (dict(grade=GRADES, foul_rate=2.5), "must be fouls a minute"),
-        (dict(grade=GRADES, max_minuts=20), "is this max_minutes"),
-        (dict(grade=GRADES, max_minutes="80%"), "is a percentage"),
+        ({"height": GRADES}, "rating, in points a game; grade, from 1 to 10"),
+        ({"grade": [9, 10, 11, 12, 9]}, r"row 3 \(Cat\), column grade: '11' must be from 1 to 10"),
+        ({"rating": [88, 80, 75, 70, 61]}, r"\(Ana\), column rating: '88' is too large"),
+        ({"rating": [1.5, None, 0, 2, 3]}, r"\(Bea\), column rating: the cell is empty"),
+        ({"grade": GRADES, "fitness": 0.8}, "column fitness: '0.8' must be from 1 to 10"),
+        ({"grade": GRADES, "usual_minutes": 900}, "must be a game's"),
+        ({"grade": GRADES, "usual_minutes": 20, "fouls": 58}, "must be fouls a game"),
+        ({"grade": GRADES, "foul_rate": 2.5}, "must be fouls a minute"),
+        ({"grade": GRADES, "max_minuts": 20}, "is this max_minutes"),
+        ({"grade": GRADES, "max_minutes": "80%"}, "is a percentage"),
     ],
 )
 def test_refusals(columns, message):

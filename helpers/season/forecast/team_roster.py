@@ -3,9 +3,10 @@
 import numpy as np
 import pandas as pd
 
-from ...playbyplay.schema import COUNTS, FOUL_COLUMNS, Season, number_players
+from ...playbyplay.schema import COUNTS, FOUL_COLUMNS, SIDES, Season, number_players
 from ..rotations import team_names, with_ids_if_shared
 from ..spells import Spells
+from .fixtures import opens_season
 from .plus_minus import NO_TEAM
 from .positions import infer_positions
 from .projection import Projection
@@ -26,7 +27,7 @@ def roster_table(projection: Projection, spells: Spells, season: Season, team: s
     team = projection.people.team_named(team)
     players = _on_the_team(projection, team)
     ids = projection.people.names.index[players]
-    season = season.take(projection.season_games["game_id"])
+    season = season.take(_latest_season(projection, team))
 
     # The names that the team's real rotations have, so that the two can be laid side by side.
     names = projection.people.names.iloc[players]
@@ -40,7 +41,7 @@ def roster_table(projection: Projection, spells: Spells, season: Season, team: s
             table.insert(0, "number", numbers.fillna(""))
 
     listed = _listed_positions(season.box).reindex(ids)
-    inferred = _inferred_positions(season.box).reindex(ids).fillna("")
+    inferred = _inferred_positions(projection)[ids]
     rated = _rate(projection, spells, players).set_axis(ids)
     table = table.assign(
         position=listed.fillna(inferred),
@@ -59,6 +60,14 @@ def foul_rates(fouls: pd.Series, minutes: pd.Series) -> pd.Series:
     """Fouls a minute from players' totals, shrunk for few minutes. NaN if nobody has a foul."""
     usual_rate = fouls.sum() / minutes.sum() if fouls.any() and minutes.any() else np.nan
     return (fouls + FOUL_SHRINKAGE_MINUTES * usual_rate) / (minutes + FOUL_SHRINKAGE_MINUTES)
+
+
+def _latest_season(projection: Projection, team: str) -> pd.Series:
+    """The ids of all teams' games, between the summers before and after this team's last game."""
+    games = projection.games
+    season = opens_season(games).cumsum()
+    is_own = (games[list(SIDES)] == team).any(axis=1)
+    return games.loc[season == season[is_own].max(), "game_id"]
 
 
 def _on_the_team(projection: Projection, team: str) -> np.ndarray:
@@ -118,6 +127,9 @@ def _listed_positions(box: pd.DataFrame) -> pd.Series:
     return commonest_first.groupby("player_id")["position"].first().astype(object)
 
 
-def _inferred_positions(box: pd.DataFrame) -> pd.Series:
-    totals = box.dropna(subset="points").groupby("player_id")[[*COUNTS, "seconds"]].sum()
-    return infer_positions(totals, totals["seconds"] / 60)
+def _inferred_positions(projection: Projection) -> pd.Series:
+    """By id, from all the counts that the model has seen. Blank for a player who has none."""
+    ids = projection.people.names.index
+    traits = projection.model.traits
+    minutes = pd.Series(projection.game_minutes * traits.counted_time, ids)
+    return infer_positions(pd.DataFrame(traits.counts, ids, COUNTS), minutes).where(minutes > 0, "")

@@ -93,6 +93,17 @@ def test_numbers_and_positions_come_from_the_feed_where_it_has_them(season, mode
     assert roster.loc["Alder 2", "position_inferred"]
 
 
+def test_a_team_keeps_its_own_figures_when_others_have_begun_a_new_season(season, model):
+    stints = season.stints[~season.stints[["home", "away"]].isin(["Alder"]).any(axis=1)]
+    opener = stints[stints["game_id"] == stints["game_id"].iloc[0]]
+    opener = opener.assign(
+        game_id="next", date=season.stints["date"].max() + pd.Timedelta(days=200)
+    )
+    columns = ["usual_minutes", "foul_rate"]
+    later = fit_forecaster([season, opener]).roster("Alder")
+    assert later[columns].equals(model.roster("Alder")[columns])
+
+
 def test_the_2015_warriors(real_season):
     roster = by_name(fit_forecaster(real_season), "GSW")
     assert roster["rating"].idxmax() == "Stephen Curry"
