@@ -31,6 +31,7 @@ report         a card as tables
 rivals         rotations for a card to beat, and the points that it gains
 monitors       a treadmill card beside plans that use monitors, and under wrong test times
 rotation_file  a rotation from a spreadsheet
+roster_file/   a roster from a spreadsheet or a table; `rated` is the kind that is in points
 
 The rules know nothing of what a minute is worth. In the four steps only `players` holds the
 endurance model, and the others reach it through `PlayerProblems`.
