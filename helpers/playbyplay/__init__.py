@@ -7,6 +7,7 @@ scoring          give each play its points
 spellings        join the spellings of one player's name
 identify         find the id of a player whom a log only names
 oncourt          find each period's starters, and follow the substitutions from there
+late_substitutions  move back a substitution that the box score shows was logged late
 repair           correct the periods in which the log contradicts itself
 unmentioned      fill in a player who went through a period without an event
 stints           cut the events into stints, the table that `schema` declares

@@ -31,6 +31,8 @@ _LINES = {
 }
 _RULES = ["periods", "period_minutes", "overtime_minutes", "foul_limit"]
 """The facts that reading a log needs, which become columns of its events."""
+MOST_UNEXPLAINED_PLAYERS = 1
+"""One player too many for a team's substitutions may be a slip, which `repair` can mend."""
 
 
 class Companions:
@@ -75,19 +77,30 @@ class Companions:
 
 
 def _with_substitutions(events: pd.DataFrame, report: Report) -> pd.DataFrame:
-    """Leave out a game that logs no substitution, or none for a team that uses over five."""
+    """Leave out a game that logs no substitutions, or lacks them for a team or part of the game."""
     copy = ["file", "game_id"]
-    plays = events[[*copy, "side"]].assign(
-        is_substitution=events["kind"] == "substitution",
-        player=events["id_1"].where(events["kind"].isin(["shot", "free throw", "foul", "play"])),
+    team = [*copy, "side"]
+    is_substitution = events["kind"] == "substitution"
+    highest_clock = events.groupby([*copy, "period"])["clock"].transform("max")
+    plays = events[[*team, "period"]].assign(
+        substitutions=is_substitution,
+        in_play=is_substitution & events["clock"].between(0, highest_clock, "neither"),
+        players=events["id_1"].where(events["kind"].isin(["shot", "free throw", "foul", "play"])),
     )
-    teams = plays.groupby([*copy, "side"]).agg({"is_substitution": "any", "player": "nunique"})
-    has_none = ~teams["is_substitution"]
-    is_unlogged = (has_none & (teams["player"] > 5)) | has_none.groupby(copy).transform("all")
+    teams = plays.groupby(team).agg({"substitutions": "any", "players": "nunique"})
+    has_none = ~teams["substitutions"]
+    is_unlogged = (has_none & (teams["players"] > 5)) | has_none.groupby(copy).transform("all")
+
+    # Each player of a period beyond the fifth must have come on during it.
+    periods = plays.groupby([*team, "period"]).agg({"in_play": "sum", "players": "nunique"})
+    unexplained = (periods["players"] - 5 - periods["in_play"]).clip(lower=0).groupby(team).sum()
+    has_silent_half = (periods["in_play"] == 0).groupby(team).mean() >= 0.5
+    is_partial = (unexplained > MOST_UNEXPLAINED_PLAYERS) | (has_silent_half & (unexplained > 0))
+    is_unlogged |= is_partial.reindex(teams.index, fill_value=False)
     lost = teams.index[is_unlogged].droplevel("side").unique()
     if lost.empty:
         return events
-    reason = "the log does not say when players came on and went off"
+    reason = "for all or part of the game, the log does not say when players came on and went off"
     report.add(lost.to_frame(index=False), "left out", "no substitutions", reason)
     return events[~pd.MultiIndex.from_frame(events[copy]).isin(lost)]
 

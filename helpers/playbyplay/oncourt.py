@@ -46,6 +46,14 @@ class Court:
         return np.append(self.first_rows[1:], len(self.events)) - 1
 
     @cached_property
+    def durations(self) -> np.ndarray:
+        """(events,) the seconds until the next event, or the period's end."""
+        clock = self.events["clock"].to_numpy()
+        next_clock = np.append(clock[1:], 0)
+        next_clock[self.last_rows] = 0
+        return clock - next_clock
+
+    @cached_property
     def roster_rows(self) -> np.ndarray:
         """(games, sides, slots) the row of `roster` for the player in each slot."""
         rows = np.zeros((self.events["game"].max() + 1, 2, MAX_ROSTER), int)

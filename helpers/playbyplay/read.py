@@ -20,6 +20,7 @@ from .feeds.saved_season import report_stray_counts
 from .files import Source
 from .games import game_table, stated_facts
 from .identify import fill_ids
+from .late_substitutions import move_late_substitutions
 from .league_ids import in_playing_order
 from .official import check_minutes, match_lines, with_own_lines
 from .oncourt import follow_substitutions
@@ -193,6 +194,7 @@ def _read_batch(
     box_lines = with_own_lines(match_lines(official, events), own_lines)
     events = fill_ids(events, box_lines, report)
     court = follow_substitutions(insert_overrides(events, corrections), box_lines)
+    move_late_substitutions(court, box_lines, report)
     repair(court, report)
     fill_lineups(court, box_lines, report)
     stints = tabulate(court, free_throws, report)

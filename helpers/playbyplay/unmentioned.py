@@ -23,15 +23,11 @@ def fill_lineups(court: Court, box_lines: pd.DataFrame, report: Report) -> None:
     """Complete `court.lineups` in place, using the official seconds in `box_lines`, if any."""
     roster = court.roster.merge(box_lines, "left", ["game", "player_id"])
     official = roster[["seconds", "slack"]].to_numpy(float)
-    clock = court.events["clock"].to_numpy()
-    next_clock = np.append(clock[1:], 0)
-    next_clock[court.last_rows] = 0
-    durations = clock - next_clock  # A lineup lasts until the next event, or the period's end.
 
     notes = []
     for side, period in np.argwhere(court.in_any_event(np.bitwise_count(court.lineups) < 5)):
         rows = court.rows(period)
-        for slot, status in _fill_period(court, side, rows, durations, official):
+        for slot, status in _fill_period(court, side, rows, official):
             name = court.names(rows.start, side, 1 << slot)
             notes.append((rows.start, side, status, f"{name}, {_GROUNDS[status]}"))
     if notes:
@@ -41,13 +37,13 @@ def fill_lineups(court: Court, box_lines: pd.DataFrame, report: Report) -> None:
 
 
 def _fill_period(
-    court: Court, side: int, rows: slice, durations: np.ndarray, official: np.ndarray
+    court: Court, side: int, rows: slice, official: np.ndarray
 ) -> Iterator[tuple[int, str]]:
     """Add players to one side's period until it has five. Yields each one's slot and status.
 
-    `durations` has the seconds of each event's lineup, and `official` is (roster rows, 2): each
-    player's official seconds, and how far off they may be.
+    `official` is (roster rows, 2): each player's official seconds, and how far off they may be.
     """
+    durations = court.durations
     games = court.events["game"].to_numpy()
     game = games[rows.start]
     whole_game = rows_of_game(games, game)

@@ -25,6 +25,8 @@ LAYOUT = Layout(
         "personId": "player_id",
         "PLAYER_NAME": "player",
         "name": "player",
+        "athlete_id": "player_id",
+        "athlete_display_name": "player",
         "GAME_DATE": "date",
     },
     subject="player",

@@ -44,6 +44,7 @@ _KINDS = {
 _TECHNICAL = "TECH|BENCH|COACH|ADMIN"
 _TEAM_SHIRT = "TM"
 """A team's own rebounds and turnovers are listed under this shirt."""
+_IS_OVER = "status[@complete='Y' or @clock='00:00'] | plays/period[last()]/clock[@time='00:00']"
 _DATE_FORMATS = ["%m/%d/%Y", "%m/%d/%y", "%Y-%m-%d"]
 
 
@@ -64,7 +65,7 @@ def parse(name: PurePath, content: bytes) -> Parts:
     game = [venue | rules | {"date": date}]
     return {
         FEED: text_rows(plays, _PLAY, game_id=game_id),
-        _LINES: pa.concat_tables(_players(team, game_id) for team in teams.values()),
+        _LINES: pa.concat_tables(_players(team, plays, game_id) for team in teams.values()),
         _GAMES: text_rows(game, ["date", "neutralgame", "gender", *_RULES], game_id=game_id),
     }
 
@@ -99,9 +100,7 @@ def _plays(
     root: etree._Element, teams: dict[str, etree._Element], rules: dict[str, str]
 ) -> list[dict[str, Any]]:
     """Every play, between a row for the tip-off and, if the game is over, one for its end."""
-    periods = [
-        period for period in root.iterfind("plays/period") if period.find("play") is not None
-    ]
+    periods = root.findall("plays/period[play]")
     if not periods:
         raise ValueError("it has no plays; export it again with the play-by-play")
     plays = [{"period": "1", "time": periods[0].get("time"), "action": "START"}]
@@ -109,8 +108,7 @@ def _plays(
         number = _period_number(period, rules)
         plays += [dict(play.items(), period=number) for play in period.iterfind("play")]
 
-    status = _attributes(root.find("status"))
-    if status.get("complete") == "Y" or status.get("clock") == "00:00":
+    if root.xpath(_IS_OVER):
         end = {"period": plays[-1]["period"], "time": "00:00", "action": "END"}
         for side, team in teams.items():
             end[f"{side.lower()}score"] = _attributes(team.find("linescore")).get("score")
@@ -127,14 +125,18 @@ def _period_number(period: etree._Element, rules: dict[str, str]) -> str:
     return str(int(regulation) + len(earlier_overtimes) + 1)
 
 
-def _players(team: etree._Element, game_id: str) -> pa.Table:
-    """A team's box score. Those who played come first, since one who did not may share a shirt."""
-    players = [
+def _players(team: etree._Element, plays: list[dict[str, Any]], game_id: str) -> pa.Table:
+    """A team's box score, and anyone whom only the plays name."""
+    listed = [
         _attributes(player) | _attributes(player.find("stats"))
         for player in team.iterfind("player")
-        if player.get("uni") != _TEAM_SHIRT
     ]
-    players.sort(key=lambda player: player.get("gp") == "0")
+    # The first line with a shirt counts, and one who did not play may have a teammate's.
+    listed.sort(key=lambda player: player.get("gp") == "0")
+    unlisted = {play.get("uni"): play for play in plays if play.get("vh") == team.get("vh")}
+    for player in listed:
+        unlisted.pop(player.get("uni"), None)
+    players = [player for player in [*listed, *unlisted.values()] if player.get("uni")]
     same = {"vh": team.get("vh"), "team": team.get("id"), "team_name": team.get("name")}
     return text_rows(players, _PLAYER, game_id=game_id, **same)
 

@@ -172,7 +172,8 @@ def _teams(rows: pd.DataFrame, is_nba: pd.Series) -> tuple[pd.Series, pd.Series]
     side = pd.Series(np.select([at_home, is_away], [HOME, AWAY], np.nan))
     code = rows["home_team_abbrev"].where(at_home, rows["away_team_abbrev"])
     name = rows["home_team_name"].where(at_home, rows["away_team_name"]).fillna(team_id)
-    code = code.fillna(name).mask(is_nba, team_codes(code.fillna(name)).replace(_NBA_CODES))
+    code = code.fillna(name).str.strip()
+    code = code.mask(is_nba, team_codes(code).replace(_NBA_CODES))
 
     plays = pd.DataFrame({"id": team_id, "code": code, "name": name})[side.notna()]
     teams = plays.value_counts().reset_index().drop_duplicates("id").set_index("id")

@@ -80,14 +80,13 @@ def _lines(box_score: dict[str, Any], home_id: str) -> list[dict[str, Any]]:
             headings = table.get("labels") or table.get("names", [])
             for line in table["athletes"]:
                 athlete = line.get("athlete", {})
+                position = athlete.get("position", {})
                 figures = dict(zip(headings, line.get("stats", []), strict=False))
                 row = {
                     "athlete_id": athlete.get("id"),
                     "athlete_display_name": athlete.get("displayName"),
                     "athlete_jersey": athlete.get("jersey"),
-                    "athlete_position_abbreviation": athlete.get("position", {}).get(
-                        "abbreviation"
-                    ),
+                    "athlete_position_abbreviation": position.get("abbreviation"),
                     "home_away": "home" if team["team"]["id"] == home_id else "away",
                     "minutes": figures.get("MIN"),
                     "starter": line.get("starter"),

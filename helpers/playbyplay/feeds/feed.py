@@ -84,7 +84,7 @@ def text_rows(
 
 def _text(values: list[Any]) -> pa.Array:
     try:
-        text = pa.array(values).cast(pa.string())
+        text = pa.array(values, from_pandas=True).cast(pa.string())
     except (pa.ArrowException, OverflowError):  # The values are of several types.
         text = pa.array([None if value is None else str(value) for value in values], pa.string())
     text = compute.utf8_trim_whitespace(text)
