@@ -130,10 +130,11 @@ def _kinds(rows: pd.DataFrame) -> pd.Series:
         return pd.Series(np.select(fits, list(_KINDS), None), dtype="str")
 
     kind = each(rows["type_text"], first_fit)
-    is_shot = flags(rows["shooting_play"]).fillna(False) | rows["text"].str.contains(_SHOT)
-    kind = kind.mask(kind.isna() & is_shot, "shot")
-    kind = kind.mask((kind == "shot") & rows["text"].str.contains("(?i)free throw"), "free throw")
-    return kind.fillna("stoppage")
+    others = rows.loc[kind.isna(), ["shooting_play", "text"]]
+    is_shot = flags(others["shooting_play"]).fillna(False) | others["text"].str.contains(_SHOT)
+    is_free_throw = others["text"].str.contains("(?i)free throw")
+    by_text = np.select([is_free_throw, is_shot.astype(bool)], ["free throw", "shot"], "stoppage")
+    return kind.fillna(pd.Series(by_text, others.index, "str"))
 
 
 def _worth(rows: pd.DataFrame, kind: pd.Series) -> np.ndarray:
@@ -219,7 +220,7 @@ def _players(
     names = names[~names.index.duplicated()]
     players = {"id_1": first, "id_2": id_2, "id_3": id_3}
     for number in (1, 2, 3):
-        players[f"name_{number}"] = each(players[f"id_{number}"], lambda known: known.map(names))
+        players[f"name_{number}"] = players[f"id_{number}"].map(names).astype("str")
     return players | {
         "side_1": side.mask(is_shared),
         "side_2": side.where(is_teammate, 1 - side).mask(is_shared),
