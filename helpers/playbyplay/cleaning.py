@@ -33,6 +33,7 @@ def clean(events: pd.DataFrame, report: Report) -> pd.DataFrame:
         _put_in_order,
         _add_times,
         _keep_whole_games,
+        _note_coarse_clocks,
     )
     for step in steps:
         if not events.empty:
@@ -175,6 +176,14 @@ def _keep_whole_games(events: pd.DataFrame, report: Report) -> pd.DataFrame:
         report.add(lost[["game_id", "period"]], "left out", issue, "ends at " + describe(lost))
         last = last.drop(lost.index)  # A game is reported for its first fault only.
     return events[events["game"].isin(last.index)]
+
+
+def _note_coarse_clocks(events: pd.DataFrame, report: Report) -> pd.DataFrame:
+    """Report the games that are timed only to the minute, as the Euroleague's oldest are."""
+    has_seconds = (events["clock"] % 60 != 0).groupby(events["game"]).transform("any")
+    coarse = events.loc[~has_seconds, ["game_id"]].drop_duplicates()
+    report.add(coarse, "doubtful", "clock in whole minutes", "stints may be a minute off")
+    return events
 
 
 def _gaps(events: pd.DataFrame, last: pd.DataFrame) -> dict[str, pd.Series]:

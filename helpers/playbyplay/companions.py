@@ -105,10 +105,26 @@ def _with_substitutions(events: pd.DataFrame, report: Report) -> pd.DataFrame:
     return events[~pd.MultiIndex.from_frame(events[copy]).isin(lost)]
 
 
-def insert_starters(events: pd.DataFrame, lines: pd.DataFrame) -> pd.DataFrame:
-    """The events, led in each game by one for each starter of a team whose lines mark five."""
+def settle_lone_moves(events: pd.DataFrame) -> pd.DataFrame:
+    """Some scorers bring five on as a period opens, or take five off at its end, for nobody."""
+    is_substitution = events["kind"] == "substitution"
+    starts = is_substitution & events["id_1"].isna() & (events["clock"] == events["length"])
+    finishes = is_substitution & events["id_2"].isna() & (events["clock"] == 0)
+    settled = events.copy()
+    settled.loc[starts, ["id_1", "name_1"]] = events.loc[starts, ["id_2", "name_2"]].to_numpy()
+    settled.loc[starts, ["id_2", "name_2"]] = None
+    settled["kind"] = events["kind"].mask(starts, "starter").mask(finishes, "note")
+    return settled
+
+
+def starters_of(lines: pd.DataFrame) -> pd.DataFrame:
+    """The starters' lines, in the teams that have exactly five."""
     starters = lines[lines["starter"].fillna(False)]
-    starters = starters[starters.groupby(["game", "side"])["game"].transform("size") == 5]
+    return starters[starters.groupby(["game", "side"])["game"].transform("size") == 5]
+
+
+def insert_starters(events: pd.DataFrame, starters: pd.DataFrame) -> pd.DataFrame:
+    """The events, led in each game by one for each of its starters."""
     if starters.empty:
         return events
     shared = ["game", "game_id", "date", "home", "away", "period", "length"]

@@ -53,8 +53,7 @@ def contents(
                 expanded += member.size
                 if member.size > MAX_FILE_BYTES or expanded > MAX_ARCHIVE_BYTES:
                     raise _too_large(file)
-                is_plain_file = member.name == file.as_posix()
-                if is_plain_file or not _is_hidden(member.name):
+                if not holds_files(file) or not _is_hidden(member.name):
                     yield PurePosixPath(member.name), _read(member, file)
         except _DAMAGE as error:
             report.add(None, "left out", "unreadable file", f"{file.name} is damaged: {error}")
@@ -94,7 +93,9 @@ def _members(file: Path) -> Iterator[_Member]:
                 if member.isfile():
                     yield _Member(member.name, member.size, partial(archive.extractfile, member))
     elif name.endswith(".gz"):
-        yield _Member(file.stem, file.stat().st_size, partial(gzip.open, file))
+        yield _Member(
+            file.with_suffix("").as_posix(), file.stat().st_size, partial(gzip.open, file)
+        )
     else:
         yield _Member(file.as_posix(), file.stat().st_size, partial(file.open, "rb"))
 

@@ -9,8 +9,9 @@ import pandas as pd
 
 from ..tables import Sheet
 from .boxscore import box_with_counts
+from .carried import carry_lineups
 from .cleaning import clean
-from .companions import Companions, insert_starters
+from .companions import Companions, insert_starters, settle_lone_moves, starters_of
 from .copies import first_copies, join_stint_tables
 from .counts import count_plays
 from .feeds.authors import read_players
@@ -190,10 +191,14 @@ def _read_batch(
     report: Report,
 ) -> tuple[pd.DataFrame, pd.DataFrame, pd.DataFrame]:
     """The stints and counts of a batch of clean events, and the events as a `Season` has them."""
-    events = insert_starters(merge_spellings(events, report), own_lines)
+    starters = starters_of(own_lines)
+    if len(own_lines):
+        events = settle_lone_moves(events)
+    events = insert_starters(merge_spellings(events, report), starters)
     box_lines = with_own_lines(match_lines(official, events), own_lines)
     events = fill_ids(events, box_lines, report)
     court = follow_substitutions(insert_overrides(events, corrections), box_lines)
+    carry_lineups(court, starters, box_lines, report)
     move_late_substitutions(court, box_lines, report)
     repair(court, report)
     fill_lineups(court, box_lines, report)

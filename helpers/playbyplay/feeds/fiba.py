@@ -14,6 +14,7 @@ from ..events import AWAY, HOME, details
 from ..league_ids import game_id_of_document, game_ids
 from .feed import Feed, Parts, text_rows
 from .moves import pair_substitutions
+from .unstated import with_technical_free_throws
 
 _PLAY = ["period", "periodType", "gt", "clock", "s1", "s2", "tno", "pno", "player"]
 _PLAY += ["actionNumber", "actionType", "subType", "success"]
@@ -30,6 +31,8 @@ _KINDS = {
     "assist": "note",
 }
 _WORTH = {"freethrow": 1, "2pt": 2, "3pt": 3}
+_LONG_GAME_MINUTES = 48
+"""The file has no foul limit. Leagues that play this long allow six, as the NBA does."""
 
 
 def split(name: PurePath, document: dict[str, Any]) -> Parts:
@@ -59,10 +62,10 @@ def translate(rows: pd.DataFrame) -> pd.DataFrame:
     player = ids(rows["pno"])
     worth = action.map(_WORTH).fillna(0)
     periods = numbers(rows["periodsMax"]).fillna(4)
-    period = numbers(rows["period"])
+    period_minutes = numbers(rows["periodLengthREGULAR"])
 
     kind = action.map(_KINDS).fillna("stoppage")
-    is_technical = (action == "foul") & sub_type.str.contains("echnical|isqualifying")
+    is_technical = (action == "foul") & sub_type.str.contains("(?i)technical|disqualifying")
     kind = kind.mask(is_technical, "technical")
     kind = kind.mask((action == "game") & (sub_type == "end"), "end")
     is_rebound = action == "rebound"
@@ -79,7 +82,7 @@ def translate(rows: pd.DataFrame) -> pd.DataFrame:
             "file": rows["file"],
             "game_id": game_ids(rows["game"]),
             "number": numbers(rows["actionNumber"]),
-            "period": period.mask(rows["periodType"] == "OVERTIME", period + periods),
+            "period": _periods(rows, periods),
             "clock": clock_seconds(rows["gt"]),
             "side": side,
             "team": rows["tno"].where(side.notna()),
@@ -96,12 +99,21 @@ def translate(rows: pd.DataFrame) -> pd.DataFrame:
             "name_1": rows["player"],
             "side_1": side,
             "periods": periods,
-            "period_minutes": numbers(rows["periodLengthREGULAR"]),
+            "period_minutes": period_minutes,
             "overtime_minutes": numbers(rows["periodLengthOVERTIME"]),
-            "foul_limit": 5,
+            "foul_limit": np.where(periods * period_minutes >= _LONG_GAME_MINUTES, 6, 5),
+            "credit_at_shot": True,
         }
     )
-    return pair_substitutions(events, sub_type)
+    return pair_substitutions(with_technical_free_throws(events), sub_type)
+
+
+def _periods(rows: pd.DataFrame, in_regulation: pd.Series) -> pd.Series:
+    """Overtimes are numbered on from regulation, wherever the file begins their count."""
+    period = numbers(rows["period"])
+    overtime = period.where(rows["periodType"] == "OVERTIME")
+    since_first = overtime - overtime.groupby(rows["file"]).transform("min")
+    return (in_regulation + 1 + since_first).fillna(period)
 
 
 def _lines(rows: pd.DataFrame) -> pd.DataFrame:

@@ -1,14 +1,13 @@
 """The NBA's live feed. It has every player's id and the time of day, but not who is at home."""
 
-import numpy as np
 import pandas as pd
 
 from ...tables import Layout
 from ..cells import ids, local_dates
-from ..events import AWAY, HOME
 from . import nba
 from .feed import TableFeed
 from .moves import pair_substitutions
+from .unstated import sides_by_score
 
 _OTHER_IDS = ["assistPersonId", "foulDrawnPersonId", "jumpBallWonPersonId", "jumpBallLostPersonId"]
 _HOOPR_HEADINGS = {
@@ -32,7 +31,7 @@ def translate(rows: pd.DataFrame) -> pd.DataFrame:
     qualifier = rows["subType"].fillna("") + " " + rows["descriptor"].fillna("")
     events = nba.translate_actions(rows, qualifier)
     game = [events["file"], events["game_id"]]
-    side = _sides(events, game)
+    side = sides_by_score(events)
     passer, fouled, jump_winner, jump_loser = (ids(rows[column]) for column in _OTHER_IDS)
     events = events.assign(
         date=local_dates(rows["timeActual"].groupby(game).transform("first")),
@@ -44,16 +43,6 @@ def translate(rows: pd.DataFrame) -> pd.DataFrame:
         side_3=(1 - side).where(fouled.notna()),
     )
     return pair_substitutions(events, rows["subType"])
-
-
-def _sides(events: pd.DataFrame, game: list[pd.Series]) -> pd.Series:
-    """Each event's side. The home team is the one whose baskets raise the home lead."""
-    lead = (events["home_score"] - events["away_score"]).groupby(game).ffill().fillna(0)
-    change = lead - lead.groupby(game).shift(fill_value=0)
-    points_for_home = np.sign(change) * events["points"]
-    team_total = points_for_home.groupby([*game, events["team"]]).transform("sum")
-    side = np.select([team_total > 0, team_total < 0], [HOME, AWAY], np.nan)
-    return pd.Series(side, events.index)
 
 
 FEED = TableFeed(translate, game_column="gameId", layout=LAYOUT)

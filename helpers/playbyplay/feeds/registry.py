@@ -18,6 +18,7 @@ from . import (
     espn,
     espn_summary,
     espn_tables,
+    euroleague,
     fiba,
     live,
     pages,
@@ -30,8 +31,13 @@ from .feed import DocumentFeed, Feed, File, Log, Parts, TableFeed
 
 FEEDS: list[Feed] = [v2.FEED, v3.FEED, live.FEED, pages.FEED, college_xml.FEED]
 FEEDS += [espn.FEED, espn_tables.BOX_SCORES, espn_tables.SCHEDULE]
+FEEDS += [euroleague.FEED, euroleague.LINES, euroleague.GAMES]
 """Every log format. A table belongs to the first whose required headings it has."""
-JSON_FORMATS: list[Callable[[PurePath, dict[str, Any]], Parts]] = [fiba.split, espn_summary.split]
+JSON_FORMATS: list[Callable[[PurePath, dict[str, Any]], Parts]] = [
+    fiba.split,
+    euroleague.split,
+    espn_summary.split,
+]
 """Each splits a JSON object of its own format into raw rows, and gives none for any other."""
 
 _SAVED_LAYOUTS = [

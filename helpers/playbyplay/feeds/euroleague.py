@@ -1,0 +1,202 @@
+"""The Euroleague and EuroCup: the API's PlaybyPlay, Boxscore and Header responses, or the tables
+that the euroleague-api package makes of them.
+
+A response does not say which game it is, so its file's name must. A table's games get ids such as
+2022_100, from the season and the game's code.
+"""
+
+import re
+from pathlib import PurePath
+from typing import Any
+
+import numpy as np
+import pandas as pd
+
+from ...tables import Layout, each
+from ..cells import clock_seconds, flags, ids, numbers
+from ..events import details
+from ..league_ids import game_id_of_document
+from .feed import Parts, TableFeed, text_rows
+from .moves import pair_substitutions
+from .unstated import clocks_in_listed_order, sides_by_score, with_technical_free_throws
+
+_GAME = ["Season", "Gamecode"]
+_PLAYS = Layout(
+    "Euroleague play-by-play",
+    ["CODETEAM", "PLAYER_ID", "PLAYTYPE", "MINUTE", "MARKERTIME", "POINTS_A", "POINTS_B"],
+    ["PERIOD", "PLAYER", "PLAYINFO", "NUMBEROFPLAY", "TRUE_NUMBEROFPLAY", *_GAME],
+)
+_BOX = Layout(
+    "Euroleague box score",
+    ["Player_ID", "IsStarter", "Team", "Minutes"],
+    ["Player", "Dorsal", *_GAME],
+)
+_HEADER = Layout("Euroleague header", ["Gamecode", "Date", "Phase"], ["Season", "homescore"])
+_QUARTERS = ["FirstQuarter", "SecondQuarter", "ThirdQuarter", "ForthQuarter", "ExtraTime"]
+_OVERTIME = 5
+_RULES = {"periods": 4, "period_minutes": 10, "overtime_minutes": 5, "foul_limit": 5}
+
+# Layups, dunks and blocked shots had codes of their own in the earlier seasons.
+_MADE = {"FTM": 1, "2FGM": 2, "LAYUPMD": 2, "DUNK": 2, "3FGM": 3}
+_MISSED = {"FTA": 1, "2FGA": 2, "2FGAB": 2, "LAYUPATT": 2, "3FGA": 3, "3FGAB": 3}
+_KINDS = {
+    **{code: "shot" if worth > 1 else "free throw" for code, worth in (_MADE | _MISSED).items()},
+    **dict.fromkeys(["O", "D", "ST", "FV", "AG", "RV"], "play"),
+    **dict.fromkeys(["CM", "OF", "CMU", "CMTI"], "foul"),
+    **dict.fromkeys(["CMT", "CMD", "C", "B"], "technical"),
+    **dict.fromkeys(["IN", "OUT"], "substitution"),
+    **dict.fromkeys(["EP", "EG"], "end"),
+    "TO": "turnover",
+    "AS": "note",
+    "F": "ejection",
+}
+"""Any other code is a stoppage."""
+_FOUL_VARIANT = r"^(CM[A-Z]*)[_\d].*"
+"""Later seasons add to a foul's code, as in CMT1 and CMU_FL."""
+_DETAILS = {
+    "offensive rebound": "O",
+    "defensive rebound": "D",
+    "assist": "AS",
+    "steal": "ST",
+    "block": "FV",
+}
+_NOT_A_PLAYER = r"(CO|AC)_[AB]|Team|Total"
+_FIRST_MONTH = 8
+"""A season is named for the year in which it begins, in this month or later."""
+
+
+def split(name: PurePath, document: dict[str, Any]) -> Parts:
+    """The rows of one of the three responses, or nothing if the document is another kind."""
+    if "FirstQuarter" in document:
+        feed = FEED
+        records = [
+            play | {"PERIOD": period}
+            for period, quarter in enumerate(_QUARTERS, 1)
+            for play in document.get(quarter) or []
+        ]
+    elif {"Stats", "ByQuarter"} <= document.keys():
+        feed = LINES
+        records = [player for team in document["Stats"] or [] for player in team["PlayersStats"]]
+    elif {"CodeTeamA", "Date"} <= document.keys():
+        feed = GAMES
+        records = [document]
+    else:
+        return {}
+    if not records:
+        raise ValueError("it has no rows")
+    game = _game_of_file(name)
+    return {feed: text_rows(records, feed.layout.columns, Gamecode=game, Season=None)}
+
+
+def _game_of_file(name: PurePath) -> str:
+    """Codes begin again each season, so a bare one takes the year of a folder such as E2022."""
+    game = game_id_of_document(name)
+    years = [part[-4:] for part in name.parent.parts if re.fullmatch(r"[EU]?20\d\d", part)]
+    return f"{years[-1]}_{game}" if years and game.isdecimal() else game
+
+
+def translate(rows: pd.DataFrame) -> pd.DataFrame:
+    """The event table. The rows are in playing order, which NUMBEROFPLAY is not."""
+    rows = rows.assign(game_id=_game_ids(rows), order=numbers(rows["TRUE_NUMBEROFPLAY"]))
+    if rows["order"].notna().any():
+        rows = rows.sort_values(["file", "game_id", "order"], ignore_index=True)
+    code = each(rows["PLAYTYPE"], lambda codes: codes.str.replace(_FOUL_VARIANT, r"\1", regex=True))
+    kind = each(code, lambda codes: codes.map(_KINDS).fillna("stoppage"))
+    player = _player_ids(rows["PLAYER_ID"])
+    name = each(rows["PLAYER"], _plain_names).where(player.notna())
+    marked = {detail: code == its_code for detail, its_code in _DETAILS.items()}
+    marked["personal"] = (kind == "technical") & player.notna()
+    events = rows[["file", "game_id"]].assign(
+        **_times(rows),
+        number=numbers(rows["NUMBEROFPLAY"]),
+        team=rows["CODETEAM"],
+        kind=kind,
+        detail=details(marked),
+        worth=each(code, lambda codes: codes.map(_MADE | _MISSED).fillna(0)),
+        points=each(code, lambda codes: codes.map(_MADE).fillna(0)),
+        text=(name + ": ").fillna("") + rows["PLAYINFO"].fillna(code).fillna(""),
+        home_score=numbers(rows["POINTS_A"]),
+        away_score=numbers(rows["POINTS_B"]),
+        id_1=player,
+        name_1=name,
+        credit_at_shot=True,
+        **_RULES,
+    )
+    events["clock"] = clocks_in_listed_order(events)
+    events["side"] = sides_by_score(events)
+    events["side_1"] = events["side"]
+    events = with_technical_free_throws(events)
+    return pair_substitutions(events, code.str.lower())
+
+
+def _times(rows: pd.DataFrame) -> dict[str, pd.Series]:
+    """Each row's period and clock. A row without a clock shares the time of the one before it."""
+    game = [rows["file"], rows["game_id"]]
+    code = rows["PLAYTYPE"]
+    minute = numbers(rows["MINUTE"])
+    # A period's end is logged in the first minute of the next.
+    by_minute = np.ceil((minute - code.isin(["EP", "EG"])) / 10).clip(1, _OVERTIME)
+    listed = numbers(rows["PERIOD"]).fillna(by_minute)
+    # The clock can run a second past zero, and is then written as 00:-1.
+    clock = clock_seconds(rows["MARKERTIME"].replace("00:-1", "00:00"))
+    clock = clock.mask(code == "BP", np.where(listed < _OVERTIME, 600, 300))
+
+    # All overtimes are listed as one period. The game's minute and the clock say when each ends.
+    ends_at = minute + clock // 60
+    later_overtimes = ((ends_at - 45) / 5).round().clip(lower=0).where(listed == _OVERTIME)
+    period = listed + later_overtimes.groupby(game).ffill().fillna(0)
+
+    clock = clock.mask(code == "EP", 0)
+    is_untimed = rows["MARKERTIME"].isna() | rows["MARKERTIME"].str.startswith("-")
+    earlier = clock.groupby([*game, period]).ffill()
+    return {"period": period, "clock": clock.mask(is_untimed, earlier)}
+
+
+def _lines(rows: pd.DataFrame) -> pd.DataFrame:
+    """The box score. A player who did not play has DNP for his minutes."""
+    return rows[["file"]].assign(
+        game_id=_game_ids(rows),
+        team=rows["Team"],
+        player_id=_player_ids(rows["Player_ID"]),
+        player=each(rows["Player"], _plain_names),
+        number=rows["Dorsal"].str.removesuffix(".0"),
+        starter=flags(rows["IsStarter"]),
+        seconds=clock_seconds(rows["Minutes"]),
+    )
+
+
+def _games(rows: pd.DataFrame) -> pd.DataFrame:
+    """Dates and neutral sites, from the headers or from the package's list of a season's games."""
+    date = pd.Series(pd.NaT, rows.index, "datetime64[s]")
+    for form in ("%d/%m/%Y", "%b %d, %Y", "%Y-%m-%d"):
+        date = date.fillna(pd.to_datetime(rows["Date"], format=form, errors="coerce", exact=False))
+    # The list of games has no column for the season, and its codes may be as long as E2022_100.
+    is_listed = rows["homescore"].notna()
+    year = (date.dt.year - (date.dt.month < _FIRST_MONTH)).astype("Int64").astype("str")
+    rows = rows.assign(
+        Season=rows["Season"].mask(is_listed, year),
+        Gamecode=rows["Gamecode"].mask(is_listed, rows["Gamecode"].str.split("_").str[-1]),
+    )
+    neutral = rows["Phase"].str.upper().isin(["FINAL FOUR", "FF"])
+    return pd.DataFrame({"game_id": _game_ids(rows), "date": date, "neutral": neutral})
+
+
+def _game_ids(rows: pd.DataFrame) -> pd.Series:
+    season = (ids(rows["Season"]) + "_").fillna("")
+    return (season + ids(rows["Gamecode"])).fillna(rows["file_id"])
+
+
+def _player_ids(column: pd.Series) -> pd.Series:
+    return each(column, lambda text: text.mask(text.str.fullmatch(_NOT_A_PLAYER)))
+
+
+def _plain_names(names: pd.Series) -> pd.Series:
+    """Wade Baldwin IV from "BALDWIN IV, WADE"."""
+    turned = names.str.replace(r"^(.*?)\s*,\s*(.*)$", r"\2 \1", regex=True).str.title()
+    capitals = r"\b(Ii|Iii|Iv)$|(?<=\bMc)[a-z]"
+    return turned.str.replace(capitals, lambda found: found[0].upper(), regex=True)
+
+
+FEED = TableFeed(translate, game_column="Gamecode", layout=_PLAYS, accompanied=True)
+LINES = TableFeed(_lines, game_column="Gamecode", layout=_BOX, gives="lines")
+GAMES = TableFeed(_games, game_column="Gamecode", layout=_HEADER, gives="games")
