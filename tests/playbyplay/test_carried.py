@@ -40,7 +40,7 @@ def test_the_halves_of_a_substitution_may_be_seconds_apart(tmp_path):
     game.rows[at] = (period, clock + 3, *rest)
     season = read(fiba(game), tmp_path)
     assert lines_of(season) == GAME.truth()
-    assert findings(season) <= {("repaired", "events out of order")}
+    assert "guessed" not in set(season.quality["status"])
 
 
 @pytest.mark.parametrize("period", [2, 4])

@@ -97,6 +97,7 @@ def _game_of_file(name: PurePath) -> str:
 
 def translate(rows: pd.DataFrame) -> pd.DataFrame:
     """The event table. The rows are in playing order, which NUMBEROFPLAY is not."""
+    rows = _unpadded(rows, ["CODETEAM", "PLAYER_ID", "PLAYTYPE", "MARKERTIME", "PLAYER"])
     rows = rows.assign(game_id=_game_ids(rows), order=numbers(rows["TRUE_NUMBEROFPLAY"]))
     if rows["order"].notna().any():
         rows = rows.sort_values(["file", "game_id", "order"], ignore_index=True)
@@ -154,6 +155,7 @@ def _times(rows: pd.DataFrame) -> dict[str, pd.Series]:
 
 def _lines(rows: pd.DataFrame) -> pd.DataFrame:
     """The box score. A player who did not play has DNP for his minutes."""
+    rows = _unpadded(rows, _BOX.columns)
     return rows[["file"]].assign(
         game_id=_game_ids(rows),
         team=rows["Team"],
@@ -177,8 +179,13 @@ def _games(rows: pd.DataFrame) -> pd.DataFrame:
         Season=rows["Season"].mask(is_listed, year),
         Gamecode=rows["Gamecode"].mask(is_listed, rows["Gamecode"].str.split("_").str[-1]),
     )
-    neutral = rows["Phase"].str.upper().isin(["FINAL FOUR", "FF"])
+    neutral = rows["Phase"].str.strip().str.upper().isin(["FINAL FOUR", "FF"])
     return pd.DataFrame({"game_id": _game_ids(rows), "date": date, "neutral": neutral})
+
+
+def _unpadded(rows: pd.DataFrame, columns: list[str]) -> pd.DataFrame:
+    """The API pads its codes with spaces, and the package's tables keep some of them."""
+    return rows.assign(**{name: rows[name].str.strip().replace("", None) for name in columns})
 
 
 def _game_ids(rows: pd.DataFrame) -> pd.Series:

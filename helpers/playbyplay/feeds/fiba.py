@@ -80,7 +80,7 @@ def translate(rows: pd.DataFrame) -> pd.DataFrame:
     events = pd.DataFrame(
         {
             "file": rows["file"],
-            "game_id": game_ids(rows["game"]),
+            "game_id": game_ids(rows["game"]).fillna(rows["game"]),
             "number": numbers(rows["actionNumber"]),
             "period": _periods(rows, periods),
             "clock": clock_seconds(rows["gt"]),
@@ -123,7 +123,7 @@ def _lines(rows: pd.DataFrame) -> pd.DataFrame:
     return pd.DataFrame(
         {
             "file": rows["file"],
-            "game_id": game_ids(rows["game"]),
+            "game_id": game_ids(rows["game"]).fillna(rows["game"]),
             "side": rows["tno"].map(_SIDES),
             "team": rows["code"],
             "team_name": rows["teamName"],
