@@ -82,9 +82,10 @@ def _with_substitutions(events: pd.DataFrame, report: Report) -> pd.DataFrame:
     team = [*copy, "side"]
     is_substitution = events["kind"] == "substitution"
     highest_clock = events.groupby([*copy, "period"])["clock"].transform("max")
+    at_a_break = (events["clock"] == 0) | (events["clock"] == highest_clock)
     plays = events[[*team, "period"]].assign(
         substitutions=is_substitution,
-        in_play=is_substitution & events["clock"].between(0, highest_clock, "neither"),
+        in_play=is_substitution & ~at_a_break,
         players=events["id_1"].where(events["kind"].isin(["shot", "free throw", "foul", "play"])),
     )
     teams = plays.groupby(team).agg({"substitutions": "any", "players": "nunique"})

@@ -148,6 +148,7 @@ def translate(rows: pd.DataFrame) -> pd.DataFrame:
     kind = action.map(_KINDS).fillna("stoppage")
     kind = kind.mask((kind == "shot") & (manner == "FT"), "free throw")
     kind = kind.mask((kind == "foul") & manner.str.contains(_TECHNICAL), "technical")
+    kind = kind.mask((action == "SUB") & ~manner.isin(["IN", "OUT"]), "stoppage")
     worth = np.select([kind == "free throw", kind != "shot", manner == "3PTR"], [1, 0, 3], 2)
     is_rebound = action == "REBOUND"
     marked = {
@@ -156,6 +157,7 @@ def translate(rows: pd.DataFrame) -> pd.DataFrame:
         **{detail: action == detail.upper() for detail in ("assist", "steal", "block")},
     }
     side = rows["vh"].str.upper().map(_SIDES)
+    shirts = _shirts(rows["uni"])
     words = (action + " " + manner).str.strip() + (" by " + rows["checkname"]).fillna("")
     events = pd.DataFrame(
         {
@@ -172,8 +174,8 @@ def translate(rows: pd.DataFrame) -> pd.DataFrame:
             "text": words,
             "home_score": numbers(rows["hscore"]),
             "away_score": numbers(rows["vscore"]),
-            "id_1": _shirts(rows["uni"]),
-            "name_1": rows["checkname"],
+            "id_1": shirts,
+            "name_1": rows["checkname"].where(shirts.notna()),
             "side_1": side,
         }
     )
