@@ -2,7 +2,7 @@ PYTHON ?= python3
 BIN := .venv/bin
 READY := .venv/ready
 
-.PHONY: study history test lab benchmark pins
+.PHONY: study history test lab form benchmark pins
 
 study: $(READY)
 	$(BIN)/sixthman run
@@ -19,6 +19,9 @@ test: $(READY)
 
 lab: $(READY)
 	$(BIN)/jupyter lab
+
+form: $(READY)
+	$(BIN)/sixthman form
 
 benchmark: $(READY)
 	$(BIN)/pip install --quiet --constraint requirements.txt --editable '.[benchmark]'

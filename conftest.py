@@ -54,7 +54,7 @@ def pytest_configure(config):
 def needs_season(path):
     if path.suffix != ".ipynb":
         return False
-    return "season" in study.parameter_names(path) or path.stem.endswith(study.ON_REQUEST)
+    return "season" in study.parameter_names(path)
 
 
 @cache

@@ -12,7 +12,8 @@ from helpers.season.league import simulate_league
 from helpers.workbook import claims, cli, scorecard, study
 from helpers.workbook.parameters import needs_a_season, study_parameters
 
-NOTEBOOKS = study.find_notebooks()
+# The form has no parameters or results, and has tests of its own.
+NOTEBOOKS = [path for path in study.find_notebooks() if not path.stem.endswith(study.FORM)]
 
 
 @pytest.mark.parametrize("path", NOTEBOOKS, ids=lambda path: path.stem)

@@ -9,7 +9,8 @@ seasons      which season a notebook reads; `cache` remembers it, and `downloads
 folders      which folder a run's results go to
 saving       putting them there, all or nothing, and keeping what was there before
 claims       published beside reproduced; `comparisons` makes them, and `scorecard` adds them up
-cli          `sixthman run`; `study` orders the notebooks, and `execution` runs each
+form         the coach's form, in JupyterLab
+cli          `sixthman run` and `form`; `study` orders the notebooks, and `execution` runs each
 install      the working folder of an installed copy
 
 `card_setup` turns the parameters of the rotation card's notebook into a card, with `card_season`.

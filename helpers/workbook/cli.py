@@ -19,6 +19,8 @@ from .parameters import FILES
 
 INTERRUPTED = 130
 """The exit status that shells give a command stopped by Ctrl-C."""
+MAX_UPLOAD_BYTES = 500_000_000
+"""Jupyter drops an upload over 10 MB without a word. Under this limit, the form can refuse it."""
 _WORDS = {"true": True, "false": False, "inf": inf, **dict.fromkeys(["none", "null", "~", ""])}
 
 
@@ -69,9 +71,10 @@ def _parser() -> argparse.ArgumentParser:
     parser = argparse.ArgumentParser(
         prog="sixthman", description="Basketball substitution studies."
     )
-    command = parser.add_subparsers(required=True).add_parser("run", help="run notebooks in batch")
-    add = command.add_argument
-    which = "number, name or path (default: all but history)"
+    commands = parser.add_subparsers(dest="command", required=True)
+    commands.add_parser("form", help="open the coach's form in JupyterLab")
+    add = commands.add_parser("run", help="run notebooks in batch").add_argument
+    which = "number, name or path (default: all but those on request)"
     add(
         "notebooks",
         nargs="*",
@@ -85,6 +88,17 @@ def _parser() -> argparse.ArgumentParser:
     return parser
 
 
+def _open_form() -> None:
+    """Serve JupyterLab until it is shut down, with the form alone on its page."""
+    from jupyterlab.labapp import LabApp  # slow to import, and a batch run has no use for it
+
+    [notebook] = study.find_notebooks([study.FORM])
+    address = f"/doc/tree/{notebook.relative_to(paths.PROJECT).as_posix()}"
+    limit = {"websocket_max_message_size": MAX_UPLOAD_BYTES}
+    options = [f"--LabApp.default_url={address}", f"--ServerApp.tornado_settings={limit}"]
+    LabApp.launch_instance([str(paths.PROJECT), *options])
+
+
 def main(arguments: Sequence[str] | None = None) -> int:
     """Run the command, and return its exit status."""
     options = _parser().parse_args(arguments)
@@ -95,6 +109,9 @@ def main(arguments: Sequence[str] | None = None) -> int:
     try:
         if paths.INSTALLED:
             install.lay_out(paths.SHIPPED, paths.PROJECT)
+        if options.command == "form":
+            _open_form()
+            return 0
         parameters = read_parameters(options.f, options.p)
         copies = study.run(options.notebooks, parameters, options.out, options.in_place)
     except (study.StudyError, OSError, ValueError) as error:

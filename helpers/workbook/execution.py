@@ -100,6 +100,7 @@ def _without_run_details(notebook: nbformat.NotebookNode) -> nbformat.NotebookNo
     for position, cell in enumerate(notebook.cells):
         cell.id = f"cell-{position}"
         cell.metadata = {"tags": cell.metadata["tags"]} if cell.metadata.get("tags") else {}
-        if cell.source.startswith("%%finding"):  # Its output says the same.
+        is_finding = cell.source.startswith("%%finding")  # Its output says the same.
+        if is_finding or "hide-input" in cell.metadata.get("tags", []):
             cell.metadata["jupyter"] = {"source_hidden": True}
     return notebook

@@ -17,8 +17,9 @@ from .parameters import input_files, needs_a_season
 # One measures time, so it needs the machine to itself; the other gathers what the rest found.
 RUN_LAST = ("time_the_solver", "scorecard")
 MOST_AT_ONCE = 4
-ON_REQUEST = ("history",)
-"""Notebooks that need a large download, and so run only when they are named."""
+FORM = "coach_form"
+ON_REQUEST = ("history", FORM)
+"""Notebooks that run only when they are named: they need a large download, or someone to answer."""
 
 
 def find_notebooks(names: Iterable[str] = ()) -> list[Path]:
