@@ -11,6 +11,7 @@ from pathlib import Path
 from typing import Any, NamedTuple
 
 import pandas as pd
+from lxml import etree
 
 from benchmarks.official import checks, count_agreement
 from benchmarks.timing import best_seconds
@@ -25,6 +26,13 @@ EUROLEAGUE_COUNTS += ["FieldGoalsAttempted3", "FreeThrowsMade", "FreeThrowsAttem
 EUROLEAGUE_COUNTS += ["OffensiveRebounds", "DefensiveRebounds", "Assistances", "Steals"]
 EUROLEAGUE_COUNTS += ["BlocksFavour", "Turnovers", "FoulsCommited"]
 """Each format's headings for the `COUNTS`, in their order."""
+ESPN_COUNTS = ["points", "field_goals_made", "field_goals_attempted"]
+ESPN_COUNTS += ["three_point_field_goals_made", "three_point_field_goals_attempted"]
+ESPN_COUNTS += ["free_throws_made", "free_throws_attempted", *COUNTS[7:]]
+SUMMARY_COUNTS = ["PTS", "FG", "3PT", "FT", "OREB", "DREB", "AST", "STL", "BLK", "TO", "PF"]
+XML_COUNTS = ["tp", "fgm", "fga", "fgm3", "fga3", "ftm", "fta", "oreb", "dreb", "ast", "stl"]
+XML_COUNTS += ["blk", "to", "pf"]
+"""The same, but these formats count all field goals in the place of twos."""
 QUARTERS = ["FirstQuarter", "SecondQuarter", "ThirdQuarter", "ForthQuarter", "ExtraTime"]
 
 
@@ -110,11 +118,93 @@ def euroleague_tables(folder: Path) -> Path:
     return target
 
 
+def _in_whole_minutes(minutes: Any, plus_minus: Any, counts: list[Any]) -> dict[str, float]:
+    figures = dict(zip(COUNTS, map(float, counts), strict=True))
+    figures["twos_made"] -= figures["threes_made"]
+    figures["twos_tried"] -= figures["threes_tried"]
+    figures["seconds"] = 60 * float(minutes)
+    figures["plus_minus"] = float(plus_minus or "nan")
+    return {f"official_{name}": figure for name, figure in figures.items()}
+
+
+def espn_tables(folder: Path) -> Path:
+    """The folder with wehoop's plays and box scores alone."""
+    (folder / ESPN_SUMMARY).unlink()
+    return folder
+
+
+def load_espn_tables(folder: Path) -> None:
+    """Parse the plays and the box scores."""
+    pd.read_csv(folder / ESPN_PLAYS, low_memory=False)
+    pd.read_parquet(folder / ESPN_BOX)
+
+
+def espn_table_lines(folder: Path) -> pd.DataFrame:
+    """wehoop's box scores of the games whose plays are there."""
+    games = pd.read_csv(folder / ESPN_PLAYS, usecols=["game_id"])["game_id"]
+    box = pd.read_parquet(folder / ESPN_BOX)
+    lines = []
+    for player in box[box["game_id"].isin(games) & (box["minutes"] > 0)].to_dict("records"):
+        figures = _in_whole_minutes(player["minutes"], None, [player[c] for c in ESPN_COUNTS])
+        who = {"game_id": str(player["game_id"]), "player_id": f"{player['athlete_id']:.0f}"}
+        lines.append(who | figures)
+    return pd.DataFrame(lines)
+
+
+def espn_summary_lines(folder: Path) -> pd.DataFrame:
+    """The box score inside the summary, in which shots are written as 5-8."""
+    summary = json.loads((folder / ESPN_SUMMARY).read_bytes())
+    lines = []
+    for team in summary["boxscore"]["players"]:
+        table = team["statistics"][0]
+        for player in (player for player in table["athletes"] if player["stats"]):
+            stats = dict(zip(table["labels"], player["stats"], strict=True))
+            counts = "-".join(stats[heading] for heading in SUMMARY_COUNTS).split("-")
+            who = {"game_id": summary["header"]["id"], "player_id": player["athlete"]["id"]}
+            lines.append(who | _in_whole_minutes(stats["MIN"], stats["+/-"], counts))
+    return pd.DataFrame(lines)
+
+
+def load_xml(folder: Path) -> list[etree._Element]:
+    """Parse every XML file in a folder."""
+    return [etree.fromstring(file.read_bytes()) for file in folder.glob("*.[xX][mM][lL]")]
+
+
+def xml_lines(folder: Path) -> pd.DataFrame:
+    """The box scores inside the XML files."""
+    lines = []
+    for root in load_xml(folder):
+        venue = root.find("venue").attrib
+        game_id = f"{pd.Timestamp(venue['date']):%Y-%m-%d} {venue['visid']} at {venue['homeid']}"
+        for player in root.xpath("team/player[@uni != 'TM'][stats/@min > 0]"):
+            stats = player.find("stats").attrib
+            counts = [stats[heading] for heading in XML_COUNTS]
+            side = "home" if player.getparent().get("vh") == "H" else "away"
+            number = player.get("uni").lstrip("0") or player.get("uni")
+            figures = _in_whole_minutes(stats["min"], stats.get("plusminus"), counts)
+            lines.append({"game_id": game_id, "side": side, "number": number} | figures)
+    return pd.DataFrame(lines)
+
+
+ESPN = "espn-wbb-2025-26.tar.xz"
+ESPN_PLAYS = "arkansas_wbb_pbp_2026.csv.gz"
+ESPN_BOX = "player_box_2026_final.parquet"
+ESPN_SUMMARY = "summary_nba.json"
 EUROLEAGUE = "euroleague-2022-23.tar.xz"
 LEAGUES = [
     League("FIBA LiveStats", "fiba-nbl-2021-22.tar.xz", fiba_lines, 2, load_json),
     League("Euroleague responses", EUROLEAGUE, euroleague_lines, 2, load_json),
     League("Euroleague tables", EUROLEAGUE, euroleague_lines, 2, load_csv, euroleague_tables),
+    League("ESPN tables", ESPN, espn_table_lines, 60, load_espn_tables, espn_tables),
+    League(
+        "ESPN summary",
+        ESPN,
+        espn_summary_lines,
+        60,
+        lambda file: json.loads(file.read_bytes()),
+        lambda folder: folder / ESPN_SUMMARY,
+    ),
+    League("College XML", "college-xml.tar.xz", xml_lines, 60, load_xml),
 ]
 
 

@@ -222,7 +222,7 @@ def _games(rows: pd.DataFrame) -> pd.DataFrame:
         game_id=rows["game_id"],
         date=pd.to_datetime(rows["date"]),
         neutral=flags(rows["neutralgame"]),
-        league=np.where(is_womens, "ncaa_women", None),
+        league=is_womens.map({True: "ncaa_women"}),
     )
 
 

@@ -127,14 +127,18 @@ def _kinds(rows: pd.DataFrame) -> pd.Series:
     def first_fit(types: pd.Series) -> pd.Series:
         words = types.fillna("").str.lower()
         fits = [words.str.contains(pattern) for pattern in _KINDS.values()]
-        return pd.Series(np.select(fits, list(_KINDS), None), dtype="str")
+        return pd.Series(np.select(fits, list(_KINDS), ""), dtype="str")
 
     kind = each(rows["type_text"], first_fit)
-    others = rows.loc[kind.isna(), ["shooting_play", "text"]]
+    others = rows.loc[kind == "", ["shooting_play", "text"]]
     is_shot = flags(others["shooting_play"]).fillna(False) | others["text"].str.contains(_SHOT)
-    is_free_throw = others["text"].str.contains("(?i)free throw")
-    by_text = np.select([is_free_throw, is_shot.astype(bool)], ["free throw", "shot"], "stoppage")
-    return kind.fillna(pd.Series(by_text, others.index, "str"))
+    fits = {
+        "free throw": others["text"].str.contains("(?i)free throw"),
+        "shot": is_shot.astype(bool),
+        "turnover": others["text"].str.contains("(?i)turnover"),
+    }
+    kind[others.index] = np.select(list(fits.values()), list(fits), "stoppage")
+    return kind
 
 
 def _worth(rows: pd.DataFrame, kind: pd.Series) -> np.ndarray:
@@ -242,8 +246,8 @@ def _with_substitutions(events: pd.DataFrame) -> pd.DataFrame:
     has_both = moves["id_2"].notna()
     goes_off = moves["text"].str.contains(_GOES_OFF) & ~has_both
     comes_on = moves["text"].str.contains(_COMES_ON) | has_both
-    way = pd.Series(np.select([goes_off, comes_on], ["out", "in"], None), moves.index, "str")
-    events.loc[moves.index[way.isna()], "kind"] = "stoppage"
+    way = pd.Series(np.select([goes_off, comes_on], ["out", "in"], ""), moves.index, "str")
+    events.loc[moves.index[way == ""], "kind"] = "stoppage"
 
     swaps = moves[has_both]
     leavers = swaps.assign(id_1=swaps["id_2"], name_1=swaps["name_2"], way="out")
