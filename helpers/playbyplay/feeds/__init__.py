@@ -1,6 +1,7 @@
 """One file a format. Nothing outside this folder knows how a format is written.
 
 Logs:          v2, v3 and live (with what they share in `nba`), and pages
+               espn (with `espn_tables` and `espn_summary`) and college_xml, which share `college`
 Stint tables:  saved (with the rest of a season in `saved_season`) and authors
 Beside them:   box_scores and dates
 

@@ -67,7 +67,7 @@ _NO_SHOOTER = r"(?:^|\s\s)(?:made|makes)\b"
 _FIRST_NAMED = (
     rf"^(\S.*?\S),? (?:made|makes|missed|misses|enters|exits|leaves|{_SUB} |\w+ensive [Rr]ebound)"
 )
-_SECOND_NAMED = r"(?:the game for |Assisted by |\()(.+?)(?:(?<![JS]r)\.?$|$| (?:assists|steals)\))"
+_SECOND_NAMED = r"the game for (.+)"
 
 
 def translate(rows: pd.DataFrame) -> pd.DataFrame:
