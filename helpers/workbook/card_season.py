@@ -8,6 +8,7 @@ import pandas as pd
 
 from .. import season as models
 from ..names import find_team
+from ..playbyplay.schema import SIDES
 from ..season import forecast
 from . import seasons
 
@@ -26,13 +27,14 @@ class TeamSeason:
         self.rotations = models.real_rotations(read, self.team)
 
     def _choose_team(self, stints: pd.DataFrame, typed: object) -> str:
-        """The team that was named, or the one whose season it is, or else the best by margins."""
+        """The team that was named, or else the one with the most games, and then the best."""
         best_first = forecast.average_margins(stints).index
         if typed is not None:
             return find_team(typed, best_first)
-        team = forecast.followed_team(stints.drop_duplicates("game_id"))
-        if team is None:
-            team = best_first[0]
+        games = stints.drop_duplicates("game_id")
+        games_played = games[list(SIDES)].stack().value_counts()
+        team = str(games_played[best_first].idxmax())
+        if team != forecast.followed_team(games):
             self.notes.append(f"This card is for {team}. Set team to choose another.")
         return team
 
