@@ -18,6 +18,8 @@ SIZES = {"PG": 1, "G": 1.5, "SG": 2, "SF": 3, "F": 3.5, "PF": 4, "C": 5}
 """Positions on the usual scale from point guard to center."""
 MIDDLE_SIZE = 3
 """For a position that is not on that scale."""
+FOUL_OUT_WARNING = 0.2
+"""A re-plan mentions a chance of fouling out that is at least this."""
 
 
 class Pair(NamedTuple):
@@ -153,12 +155,21 @@ def summary(card: Card) -> str:
     if card.substitutions:
         count += f" at {_counted(card.stoppages, 'stoppage')}"
     if card.start:
-        return f"Still to come: {count}."
+        return f"Still to come: {count}.{_foul_warning(card)}"
     if card.in_points:
         worth = f"Expected margin {card.expected_margin:+.1f} points."
     else:
         worth = f"Expected value {card.expected_total:.1f}."
     return f"{count}. Stints average {card.mean_stint:.1f} minutes. {worth}"
+
+
+def _foul_warning(card: Card) -> str:
+    """A sentence on the player who is most likely to foul out, if that is worth a warning."""
+    chances = card.foul_out_chances * ~card.absent
+    if chances.max() < FOUL_OUT_WARNING:
+        return ""
+    name = card.roster.names[chances.argmax()]
+    return f" Chance of fouling out: {_percent(chances.max())} for {name}."
 
 
 def scale(card: Card) -> str:
@@ -186,11 +197,11 @@ def state_of_play(card: Card) -> str:
     ours, theirs = card.situation.score
     standing = {1: "Ahead", 0: "Level at", -1: "Behind"}[np.sign(ours - theirs)]
     return (
-        f"{moment} {standing} {ours}–{theirs}. Chance of winning {percent(card.win_probability)}."
+        f"{moment} {standing} {ours}–{theirs}. Chance of winning {_percent(card.win_probability)}."
     )
 
 
-def percent(chance: float) -> str:
+def _percent(chance: float) -> str:
     """A chance in whole percent, which never reads as a certainty."""
     if chance > 0.99:
         return "over 99%"

@@ -5,7 +5,7 @@ from pathlib import Path
 import numpy as np
 
 from ..fatigue.game import Game
-from ..fatigue.roster import Roster
+from ..fatigue.squad import Squad
 from ..tables import Layout, Sheet, read_sheets, unguarded
 
 LAYOUT = Layout(
@@ -20,7 +20,7 @@ ON_COURT_MARKS = ("1", "1.0", "x", "yes", "true")
 BENCH_MARKS = ("", "0", "0.0", "-", "no", "false")
 
 
-def read_rotation(path: str | Path, roster: Roster, game: Game, whole: bool = True) -> np.ndarray:
+def read_rotation(path: str | Path, roster: Squad, game: Game, whole: bool = True) -> np.ndarray:
     """(players, minutes) bool, from a column for each minute with x or 1 for those on court.
 
     A player with no row never plays. Unless the grid must cover the `whole` game, empty minutes at
@@ -58,7 +58,7 @@ def _only_sheet(path: str | Path) -> Sheet:
     return sheets[0]
 
 
-def _players(sheet: Sheet, roster: Roster) -> list[int]:
+def _players(sheet: Sheet, roster: Squad) -> list[int]:
     """The place on the roster of each row's player."""
     players: list[int] = []
     for row, name in unguarded(sheet.text("player")).items():

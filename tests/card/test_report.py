@@ -68,3 +68,11 @@ def test_a_replan_lists_what_is_to_come_from_those_on_court():
     assert (change["clock"], change["out"]) == ("3:00", "Dunn, Di; Cole, Cy")
     assert report.minutes_table(card)["minutes"].tolist() == [3, 3, 5, 5]
     assert report.state_of_play(card).startswith("Now: H2, about 3:00 left. Behind 8–9. Chance")
+
+
+def test_a_replan_warns_of_a_player_who_may_foul_out():
+    roster = replace(ROSTER, foul_rates=[0.1, 0.5, 0.1, 0.1]).select(NAMES[:2])
+    now = {"period": 2, "clock": 2, "on_court": NAMES[:2], "minutes": dict.fromkeys(NAMES[:2], 6)}
+    card = rotation_card(roster, replace(PAIRS, foul_limit=5), now=now | {"fouls": {"Birch": 4}})
+    # One more foul is expected in the two minutes left, and 1 − 1/e is 63%.
+    assert report.summary(card).endswith("Chance of fouling out: 63% for Birch, Bo.")

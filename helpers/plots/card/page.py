@@ -95,7 +95,8 @@ def _write_head(canvas: Canvas, card: Card, heading: Heading) -> float:
         now = report.state_of_play(card)
         canvas.text(MARGIN, middle, now, TEXT_SIZE + 1, bold=True, color=theme.RED)
         middle += (TEXT_SIZE + 2) * LINE_HEIGHT
-    canvas.text(MARGIN, middle, report.summary(card), TEXT_SIZE)
+    summary = lettering.clipped(report.summary(card), WIDTH / TEXT_SIZE)
+    canvas.text(MARGIN, middle, summary, TEXT_SIZE)
     return middle + TEXT_SIZE / 2
 
 

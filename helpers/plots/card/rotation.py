@@ -52,7 +52,7 @@ class Rotation:
     def __init__(self, card: Card, labels: Labels) -> None:
         self._card = card
         self._labels = labels
-        self._players = np.flatnonzero(report.takes_part(card))
+        self._players = np.flatnonzero(report.takes_part(card)).tolist()
 
     def height(self, row_height: float) -> float:
         """The points that the chart needs."""
