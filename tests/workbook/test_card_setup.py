@@ -119,8 +119,8 @@ def test_the_template_for_now_gives_a_card_for_what_is_to_come(tmp_path):
 
 
 def test_a_treadmill_roster_is_compared_with_monitors_and_has_a_card_for_each_opponent(tmp_path):
-    words = ["-p", "roster", treadmill_file(tmp_path, 6), "-p", "minutes", 5]
-    saved = run(tmp_path / "out", *words, "-f", paths.TEMPLATES / "opponents.yaml")
+    words = ["-p", "roster", treadmill_file(tmp_path, 6), "-p", "minutes", 3]
+    saved = run(tmp_path / "out", *words, "-p", "opponents", "{Harbour: {zone: 1}}")
     tables = ["card", "substitutions", "minutes", "comparison", "stress", "opponents"]
     assert {f"your_team_{table}.csv" for table in tables} <= saved
-    assert {"your_team_card.pdf", "your_team_2_harbour_card.pdf"} <= saved
+    assert {"your_team_card.pdf", "your_team_1_harbour_card.pdf"} <= saved

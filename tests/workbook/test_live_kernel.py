@@ -17,7 +17,7 @@ CELLS = [
     for cell in nbformat.read(paths.NOTEBOOKS / "15_your_team.ipynb", 4).cells
     if cell.cell_type == "code"
 ]
-QUICK = {"roster": '"data/templates/roster.csv"', "minutes": "16", "monitored_players": "6"}
+QUICK = {"roster": '"data/templates/team.csv"', "minutes": "4"}
 
 
 class Lab:
@@ -25,7 +25,7 @@ class Lab:
 
     def __init__(self, client, top):
         self.client = client
-        self.folder = top / "results/roster"
+        self.folder = top / "results/team"
 
     def execute(self, source):
         """The cell's outputs."""

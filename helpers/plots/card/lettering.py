@@ -82,7 +82,9 @@ def _family_with(letter: str) -> str | None:
 def _families() -> dict[str, list[str]]:
     """The files of our own family, regular and bold, and then a regular one of each other."""
     own = [FontProperties(family=[FONT], weight=weight) for weight in ("normal", "bold")]
-    families = {FONT: [font_manager.findfont(properties) for properties in own]}
+    families: dict[str, list[str]] = {
+        FONT: [font_manager.findfont(properties) for properties in own]
+    }
     for entry in sorted(font_manager.fontManager.ttflist, key=lambda entry: entry.name):
         is_regular = entry.style == "normal" and entry.weight == font_manager.weight_dict["normal"]
         # matplotlib's other fonts are for mathematics, and a "last resort" draws only boxes.
