@@ -14,8 +14,8 @@ from helpers.workbook import nba_history
 TEAM = "Alder"
 GAMES = 30
 SEASONS = 100
-COLLEGE = {"teams": 20, "rounds": GAMES, "minutes": 40, "one_team": True}
-LEAGUES = {
+COLLEGE: dict[str, Any] = {"teams": 20, "rounds": GAMES, "minutes": 40, "one_team": True}
+LEAGUES: dict[str, dict[str, Any]] = {
     "Close teams": {},
     "Wide": {"spread": 14, "home_court": 4, "neutral": 0.15},
     "Wide, and leaders ease off": {"spread": 20, "home_court": 5, "neutral": 0.15, "easing": 0.7},

@@ -11,12 +11,12 @@ from ..season import forecast
 from .book import Workbook
 from .display import plain
 from .downloads import SIMULATED
+from .seasons import CORRECTIONS
 
 NEEDS_A_LOOK = ("guessed", "left out")
 MOST_SHOWN = 5
 FEWEST_GAMES = 10
 """With fewer games than this, a team's stints hardly move its players' ratings apart."""
-CARD_FILES = ("season", "dates", "box_scores")
 
 
 def report_season(book: Workbook, season: Season) -> None:
@@ -72,7 +72,7 @@ def report_coverage(book: Workbook, season: Season, team: str) -> None:
 
 def card_command(book: Workbook, season: Season, team: str) -> str:
     """The command that makes the team's card from this run's games."""
-    given = {name: book.parameters[name] for name in CARD_FILES if name in book.files}
+    given = {name: book.parameters[name] for name in ("season", *CORRECTIONS) if name in book.files}
     options = {"season": SIMULATED if book.simulated else "FOLDER", **given}
     games = season.stints.drop_duplicates("game_id")
     seen = forecast.games_by_team(games)

@@ -35,14 +35,19 @@ MOST_GAMES = 10_000
 GAME_KEY = ["date", *SIDES]
 
 
-def read_schedule(games: Games, teams: pd.Index) -> pd.DataFrame:
-    """date (NaT if none is given), home, away, neutral and playoffs, with teams as in `teams`."""
+def read_schedule(games: Games, teams: pd.Index, skip_unmet: bool = False) -> pd.DataFrame:
+    """date (NaT if none is given), home, away, neutral and playoffs, with teams as in `teams`.
+
+    Any other team is refused. With `skip_unmet`, its games are left out with a warning.
+    """
     if not isinstance(games, str | Path | pd.DataFrame):
         if np.ndim(np.array(games, object)) != 2 or len(games[0]) != 2:
             raise ValueError('Give games as a table, or as pairs such as [("BOS", "DAL")].')
         games = pd.DataFrame(games, columns=list(SIDES))
     sheets = read_sheets(games, LAYOUT)
     is_dated = any((sheet.cells["date"] != "").any() for sheet in sheets)
+    if skip_unmet:
+        sheets = [_among(sheet, teams) for sheet in sheets]
     schedule = pd.concat([_parsed(sheet, teams, is_dated) for sheet in sheets], ignore_index=True)
     if len(schedule) > MOST_GAMES:
         raise ValueError(f"A schedule has at most {MOST_GAMES:,} games; got {len(schedule):,}.")
@@ -50,6 +55,24 @@ def read_schedule(games: Games, teams: pd.Index) -> pd.DataFrame:
     if is_dated and is_repeat.any():
         raise ValueError(f"The schedule has {_first_game(schedule[is_repeat])} twice.")
     return schedule
+
+
+def _among(sheet: Sheet, teams: pd.Index) -> Sheet:
+    """The rows in which both teams are known."""
+    typed = pd.DataFrame({side: sheet.text(side) for side in SIDES})
+    unmet = []
+    for name in typed.stack().unique():
+        try:
+            find_team(name, teams)
+        except ValueError:
+            unmet.append(name)
+    if unmet:
+        warnings.warn(
+            f"The schedule's games with {', '.join(unmet)} are left out, since the log has no "
+            "team of such a name.",
+            stacklevel=4,
+        )
+    return sheet.only(~typed.isin(unmet).any(axis=1))
 
 
 def _parsed(sheet: Sheet, teams: pd.Index, is_dated: bool) -> pd.DataFrame:

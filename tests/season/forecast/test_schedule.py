@@ -169,3 +169,16 @@ def test_a_schedule_with_nothing_left_is_refused(model):
     for question in (model.standings, model.next_slate):
         with pytest.raises(ValueError, match="still to be played"):
             question(SCHEDULE[:40])
+
+
+def test_games_against_teams_not_yet_met_can_be_left_out_with_a_warning():
+    games = [("Alder", "Yew"), ("birch", "Alder")]
+    with pytest.warns(UserWarning, match="games with Yew are left out"):
+        schedule = read_schedule(games, TEAMS, skip_unmet=True)
+    assert schedule[["home", "away"]].to_numpy().tolist() == [["Birch", "Alder"]]
+    with pytest.warns(UserWarning, match="Yew"):
+        assert read_schedule(
+            pd.DataFrame({"date": ["2030-01-05"], "home": "Alder", "away": "Yew"}),
+            TEAMS,
+            skip_unmet=True,
+        ).empty
