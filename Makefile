@@ -8,7 +8,7 @@ study: $(READY)
 	$(BIN)/sixthman run
 
 history: $(READY)
-	$(BIN)/sixthman run history
+	$(BIN)/sixthman run history measure_fatigue
 
 test: $(READY)
 	$(BIN)/ruff check

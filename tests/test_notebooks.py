@@ -97,7 +97,7 @@ def test_without_the_season_the_study_finishes_on_the_simulated_league(
     for file in tracked.iterdir():
         (out / claims.FOLDER / file.name).write_bytes(file.read_bytes())
     names = [path.stem for path in NOTEBOOKS if needs_a_season(study.parameter_names(path))]
-    assert cli.main(["run", *names, "--out", str(out)]) == 0
+    assert cli.main(["run", *names, "--out", str(out), "-p", "invented_seasons", "1"]) == 0
     assert re.search("Could not get .*SIXTHMAN_MIRROR.*\n.*simulated", capsys.readouterr().err)
 
     real = {file.name: file.read_bytes() for file in (out / "data").rglob("*.csv")}

@@ -18,4 +18,5 @@ from .rivals import points_gained as points_gained
 from .rivals import side_by_side as side_by_side
 from .roster_file import as_roster as as_roster
 from .rotation_file import read_rotation as read_rotation
+from .timing import price_rotations as price_rotations
 from .worth import rotation_points as rotation_points

@@ -26,7 +26,7 @@ def nba_history() -> Season:
     """The NBA's seasons from 2013-14 to 2018-19, with their playoffs, as one `Season`.
 
     The first call downloads 152 MB and reads it; later ones load it from the cache. Its `events`
-    are left empty, since no model uses them and they would take most of the memory.
+    are only the free throws, since no model uses the rest and they would take most of the memory.
     """
     archive = downloads.fetch(downloads.HISTORY)
     members = downloads.DOWNLOADS[downloads.HISTORY].members
@@ -38,7 +38,8 @@ def _read_history(archive: Path, members: tuple[str, ...]) -> Season:
     days = games["date"].dt.strftime("%Y-%m-%d").to_dict()
     dates = pd.DataFrame(list((MISSING_DATES | days).items()), columns=["game_id", "date"])
     season = read_season(archive, dates=dates, only=members)
-    return replace(season, events=pd.DataFrame(columns=season.events.columns))
+    free_throws = season.events[season.events["kind"] == "free throw"]
+    return replace(season, events=free_throws.reset_index(drop=True))
 
 
 def stints_2015_16() -> pd.DataFrame:

@@ -33,6 +33,8 @@ CHECKS: dict[str, Callable[[str, Any], None]] = {
     "fit_share": partial(require_number, least=0.1, most=0.95),
     "monitored_players": partial(require_whole, least=5),
     "time_error": partial(require_number, least=0, most=0.9),
+    "invented_seasons": partial(require_whole, least=1, most=100),
+    "rating_gap": partial(require_number, least=0.1, most=50),
     "weights": partial(_require_mapping, example='{"offense": 2, "defense": 1}'),
     "timeouts": partial(_require_mapping, example="{8: 1}"),
     "positions": partial(_require_mapping, example='{"G": [2, 3]}'),

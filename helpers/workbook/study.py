@@ -18,7 +18,7 @@ from .parameters import input_files, needs_a_season
 RUN_LAST = ("time_the_solver", "scorecard")
 MOST_AT_ONCE = 4
 FORM = "coach_form"
-ON_REQUEST = ("history", FORM)
+ON_REQUEST = ("history", "measure_fatigue", FORM)
 """Notebooks that run only when they are named: they need a large download, or someone to answer."""
 
 

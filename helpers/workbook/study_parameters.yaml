@@ -172,3 +172,12 @@
   schedule: null
   injured: null
   out: null
+18_measure_fatigue:
+  season: null
+  dates: null
+  box_scores: null
+  overrides: null
+  invented_seasons: 12
+  rating_gap: 6
+  seed: 0
+  out: null

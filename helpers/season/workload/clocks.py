@@ -12,7 +12,6 @@ import pandas as pd
 from ...playbyplay.events import run_starts
 from ...playbyplay.schema import FOUL_COLUMNS, ROUNDING_SECONDS, number_players
 from ..situations import is_garbage_time, regulation_seconds
-from ..spells import require_games
 
 LAST_SECONDS = 180
 """Stints that begin this near the end are left out: teams then foul on purpose, or stall."""
@@ -56,7 +55,6 @@ def read_clocks(stints: pd.DataFrame) -> Clocks:
 
     Those that began in garbage time, in the `LAST_SECONDS` or in overtime were not.
     """
-    require_games(stints)
     stints = stints.sort_values(["game_id", "start"], kind="stable", ignore_index=True)
     game, _ = pd.factorize(stints["game_id"])
     start = stints["start"].to_numpy()

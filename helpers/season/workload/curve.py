@@ -1,20 +1,23 @@
 """A player's effect by his minutes on court, with its uncertainty, and the NBA's own curve."""
 
-from dataclasses import dataclass, replace
+from collections.abc import Mapping
+from dataclasses import dataclass
 from functools import cache
 from pathlib import Path
-from statistics import NormalDist
 
 import numpy as np
 import pandas as pd
 from numpy.typing import ArrayLike
 
-from ...checks import require_number, require_whole
+from ...checks import require_whole
 
 FILE = Path(__file__).with_name("league.csv")
 PER_MINUTES = 48
 """Effects are in points per this many minutes, whatever the length of the league's games."""
 CURVES = ("in_stint", "in_game")
+KEY_MINUTES = {"in_stint": (1, 2, 4, 8, 12), "in_game": (8, 16, 24, 32)}
+REACH = 1.96
+"""A 95% interval reaches this many standard errors either way."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -25,6 +28,9 @@ class Estimate:
     """(numbers,) the estimates."""
     errors: np.ndarray
     """(numbers, sources) their response to each independent, standard normal source of error."""
+
+    def __getitem__(self, numbers: slice) -> "Estimate":
+        return Estimate(self.values[numbers], self.errors[numbers])
 
     @property
     def sd(self) -> np.ndarray:
@@ -39,10 +45,9 @@ class Estimate:
         """The numbers if the (sources,) errors were these. Nothing is then uncertain."""
         return Estimate(self.values + self.errors @ sources, np.zeros_like(self.errors))
 
-    def interval(self, level: float = 0.95) -> pd.DataFrame:
-        """Each number's `effect`, and the `low` and `high` ends of its interval."""
-        require_number("level", level, 0.01, 0.999)
-        reach = NormalDist().inv_cdf((1 + level) / 2) * self.sd
+    def interval(self) -> pd.DataFrame:
+        """Each number's `effect`, and the `low` and `high` ends of its 95% interval."""
+        reach = REACH * self.sd
         return pd.DataFrame(
             {"effect": self.values, "low": self.values - reach, "high": self.values + reach}
         )
@@ -61,8 +66,8 @@ class Workload:
     """By the minutes that he has played in the game."""
     in_foul_trouble: Estimate
     """One number: the change while he has more fouls than the number of the quarter."""
-    typical: float
-    """The mean effect over all the minutes that were played. Ratings already contain it."""
+    on_average: Estimate
+    """One number: the mean of the two curves' sum over the minutes that were played."""
 
     def __repr__(self) -> str:
         return f"Workload(longest_stint={self.longest_stint}, most_minutes={self.most_minutes})"
@@ -78,9 +83,25 @@ class Workload:
         return len(self.in_game.values) - 1
 
     @property
+    def typical(self) -> float:
+        """The mean effect in real rotations. Players' ratings already contain it."""
+        return float(self.on_average.values[0])
+
+    @property
     def foul_trouble(self) -> float:
-        """The effect of foul trouble, which is zero if the games recorded no fouls."""
-        return float(self.in_foul_trouble.values[0])
+        """The effect of foul trouble, or zero if its 95% interval includes zero."""
+        effect = float(self.in_foul_trouble.values[0])
+        return effect if abs(effect) > REACH * self.in_foul_trouble.sd[0] else 0.0
+
+    @property
+    def curves(self) -> dict[str, Estimate]:
+        """The two curves, by name."""
+        return {name: getattr(self, name) for name in CURVES}
+
+    @property
+    def sources(self) -> int:
+        """The number of independent sources of error."""
+        return self.in_stint.errors.shape[1]
 
     def effect(self, in_stint: ArrayLike = 0, in_game: ArrayLike = 0) -> np.ndarray:
         """Points per 48 minutes, against the same player when he has just come on, fresh.
@@ -94,42 +115,48 @@ class Workload:
         """Curves that the data leave possible, to put an interval on a difference of rotations."""
         require_whole("count", count, 1)
         require_whole("seed", seed, 0)
-        sources = np.random.default_rng(seed).normal(size=(count, self.in_stint.errors.shape[1]))
-        return [self._drawn(row) for row in sources]
+        errors = np.random.default_rng(seed).normal(size=(count, self.sources))
+        return [self.drawn(row) for row in errors]
+
+    def drawn(self, sources: np.ndarray) -> "Workload":
+        """The curve if its (sources,) standard normal errors were these."""
+        return Workload(**{name: part.drawn(sources) for name, part in vars(self).items()})
 
     def table(self) -> pd.DataFrame:
         """Everything about the curve, by term and minute, as `from_table` takes it."""
-        parts = {name: getattr(self, name) for name in (*CURVES, "in_foul_trouble")}
-        rows = {name: pd.DataFrame(np.c_[part.values, part.errors]) for name, part in parts.items()}
-        table = pd.concat(rows, names=["term", "minute"])
-        table.columns = ["effect", *(f"error_{source}" for source in table.columns[1:])]
-        table.loc[("typical", 0), :] = 0.0
-        table.loc[("typical", 0), "effect"] = self.typical
-        return table
+        columns = ["effect", *(f"error_{source + 1}" for source in range(self.sources))]
+        parts = {
+            name: pd.DataFrame(np.column_stack([part.values, part.errors]), columns=columns)
+            for name, part in vars(self).items()
+        }
+        return pd.concat(parts, names=["term", "minute"])
 
     @classmethod
     def from_table(cls, table: pd.DataFrame) -> "Workload":
         """The curve that `table` wrote."""
-        parts = {}
-        for term, rows in table.groupby(level="term"):
-            parts[term] = Estimate(rows["effect"].to_numpy(), rows.filter(like="error").to_numpy())
-        typical = parts.pop("typical").values.item()
-        return cls(**parts, typical=typical)
+        parts = {
+            term: Estimate(rows["effect"].to_numpy(), rows.filter(like="error").to_numpy())
+            for term, rows in table.groupby(level="term")
+        }
+        return cls(**parts)
 
-    def _drawn(self, sources: np.ndarray) -> "Workload":
-        return replace(
-            self,
-            in_stint=self.in_stint.drawn(sources),
-            in_game=self.in_game.drawn(sources),
-            in_foul_trouble=self.in_foul_trouble.drawn(sources),
-        )
+
+def key_minutes(curves: Mapping[str, Estimate]) -> pd.DataFrame:
+    """The intervals of both `CURVES` at a few of their minutes, and at the last."""
+    tables = {}
+    for name, curve in curves.items():
+        table = curve.interval()
+        is_shown = table.index.isin([*KEY_MINUTES[name], table.index[-1]])
+        tables[name] = table[is_shown]
+    return pd.concat(tables, names=["curve", "minute"])
 
 
 def _read_off(curve: Estimate, minutes: ArrayLike) -> np.ndarray:
+    minutes = np.asarray(minutes, float)
     values = curve.values
     edge = len(values) - 1
     last_fall = min(values[-1] - values[-2], 0)
-    past_edge = np.maximum(np.asarray(minutes) - edge, 0)
+    past_edge = np.maximum(minutes - edge, 0)
     return np.interp(minutes, np.arange(edge + 1), values) + last_fall * past_edge
 
 

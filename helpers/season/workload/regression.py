@@ -11,9 +11,10 @@ from itertools import pairwise
 from typing import TypeAlias
 
 import numpy as np
+from numpy.typing import ArrayLike
 from scipy import sparse
 
-from ...playbyplay.schema import POINTS, POSSESSIONS, with_possessions
+from ...playbyplay.schema import POINTS, POSSESSIONS
 from .clocks import Clocks
 from .curve import PER_MINUTES
 from .splines import Evidence
@@ -39,22 +40,23 @@ class Regression:
 
     def __init__(self, clocks: Clocks, total: bool = False, per_possession: bool = True) -> None:
         self.clocks = clocks
-        self._side_signs = np.array([1, 1 if total else -1])
-        self.signs = self._side_signs.repeat(5)
-        self.outcome = _points(clocks, per_possession) @ self._side_signs
+        side_signs = np.array([1, 1 if total else -1])
+        self.signs = side_signs.repeat(5)
+        self.outcome = _points(clocks, per_possession) @ side_signs
         self._controls = _controls(clocks, self.signs, abs(clocks.lead) if total else clocks.lead)
         self._weighted = self._controls.T @ sparse.diags_array(clocks.minutes)
         normal = (self._weighted @ self._controls).toarray()
         self._inverse = np.linalg.inv(normal + RIDGE_MINUTES * np.eye(len(normal)))
         self._without_own_game = self._leave_games_out()
 
-    def unexplained(self, columns: np.ndarray) -> np.ndarray:
-        """(stints, columns) less what the controls predict, as fitted to the *other* games.
+    def residual(self, points: np.ndarray) -> np.ndarray:
+        """(stints, ...) points less what the controls explain."""
+        return points - self._weighted.T @ (self._inverse @ (self._controls.T @ points))
 
-        In a fit to all games, a bad start and the benching after it would explain each other.
-        """
-        fitted = self._controls @ (self._inverse @ (self._weighted @ columns))
-        return self._without_own_game @ (columns - fitted)
+    def net_products(self, rates: sparse.coo_array, points: sparse.coo_array) -> np.ndarray:
+        """(columns,) each column of `rates` times the `residual` of that column of `points`."""
+        explained = self._inverse @ (self._controls.T @ points)
+        return (rates * points).sum(axis=0) - ((self._weighted @ rates) * explained).sum(axis=0)
 
     def regressors(self, terms: Terms, minutes: np.ndarray) -> np.ndarray:
         """(stints, terms) the points that one unit of each term is worth in (stints,) minutes."""
@@ -64,10 +66,18 @@ class Regression:
         """What this season says of the terms' coefficients."""
         minutes = self.clocks.minutes
         ahead = self.regressors(terms, np.full_like(minutes, LOOK_AHEAD))
-        instruments = self.unexplained(ahead)
+        instruments = self._unexplained(ahead)
         return Evidence.clustered(
             instruments, self.regressors(terms, minutes), self.outcome, minutes, self.clocks.game
         )
+
+    def _unexplained(self, columns: np.ndarray) -> np.ndarray:
+        """(stints, columns) less what the controls predict, as fitted to the *other* games.
+
+        In a fit to all games, a bad start and the benching after it would explain each other.
+        """
+        fitted = self._controls @ (self._inverse @ (self._weighted @ columns))
+        return self._without_own_game @ (columns - fitted)
 
     def _leave_games_out(self) -> sparse.csr_array:
         """Turns the residuals of a fit to all games into those of fits without each one's own."""
@@ -79,18 +89,18 @@ class Regression:
             used = np.unique(rows.indices)
             controls = rows.toarray()[:, used]
             leverage = controls @ self._inverse[np.ix_(used, used)] @ controls.T
-            blocks.append(np.linalg.inv(np.eye(last - first) - leverage * minutes[first:last]))
+            blocks.append(np.linalg.inv(np.eye(len(controls)) - leverage * minutes[first:last]))
         return sparse.csr_array(sparse.block_diag(blocks))
 
 
 def _points(clocks: Clocks, per_possession: bool) -> np.ndarray:
     """(stints, 2) each side's points above the season's average for its possessions, or its time.
 
-    Teams make most changes when they are about to have the ball. Counted by time, a substitute
+    Teams make more changes when they are about to have the ball. Counted by time, a substitute
     is credited with that extra possession, which hides how poorly he starts.
     """
     points = clocks.stints[POINTS].to_numpy(float)
-    used = with_possessions(clocks.stints)[POSSESSIONS].to_numpy()
+    used = clocks.stints[POSSESSIONS].to_numpy()
     by_time = clocks.minutes[:, None] * points.mean() / clocks.minutes.mean()
     is_counted = per_possession & np.isfinite(used).all(axis=1)
     if not used[is_counted].any():
@@ -101,13 +111,14 @@ def _points(clocks: Clocks, per_possession: bool) -> np.ndarray:
 
 def _controls(clocks: Clocks, signs: np.ndarray, lead: np.ndarray) -> sparse.csr_array:
     """(stints, controls) a column for each player, each step of the clock, and the lead in each."""
-    stints = len(lead)
-
-    def columns(values: np.ndarray, places: np.ndarray) -> sparse.coo_array:
-        rows = np.arange(stints).repeat(places.size // stints)
-        return sparse.coo_array((values.ravel(), (rows, places.ravel())), dtype=float)
-
-    players = columns(np.tile(signs, stints), clocks.player)
-    clock = columns(np.ones(stints), (CLOCK_STEPS * clocks.progress).astype(int))
-    pull = columns(lead, (LEAD_STEPS * clocks.progress).astype(int))
+    players = in_columns(signs, clocks.player)
+    clock = in_columns(1, (CLOCK_STEPS * clocks.progress[:, None]).astype(int))
+    pull = in_columns(lead[:, None], (LEAD_STEPS * clocks.progress[:, None]).astype(int))
     return sparse.hstack([players, clock, pull], format="csr")
+
+
+def in_columns(values: ArrayLike, columns: np.ndarray) -> sparse.coo_array:
+    """A matrix with a row for each stint, which has the `values` in its (stints, k) `columns`."""
+    rows, _ = np.indices(columns.shape)
+    values = np.broadcast_to(values, columns.shape).astype(float)
+    return sparse.coo_array((values.ravel(), (rows.ravel(), columns.ravel())))

@@ -17,17 +17,19 @@ from scipy.integrate import cumulative_trapezoid
 from scipy.linalg import block_diag
 from scipy.special import softmax
 
-from .curve import Estimate
+from .curve import CURVES, Estimate
 
 KNOTS = 8
 MEMORY = 0.5
 """Two slopes this share of the support apart have a prior correlation of 1/e."""
 SIZES = (1, 2, 4, 8, 16, 32)
 """The prior standard deviation of a slope, in points over the whole support."""
-EARLY_SIZES = (0, 8, 32)
+EARLY_SIZES = {"in_stint": (16, 32, 64), "in_game": (0, 8, 32)}
 EARLY_SHARE = 0.15
 """A quick change at the start, which dies away over this share of the support, has sizes of its
-own. Otherwise a steep warm-up would be taken as licence for the rest of the curve to wander."""
+own. Otherwise a steep warm-up would be taken as licence for the rest of the curve to wander.
+The NBA's warm-up has a size of about 30. The prior leaves room for one like it, of either sign, so
+that a league with few games does not seem to rule it out."""
 PLAIN_SD = 10
 """The prior standard deviation of a coefficient that belongs to no curve. It is all but flat."""
 
@@ -96,8 +98,8 @@ class Evidence:
         return cls(by_game.sum(axis=0), instruments.T @ regressors, size * shape)
 
 
-def posterior(evidence: Sequence[Evidence], curves: int) -> Estimate:
-    """The coefficients, given independent evidence. The knots of the `curves` come first."""
+def posterior(evidence: Sequence[Evidence]) -> Estimate:
+    """The coefficients, given independent evidence. The knots of the `CURVES` come first."""
     moments = np.sum([part.moments for part in evidence], axis=0)
     response = np.sum([part.response for part in evidence], axis=0)
     variance = np.sum([part.variance for part in evidence], axis=0)
@@ -105,7 +107,7 @@ def posterior(evidence: Sequence[Evidence], curves: int) -> Estimate:
     information = weighted @ response
     score = weighted @ moments
 
-    priors = _prior_covariances(curves, len(score))  # (priors, terms, terms)
+    priors = _prior_covariances(len(score))  # (priors, terms, terms)
     covariances = np.linalg.inv(np.linalg.inv(priors) + information)
     means = covariances @ score
     shrinkage = np.linalg.slogdet(covariances).logabsdet - np.linalg.slogdet(priors).logabsdet
@@ -117,14 +119,15 @@ def posterior(evidence: Sequence[Evidence], curves: int) -> Estimate:
     return Estimate(mean, np.linalg.cholesky(covariance))
 
 
-def _prior_covariances(curves: int, terms: int) -> np.ndarray:
+def _prior_covariances(terms: int) -> np.ndarray:
     """One for each way to give each curve one of the `SIZES` and one of the `EARLY_SIZES`."""
     knots = np.linspace(0, 1, KNOTS)
     lasting = np.exp(-abs(knots[:, None] - knots) / MEMORY)
     early = lasting * np.exp(-(knots[:, None] + knots) / EARLY_SHARE)
-    one_curve = [
-        size**2 * lasting + early_size**2 * early
-        for size, early_size in product(SIZES, EARLY_SIZES)
-    ]
-    plain = PLAIN_SD**2 * np.eye(terms - curves * KNOTS)
-    return np.array([block_diag(*blocks, plain) for blocks in product(one_curve, repeat=curves)])
+
+    def choices(curve: str) -> list[np.ndarray]:
+        sizes = product(SIZES, EARLY_SIZES[curve])
+        return [size**2 * lasting + early_size**2 * early for size, early_size in sizes]
+
+    plain = PLAIN_SD**2 * np.eye(terms - len(CURVES) * KNOTS)
+    return np.array([block_diag(*blocks, plain) for blocks in product(*map(choices, CURVES))])
