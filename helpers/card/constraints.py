@@ -82,7 +82,7 @@ def budget_constraints(rules: Rules) -> Iterator[Constraint]:
 
 
 def minutes_constraints(rules: Rules) -> Iterator[Constraint]:
-    """Each player's fewest and most minutes, where they limit anything, and his turn each half."""
+    """Each player's fewest and most minutes, and his turn in each half."""
     whole_game = np.ones((1, rules.minutes_left))
     limits = zip(rules.roster.names, *rules.minutes_to_play, strict=True)
     for player, (name, fewest, most) in enumerate(limits):

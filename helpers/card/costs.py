@@ -7,14 +7,13 @@ from typing import Any, NamedTuple
 import numpy as np
 import pandas as pd
 
-from .optimize import COARSE_GRID, Effort, optimize
+from .optimize import COARSE_GRID, LIGHT_EFFORT, optimize
 from .players import PlayerProblems
 from .result import Card
 from .rules import Rules
 
 MORE = 2
 """The minutes, substitutions or stoppages by which an upper limit is eased."""
-LIGHT_EFFORT = Effort(beam_work=25_000_000, pricing_steps=30, repricing_steps=20, neighbourhoods=4)
 
 
 class Easing(NamedTuple):
@@ -33,8 +32,10 @@ def limit_costs(card: Card) -> pd.DataFrame:
     """
     rows = list(_gains_from_minutes(card))
     for limit, eased_to, changes in _easings(card.rules):
-        eased = optimize(replace(card.rules, **changes), card.worth, LIGHT_EFFORT)
-        rows.append((limit, eased_to, eased.total - card.solution.total if eased else 0))
+        rules = replace(card.rules, **changes)
+        eased = optimize(rules, card.worth, LIGHT_EFFORT, known=card.solution.schedule)
+        assert eased is not None
+        rows.append((limit, eased_to, eased.total - card.solution.total))
     table = pd.DataFrame(rows, columns=["limit", "eased to", "gain"]).set_index("limit")
     table["gain"] = table["gain"].astype(float).clip(lower=0)
     return table.sort_values("gain", ascending=False, kind="stable")

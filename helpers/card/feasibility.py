@@ -16,13 +16,13 @@ INFEASIBLE = 2
 
 
 def may_hold(rules: Rules) -> bool:
-    """Whether the rules can hold if players may be fractions, which shows most clashes quickly."""
+    """Whether the rules can hold if players may be fractions, which shows most clashes at once."""
     program = FeasibilityProgram(rules)
     return not program.is_infeasible(program.rule_names, integer=False)
 
 
-def any_schedule(rules: Rules) -> np.ndarray | None:
-    """(players, minutes) bool: a legal schedule, without regard to its worth, if one is found."""
+def find_schedule(rules: Rules) -> np.ndarray | None:
+    """(players, minutes) bool: a legal schedule, whatever it is worth. None if none is found."""
     program = FeasibilityProgram(rules)
     found = program.solve(program.rule_names, integer=True)
     if found.x is None:
@@ -31,13 +31,16 @@ def any_schedule(rules: Rules) -> np.ndarray | None:
     return plays.reshape(rules.players, rules.minutes_left) > 0.5
 
 
-def why_no_schedule(rules: Rules) -> ValueError:
-    """The error for rules under which no schedule was found. It names those that clash."""
+def any_schedule(rules: Rules) -> np.ndarray:
+    """The same, but if there is none, a ValueError names the rules that clash."""
+    schedule = find_schedule(rules)
+    if schedule is not None:
+        return schedule
     program = FeasibilityProgram(rules)
     for integer in (False, True):
         if program.is_infeasible(program.rule_names, integer):
-            return program.clash(integer)
-    return ValueError(
+            raise program.clash(integer)
+    raise ValueError(
         "These rules are so tight that the search found neither a card nor a clash. "
         "Loosen the limits on minutes, stints or swaps."
     )

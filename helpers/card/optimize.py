@@ -10,7 +10,6 @@ from typing import NamedTuple
 
 import numpy as np
 
-from .feasibility import any_schedule
 from .players import PlayerProblems
 from .prices import Prices, find_prices
 from .rules import PLAY, SIT, Rules
@@ -63,6 +62,11 @@ class Effort(NamedTuple):
     """In each stage of smoothing."""
     repricing_steps: int = 40
     neighbourhoods: int = 24
+    takes_any: bool = False
+    """Whether to stop at the first legal schedule."""
+
+
+LIGHT_EFFORT = Effort(beam_work=25_000_000, pricing_steps=30, repricing_steps=20, neighbourhoods=4)
 
 
 class Solution(NamedTuple):
@@ -77,40 +81,38 @@ class Solution(NamedTuple):
     """In units of `Worth.spread`."""
 
 
-def optimize(rules: Rules, worth: Worth, effort: Effort) -> Solution | None:
-    """The best legal schedule that `effort` finds, or None if it finds none."""
+def optimize(
+    rules: Rules, worth: Worth, effort: Effort, known: np.ndarray | None = None
+) -> Solution | None:
+    """The best legal schedule that `effort` finds, starting from any `known` one, or else None."""
     unit = worth.spread
     scaled = worth.in_units_of(unit)
     width = _full_width(rules, effort)
+    best = Incumbent() if known is None else Incumbent(scaled.total(known) - scaled.constant, known)
 
     def is_close_enough(best: Incumbent) -> bool:
-        return (best.bound - best.total) * unit <= worth.tolerance(best.bound * unit)
+        is_good = (best.bound - best.total) * unit <= worth.tolerance(best.bound * unit)
+        return best.schedule is not None and (is_good or effort.takes_any)
 
     # At first the minutes played only carry a price, which keeps the players' programs small.
     quick = PlayerProblems(rules, scaled, PRICING_GRID, counts_minutes=False)
     prices = find_prices(quick, SMOOTHINGS, effort.pricing_steps)
-    if prices is None:
-        return None
     fine = PlayerProblems(rules, scaled, FINE_GRID, counts_minutes=True)
     # On a grid of one point, better prices cost less than a wide search with these would.
-    best = _search(fine, prices, Incumbent(), width, PASSES if fine.grid.size > 1 else PASSES[:1])
+    best = _search(fine, prices, best, width, PASSES if fine.grid.size > 1 else PASSES[:1])
 
     if not is_close_enough(best):
         # Prices found with the minutes counted exactly take longer, and give a tighter bound.
         coarse = PlayerProblems(rules, scaled, COARSE_GRID, counts_minutes=True)
         prices = find_prices(coarse, SMOOTHINGS[-1:], effort.repricing_steps, prices)
-        if prices is None:
-            return None
         best = _search(fine, prices, best, width, PASSES)
-        if best.schedule is None:
-            # It keeps the empty incumbent's total, so any schedule that a search finds replaces it.
-            best = best._replace(schedule=any_schedule(rules))
-        for free_part in _neighbourhoods(rules, effort.neighbourhoods):
+        for is_free in _neighbourhoods(rules, effort.neighbourhoods):
             if best.schedule is None or is_close_enough(best):
                 break
-            best = _search_neighbourhood(coarse, prices, best, width, free_part)
+            best = _search_neighbourhood(coarse, prices, best, width, is_free)
     if best.schedule is None:
         return None
+
     total = worth.total(best.schedule)
     # When the schedule is proven best, rounding error can leave the bound a hair below the total.
     return Solution(best.schedule, total, max(best.bound * unit + worth.constant, total), prices)

@@ -47,7 +47,8 @@ def _on_minutes(rules: Rules) -> Iterator[str]:
     elif limits[0] < rules.game.length:
         yield f"at most {limits[0]:g} minutes each"
     if fewest.any():
-        yield f"at least {fewest[fewest > 0].min():g} minutes for {np.count_nonzero(fewest)} players"
+        least = fewest[fewest > 0].min()
+        yield f"at least {least:g} minutes for {np.count_nonzero(fewest)} players"
     if rules.each_half:
         yield "everyone in each half"
 

@@ -12,16 +12,15 @@ from ..fatigue.game import Game
 from ..fatigue.roster import Roster
 from ..fatigue.squad import Squad
 from ..season.workload import Workload, league_curve
-from .advice import Advised, Piece, advice_for, ways_to_follow
-from .feasibility import any_schedule, why_no_schedule
+from .advice import advice_for
+from .compromise import plan_with_advice
 from .minutes import stated_limits
-from .optimize import Effort, Solution, optimize
 from .rated import RatedRoster
 from .result import Card
 from .roster_file import as_roster
 from .rules import Rules
 from .situation import Situation, from_grid, from_now
-from .worth import Worth, worth_of
+from .worth import worth_of
 
 MAX_MARGIN = 100
 """In points a game: the most by which an opponent may be better or worse than average."""
@@ -52,6 +51,7 @@ def rotation_card(
     waive_min_minutes: bool = False,
     opponent_margin: float = 0,
     curve: Workload | None = None,
+    advice: bool = True,
 ) -> Card:
     """Plan who plays each minute, for the best expected margin under a coach's rules.
 
@@ -96,6 +96,8 @@ def rotation_card(
         The opponent's strength, in points a game against an average team.
     curve
         The effect of workload, from `fit_workload`. By default it is the NBA's.
+    advice
+        If False, the card keeps only the rules that you state.
 
     Returns
     -------
@@ -162,12 +164,12 @@ def rotation_card(
     worth = worth_of(roster, game, situation, curve, is_absent).select(in_squad)
     others = {"max_minutes": max_minutes, "waive_min_minutes": waive_min_minutes}
     overruled = {*stated, *(name for name, value in others.items() if value)}
-    pieces = advice_for(rules, overruled, worth.by_level[:, 0], curve)
-    advised, solution = _plan(rules, pieces, worth)
+    pieces = advice_for(rules, overruled, worth.by_level[:, 0], curve) if advice else []
+    plan = plan_with_advice(rules, pieces, worth)
 
     schedule = np.zeros((len(roster), game.length), bool)
     schedule[:, : situation.minutes_played] = situation.grid
-    schedule[in_squad, situation.minutes_played :] = solution.schedule
+    schedule[in_squad, situation.minutes_played :] = plan.solution.schedule
     return Card(
         roster=roster,
         game=game,
@@ -176,23 +178,11 @@ def rotation_card(
         situation=situation,
         curve=curve,
         opponent_margin=opponent_margin,
-        rules=advised.rules,
-        notes=advised.notes,
+        rules=plan.rules,
+        notes=plan.notes,
         worth=worth,
-        solution=solution,
+        solution=plan.solution,
     )
-
-
-def _plan(rules: Rules, pieces: list[Piece], worth: Worth) -> tuple[Advised, Solution]:
-    """The best schedule that keeps the coach's rules, and as much of the advice as it can."""
-    for attempt, advised in enumerate(ways_to_follow(rules, pieces)):
-        solution = optimize(advised.rules, worth, Effort())
-        if solution is not None:
-            return advised, solution
-        is_hopeless = attempt == 0 and any_schedule(rules) is None
-        if is_hopeless:
-            break
-    raise why_no_schedule(rules)
 
 
 def _situation(

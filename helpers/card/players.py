@@ -95,7 +95,7 @@ class PlayerProblems:
         self._start = self._starting_mass()
 
     def _highest_count(self) -> int:
-        """The count beyond which neither a limit on minutes nor their worth can tell a difference."""
+        """The count beyond which neither the limits nor the worth can tell a difference."""
         most = self.states.most
         minutes_left = self.rules.minutes_left
         matters = (most < minutes_left) | self.worth.by_load.any(axis=1)

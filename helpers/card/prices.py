@@ -49,36 +49,27 @@ class UpperLimits(NamedTuple):
     is_equality: np.ndarray
 
 
-class _NoneIsLegal(Exception):
-    """The bound has fallen below the worth of every schedule."""
-
-
 def find_prices(
     problems: PlayerProblems, smoothings: Iterable[float], steps: int, start: Prices | None = None
-) -> Prices | None:
+) -> Prices:
     """Prices at which players who each plan alone come close to making up a legal schedule.
 
     The corners are rounded less and less, as `smoothings` says, with about `steps` solves of the
-    players' programs for each. The result is None if the prices prove that no schedule is legal.
+    players' programs for each.
     """
     bound = SmoothBound(problems)
     duals = bound.first_guess(start)
     for smoothing in smoothings:
-        try:
-            duals = (
-                minimize(
-                    bound.with_gradient,
-                    duals / smoothing,
-                    args=(smoothing,),
-                    jac=True,
-                    method="L-BFGS-B",
-                    bounds=Bounds(bound.lowest_duals),
-                    options={"maxfun": steps, "maxcor": CURVATURE_PAIRS, "ftol": 0},
-                ).x.round(DECIMALS)
-                * smoothing
-            )
-        except _NoneIsLegal:
-            return None
+        lowest = minimize(
+            bound.with_gradient,
+            duals / smoothing,
+            args=(smoothing,),
+            jac=True,
+            method="L-BFGS-B",
+            bounds=Bounds(bound.lowest_duals),
+            options={"maxfun": steps, "maxcor": CURVATURE_PAIRS, "ftol": 0},
+        )
+        duals = lowest.x.round(DECIMALS) * smoothing
     return bound.prices(duals)
 
 
@@ -107,11 +98,6 @@ class SmoothBound:
         self._is_required = count < problems.states.fewest[:, None]
         self._is_optional = ~self._is_required & (count < problems.states.most[:, None])
 
-        worth = problems.worth
-        terms = (worth.by_level, worth.by_stint, worth.by_load, worth.by_clock)
-        lowest_minute = sum(term.min() for term in terms)
-        self._lowest_total = lowest_minute * rules.game.on_court * rules.minutes_left
-
     def first_guess(self, start: Prices | None) -> np.ndarray:
         """The prices of `start`, or a charge for a place on court alone, whose rows come first."""
         rules = self.problems.rules
@@ -137,8 +123,6 @@ class SmoothBound:
             bound += pay[self._is_required].sum() + profits[self._is_optional].sum()
             totals = (self._is_required + self._is_optional * taken).sum(axis=1)
             gradient = np.append(gradient, totals - plans.plays.sum(axis=1))
-        if bound < self._lowest_total - 1:
-            raise _NoneIsLegal
         return round(bound / smoothing, DECIMALS - 2), gradient.round(DECIMALS)
 
     def _charges(self, duals: np.ndarray) -> tuple[Charges, np.ndarray]:

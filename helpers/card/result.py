@@ -159,7 +159,7 @@ class Card:
 
     @property
     def mean_stint(self) -> float:
-        """The mean minutes of the stints to come. Halftime ends a stint, and other breaks do not."""
+        """The mean minutes of the stints to come. Of the breaks, only halftime ends one."""
         begins = self._entries
         begins[:, 0] = self._to_come[:, 0]
         begins[:, self.rules.halftime] = self._to_come[:, self.rules.halftime]

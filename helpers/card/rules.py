@@ -350,6 +350,6 @@ class Rules:
 
 
 def count_changes(grid: np.ndarray) -> np.ndarray:
-    """(2,): the substitutions in a (players, minutes) bool grid, and the stoppages that they take."""
+    """(2,): the substitutions in a (players, minutes) bool grid, and their stoppages."""
     entries = (grid[:, 1:] & ~grid[:, :-1]).sum(axis=0)
     return np.array([entries.sum(), np.count_nonzero(entries)])

@@ -183,7 +183,15 @@ class BeamSearch:
         self, beam: Beam, minute: int, extensions: Extensions, width: int, memory: int
     ) -> tuple[np.ndarray, np.ndarray]:
         """The places of the extensions that make the next beam, best first, and their histories."""
-        shortlist = _highest(extensions.bounds, SHORTLIST * width)
+        merit = extensions.bounds
+        if self.rules.max_stoppages is not None:
+            # The prices undervalue a stoppage, so the beam would spend them all early. Each
+            # extension therefore competes with those that have as many left.
+            left = extensions.budgets[:, 1]
+            best = np.full(left.max() + 1, -np.inf)
+            np.maximum.at(best, left, merit)
+            merit = merit - best[left]
+        shortlist = _highest(merit, SHORTLIST * width)
         earlier = beam.history[extensions.parents[shortlist]]
         latest = self._codes[minute][extensions.lineups[shortlist]]
         history = np.column_stack([earlier, latest])

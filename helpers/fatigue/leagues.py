@@ -133,7 +133,7 @@ LEAGUES = {
             min_stint=4,
             min_rest=4,
             max_stint=12,
-            max_minutes=24,
+            max_minutes=20,
             max_substitutions=30,
             min_minutes=8,
             rotation=None,
@@ -147,9 +147,9 @@ LEAGUES = {
         {"name": "3x3", "periods": 1, "minutes": 10, "on_court": 3},
         Advice(
             min_stint=2,
-            min_rest=1,
-            max_stint=5,
-            max_minutes=9,
+            min_rest=2,
+            max_stint=6,
+            max_minutes=8,
             max_substitutions=8,
             min_minutes=4,
             rotation=None,
@@ -159,6 +159,11 @@ LEAGUES = {
         timeout_minutes=0.5,
     ),
 }
+
+
+def usual_advice(length: int) -> Advice:
+    """The advice for a game of so many minutes that is in no league."""
+    return FORTY_MINUTES.scaled(length / LEAGUES["fiba"].length)
 
 
 def find_league(typed: str) -> League:

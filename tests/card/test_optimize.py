@@ -2,6 +2,7 @@ import numpy as np
 import pytest
 
 from helpers import Game, rotation_card
+from helpers.card.feasibility import any_schedule
 from helpers.card.optimize import Effort, optimize
 from helpers.card.worth import worth_of
 from helpers.fatigue import Schedule, expected_by_minute, random_roster
@@ -15,7 +16,7 @@ def starved(roster, game, options):
     """The whole game's schedule, total and upper bound at the least effort."""
     rules = as_rules(roster, game, options)
     worth = worth_of(roster, game, rules.situation, None, rules.is_absent)
-    solution = optimize(rules, worth, LEAST_EFFORT)
+    solution = optimize(rules, worth, LEAST_EFFORT, any_schedule(rules))
     schedule = np.hstack([rules.situation.grid, solution.schedule])
     by_minute = expected_by_minute(roster, game, Schedule(schedule))
     already_earned = by_minute[: rules.minutes_played].sum()

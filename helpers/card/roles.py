@@ -1,0 +1,186 @@
+"""The advice that depends on who the players are: their minutes, and who starts and closes."""
+
+from collections.abc import Iterable, Iterator
+from functools import cached_property
+
+import numpy as np
+
+from ..fatigue.leagues import Advice
+from ..season.workload import Workload
+from .compromise import Option, Piece
+from .lineups import LineupRule, balance_rules
+from .rules import Call, Rules
+
+SPARE_SHARE = 0.03
+"""Limits on minutes must add up to this much more than the game, or few schedules would fit."""
+FURTHER_RAISES = (0, 2, 4, 8)
+"""The minutes by which those limits are raised in turn, if they still clash with a coach's rule."""
+LEADERS = 3
+"""The best this many of the main lineup close the first half, and never all rest at once."""
+
+
+class Roles:
+    """Each player's part in the rotation, from his `strength`, usual minutes and position."""
+
+    def __init__(
+        self,
+        rules: Rules,
+        advice: Advice,
+        strength: np.ndarray,
+        has_own_limit: bool,
+        curve: Workload | None,
+    ) -> None:
+        self.rules = rules
+        self.advice = advice
+        self.stint = max(advice.min_stint, rules.min_stint)
+        self.best_first = np.argsort(-strength, kind="stable")
+        self.limits = self._limits(
+            rules.game.length if has_own_limit else advice.max_minutes, curve
+        )
+        """(players,): the most minutes for each, in the whole game."""
+        self.balance: tuple[LineupRule, ...] = ()
+        if not rules.game.positions and rules.game.lineups is None:
+            self.balance = tuple(balance_rules(rules.roster, ~rules.is_absent, rules.game.on_court))
+
+    def _limits(self, league_limit: int, curve: Workload | None) -> np.ndarray:
+        """A player's own limit if he has one, or else his usual minutes, or else the league's."""
+        rules = self.rules
+        roster = rules.roster
+        limits = np.full(rules.players, float(league_limit))
+        if roster.usual_minutes is not None:
+            limits = np.where(np.isnan(roster.usual_minutes), limits, roster.usual_minutes.round())
+        if curve is not None:
+            limits = limits.clip(max=curve.most_minutes)
+        if roster.max_minutes is not None:
+            limits = np.where(np.isfinite(roster.max_minutes), rules.most, limits)
+
+        # Whoever must play needs room for a stint in each half.
+        is_named = roster.mask(rules.closers) | roster.mask(rules.game.starters or ())
+        must_play = is_named | rules.each_half | self.advice.each_half
+        needed = np.maximum(rules.fewest, must_play * self.stint * len(rules.halves))
+        needed = np.where(rules.fewest > 0, needed.clip(min=self.stint), needed)
+        return np.minimum(np.maximum(limits, needed), rules.most)
+
+    # Minutes
+
+    def most_minutes(self) -> Piece:
+        """Each player's limit, raised if the squad cannot otherwise cover the game."""
+        rules = self.rules
+        limits = self.limits
+        # Whoever does not usually play a whole stint is not called on to cover for others.
+        covers = limits >= self.stint
+        if self.advice.first_five and rules.is_replanning:
+            # In mid-game a coach stretches his regulars a little before he turns to the end of the
+            # bench, and keeps no starter out of the last minutes for having had his usual share.
+            is_regular = limits >= 2 * self.stint
+            stretch = self._raise_to_cover(limits * is_regular, is_regular)
+            limits = limits + is_regular * min(stretch, self.stint)
+            closes = self._closers | rules.roster.mask(rules.closers)
+            limits = np.maximum(limits, closes * (rules.situation.minutes + self.stint))
+
+        def raised_by(minutes: int) -> Option:
+            note = f"To cover the game, the usual limits on minutes are raised by {minutes}."
+            most = np.minimum(limits + covers * minutes, rules.most)
+            return Option({"most": most}, note if minutes else "")
+
+        least = self._raise_to_cover(limits, covers)
+        options = [raised_by(least + further) for further in FURTHER_RAISES]
+        return Piece("the usual limits on minutes", options)
+
+    def _raise_to_cover(self, limits: np.ndarray, raised: np.ndarray) -> int:
+        """The fewest minutes to add to the limits of a mask of players, to cover what is left."""
+        rules = self.rules
+        raises = np.arange(rules.game.length + 1)
+        allowed = limits + np.outer(raises, raised) - rules.situation.minutes
+        to_play = allowed.clip(0, rules.minutes_open)
+        is_usable = (to_play >= min(self.stint, rules.minutes_left)) | rules.last_lineup
+        covered = (to_play * is_usable).sum(axis=1)
+        needed = (1 + SPARE_SHARE) * rules.game.on_court * rules.minutes_left
+        return int(raises[covered >= min(needed, covered[-1])][0])
+
+    def fewest_minutes(self) -> Iterator[Piece]:
+        """A real part for each player in the rotation. In mid-game, only if that is everyone."""
+        rules = self.rules
+        advice = self.advice
+        if advice.rotation is not None and rules.is_replanning:
+            return
+        possible = np.minimum(self.limits, rules.situation.minutes + rules.minutes_open)
+        rotation = self._best(possible >= self.stint, advice.rotation)
+        fewest = np.maximum(rules.fewest, rotation * possible.clip(max=advice.min_minutes))
+        name = f"{advice.min_minutes} minutes each for {rotation.sum()} players"
+        yield Piece.of(name, fewest=fewest)
+
+    # Who plays when. The worth of a minute would not tell one part of the game from another.
+
+    def start_and_finish(self) -> Iterator[Piece]:
+        """The main lineup starts the game, and closes it."""
+        game = self.rules.game
+        yield from self._call("the main lineup starting", self._starters, 0, minutes=1)
+        if not self.rules.closers:
+            first = game.length - self.stint
+            yield from self._call("the main lineup closing", self._closers, first, self.stint)
+
+    def second_half(self) -> Iterator[Piece]:
+        """The main lineup starts the second half too."""
+        game = self.rules.game
+        if game.halftime and not self.rules.equal_time:
+            main = self._best_lineup(self._named_starters, without=self.rules.is_absent)
+            yield from self._call("the main lineup after halftime", main, game.halftime, self.stint)
+
+    def leaders(self) -> Iterator[Piece]:
+        """The best few close the first half and, if their minutes allow, are staggered."""
+        game = self.rules.game
+        leaders = self._best(self._starters, LEADERS)
+        if game.halftime:
+            first = game.halftime - self.stint
+            yield from self._call("the three best closing the half", leaders, first, self.stint)
+
+        # They are on together at each end of each half, and must cover the rest between them.
+        together = 2 * len(self.rules.halves) * self.stint
+        to_spare = (self.limits[leaders] - together).sum() - (game.length - together)
+        if to_spare >= self.stint:
+            rule = LineupRule("one of the three best always on", leaders.astype(int), 1, np.inf)
+            yield Piece.of(rule.name, advised_lineups=(rule,))
+
+    def _call(self, name: str, players: np.ndarray, first: int, minutes: int) -> Iterator[Piece]:
+        if first + minutes > self.rules.minutes_played:
+            yield Piece.of(name, calls=(Call(name, players, range(first, first + minutes)),))
+
+    @property
+    def _named_starters(self) -> list[str]:
+        return [name for name in self.rules.game.starters or () if name not in self.rules.absent]
+
+    @cached_property
+    def _starters(self) -> np.ndarray:
+        return self._best_lineup(self._named_starters, without=self.rules.must_sit_now)
+
+    @cached_property
+    def _closers(self) -> np.ndarray:
+        closing = min(self.stint, self.rules.minutes_left)
+        return self._best_lineup((), without=self.rules.minutes_open < closing)
+
+    def _best(self, among: np.ndarray, count: int | None) -> np.ndarray:
+        """(players,) bool: the strongest `count` of a mask of players."""
+        chosen = self.best_first[among[self.best_first]][:count]
+        return np.isin(np.arange(len(among)), chosen)
+
+    def _best_lineup(self, named: Iterable[str], without: np.ndarray) -> np.ndarray:
+        """(players,) bool: the legal lineup with the `named` that has the most claim to minutes."""
+        required = self.rules.roster.mask(named)
+        lineups = self.rules.legal_lineups
+        lineups = lineups[~(lineups @ without | ~lineups @ required)]
+        if not len(lineups):
+            return required
+        imbalance = sum((~rule.allows(lineups) for rule in self.balance), np.zeros(len(lineups)))
+        return lineups[np.lexsort((-(lineups @ self._claims), imbalance))[0]]  # Last key first.
+
+    @cached_property
+    def _claims(self) -> np.ndarray:
+        """(players,): the minutes that each would get if the strongest were served first."""
+        rules = self.rules
+        limits = np.where(rules.is_absent, 0, self.limits)[self.best_first]
+        left_over = rules.game.on_court * rules.game.length - (limits.cumsum() - limits)
+        tie_break = np.linspace(1, 0, rules.players) / rules.game.on_court
+        claims = np.empty(rules.players)
+        claims[self.best_first] = left_over.clip(0, limits) + tie_break
+        return claims
