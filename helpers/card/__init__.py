@@ -1,13 +1,14 @@
-"""The rotation card: the best schedule, fixed before the game, that keeps a coach's rules.
+"""The rotation card: the best schedule, fixed before it is played, that keeps a coach's rules.
 
-A schedule says who is on court in each minute. It never reacts to the game, so its expected value
-is a sum over players, and each player's term depends on that player's minutes alone. Only some of
-the rules, such as five on court, couple the players. The planner exploits this in four steps.
+A schedule says who is on court in each minute. It never reacts to the game, so its expected worth
+is a sum over players, and each player's term depends on that player's minutes alone. That holds
+for both value models: points from ratings and the workload curve, and the dissertation's endurance.
+Only some of the rules, such as five on court, couple the players. The planner exploits this.
 
 1. Lagrangian relaxation. Each coupling rule is replaced by a dual price, which a player pays to
    play or to come on. Every player then has a small dynamic program of their own. Whatever the
    prices, the players' profits plus the prices' income are an upper bound on every legal schedule.
-2. Column generation finds prices that make this bound low.
+2. L-BFGS finds prices that make a smoothed form of this bound low.
 3. Beam search extends partial schedules one minute at a time, and keeps those whose own upper
    bound is highest. The best complete schedule is the card. The highest bound that the beam had
    to drop limits how much better any other schedule could be.

@@ -15,6 +15,8 @@ SPARE_SHARE = 0.03
 """Limits on minutes must add up to this much more than the game, or few schedules would fit."""
 FURTHER_RAISES = (0, 2, 4, 8)
 """The minutes by which those limits are raised in turn, if they still clash with a coach's rule."""
+OPENING_STINTS = 1.5
+"""The starters stay on for this many times the shortest stint."""
 LEADERS = 3
 """The best this many of the main lineup close the first half, and never all rest at once."""
 
@@ -115,7 +117,9 @@ class Roles:
     def start_and_finish(self) -> Iterator[Piece]:
         """The main lineup starts the game, and closes it."""
         game = self.rules.game
-        yield from self._call("the main lineup starting", self._starters, 0, minutes=1)
+        opening = min(round(OPENING_STINTS * self.stint), self.rules.max_stint or game.length)
+        if not self.rules.is_replanning:
+            yield from self._call("the main lineup starting", self._starters, 0, opening)
         if not self.rules.closers:
             first = game.length - self.stint
             yield from self._call("the main lineup closing", self._closers, first, self.stint)
@@ -143,7 +147,8 @@ class Roles:
             yield Piece.of(rule.name, advised_lineups=(rule,))
 
     def _call(self, name: str, players: np.ndarray, first: int, minutes: int) -> Iterator[Piece]:
-        if first + minutes > self.rules.minutes_played:
+        is_over = first + minutes <= self.rules.minutes_played
+        if not is_over:
             yield Piece.of(name, calls=(Call(name, players, range(first, first + minutes)),))
 
     @property

@@ -162,7 +162,10 @@ def _points_worth(
     loads = situation.minutes[:, None] + middles[:minutes_left]
     fade = curve.effect(in_stint=0, in_game=loads) / PER_MINUTES
     if roster.fitness is not None:
-        fade = fade * roster.fitness[:, None]
+        # Fitness scales only the fall from the curve's peak, and not any rise that comes before it.
+        peaks = np.maximum.accumulate(curve.effect(in_stint=0, in_game=middles)) / PER_MINUTES
+        peak = np.interp(loads, middles, peaks)
+        fade = peak + (fade - peak) * roster.fitness[:, None]
 
     stand_ins = np.sort(ratings[~absent])[::-1][game.on_court :][:STAND_INS]
     stand_in = stand_ins.mean() if len(stand_ins) else ratings.min()
