@@ -60,9 +60,10 @@ def read_season(
         follows each league's own box scores.
     dates
         A table of game ids and dates, for logs that carry none; or a folder or archive of the
-        game_info files of the legacy_pbp collection.
+        game_info files of the legacy_pbp collection. Such a table among the logs is used unasked.
     box_scores
-        Official minutes, which settle what a log cannot, and against which it is checked.
+        Official minutes, which settle what a log cannot, and against which it is checked. The feeds
+        from outside the NBA bring their own.
     overrides
         A table of your own corrections to who was on court.
     players
@@ -73,8 +74,8 @@ def read_season(
     Returns
     -------
     A `Season`: its `stints`, the `box` of each player's counts in each game, the `quality` table
-    of all that was inferred, repaired, guessed or left out, and its `events`. If no game can be
-    read, a ValueError gives the causes.
+    of all that was inferred, repaired, guessed or left out, its `events`, and its `games` with
+    their sites and rules. If no game can be read, a ValueError gives the causes.
 
     Examples
     --------
@@ -130,9 +131,11 @@ def read_season(
     stints = _dated_if_not(stints, facts["date"])
     if len(event_tables) > 1:
         stints = one_name_each(stints)
+    undated = stints.loc[stints["date"].isna(), ["game_id"]].drop_duplicates()
     if dates is not None:
-        undated = stints.loc[stints["date"].isna(), ["game_id"]].drop_duplicates()
         report.add(undated, "doubtful", "no date", "`dates` does not list the game")
+    elif stated_facts(companions.games)["date"].notna().any():
+        report.add(undated, "doubtful", "no date", "the files give dates only for other games")
     stints = validate(in_playing_order(stints))
     box = box_with_counts(stints, count_tables)
     for counts in saved_counts:

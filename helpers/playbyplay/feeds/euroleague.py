@@ -31,7 +31,7 @@ _BOX = Layout(
     ["Player_ID", "IsStarter", "Team", "Minutes"],
     ["Player", "Dorsal", *_GAME],
 )
-_HEADER = Layout("Euroleague header", ["Gamecode", "Date", "Phase"], ["Season", "homescore"])
+_HEADER = Layout("Euroleague header", ["Gamecode", "Date"], ["Season", "Phase", "homescore"])
 _QUARTERS = ["FirstQuarter", "SecondQuarter", "ThirdQuarter", "ForthQuarter", "ExtraTime"]
 _OVERTIME = 5
 _RULES = {"periods": 4, "period_minutes": 10, "overtime_minutes": 5, "foul_limit": 5}
@@ -180,6 +180,7 @@ def _games(rows: pd.DataFrame) -> pd.DataFrame:
         Gamecode=rows["Gamecode"].mask(is_listed, rows["Gamecode"].str.split("_").str[-1]),
     )
     neutral = rows["Phase"].str.strip().str.upper().isin(["FINAL FOUR", "FF"])
+    neutral = neutral.astype("boolean").where(neutral)  # A table of dates may know of others.
     return pd.DataFrame({"game_id": _game_ids(rows), "date": date, "neutral": neutral})
 
 
@@ -189,7 +190,9 @@ def _unpadded(rows: pd.DataFrame, columns: list[str]) -> pd.DataFrame:
 
 
 def _game_ids(rows: pd.DataFrame) -> pd.Series:
-    season = (ids(rows["Season"]) + "_").fillna("")
+    # A spreadsheet may show the year as 2,022.
+    year = each(rows["Season"], lambda text: ids(text).str.replace(r"\W", "", regex=True))
+    season = (year + "_").fillna("")
     return (season + ids(rows["Gamecode"])).fillna(rows["file_id"])
 
 

@@ -77,7 +77,7 @@ def test_a_folder_as_people_keep_it(tmp_path):
     assert season.games["game_id"].tolist() == ["102", "101", "103"]
     assert season.games["neutral"].tolist() == [True, False, False]
     assert season.stints["date"].iat[0] == pd.Timestamp("2024-03-02")
-    assert findings(season) == {("left out", "unreadable file")}
+    assert findings(season) == {("left out", "unreadable file"), ("doubtful", "no date")}
     assert season.before("2024-03-05").games["neutral"].tolist() == [True]
 
 
