@@ -16,7 +16,8 @@ PAGES = [paths.PROJECT / "README.md", *sorted((paths.PROJECT / "docs").glob("*.m
 
 def examples(page):
     blocks = re.findall(r"```python\n(.*?)```", page.read_text("utf-8"), re.DOTALL)
-    return [block for block in blocks if "nba_api" not in block]  # that one needs stats.nba.com
+    # The recipes for saving a season need the leagues' own servers.
+    return [block for block in blocks if not re.search("nba_api|euroleague_api", block)]
 
 
 def pages_where(condition):

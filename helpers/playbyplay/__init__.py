@@ -2,11 +2,13 @@
 
 files, sources   open folders and archives, and gather their logs about a season at a time
 feeds/           turn each format into one table of events, which `events` declares
+companions       add the box scores and facts that come with a log, and lasting ids from `identity`
 cleaning         keep each game once and whole, in playing order
 scoring          give each play its points
 spellings        join the spellings of one player's name
 identify         find the id of a player whom a log only names
 oncourt          find each period's starters, and follow the substitutions from there
+carried          follow them from tip-off instead, where they make one unbroken chain
 late_substitutions  move back a substitution that the box score shows was logged late
 repair           correct the periods in which the log contradicts itself
 unmentioned      fill in a player who went through a period without an event
@@ -16,6 +18,7 @@ counts           count each player's shots, rebounds, assists and so on
 
 `official` and `overrides` bring in box scores and the user's corrections. `copies` and
 `partial_games` find games that are there twice or only in part. `boxscore` sums stints by player.
+`games` gives each game its site and rules.
 `seasons` makes a `Season` of a stint table, or of several seasons.
 `cells` and `league_ids` convert the text that all formats have in common.
 """
