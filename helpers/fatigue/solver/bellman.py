@@ -34,7 +34,8 @@ Lineups = Iterable[Iterable[str]] | None
 """Lineups by their players' names; None stands for every lineup."""
 
 BLOCK_BYTES = 2**18
-"""The most of one lineup's values that `Expectation` works on at a time, to stay in cache."""
+"""The most of one lineup's values that `Expectation` works on at a time, to stay in cache.
+It needs two such buffers, and they must fit in one core's L2 cache together."""
 TILE_BYTES = 2**12
 """The most of each lineup's values that `Maximum` works on at a time, to stay in cache."""
 

@@ -1,6 +1,12 @@
-"""The dissertation's problem: the best stationary policy under a discount, by value iteration."""
+"""The dissertation's problem: the best stationary policy under a discount, by value iteration.
 
-from math import inf
+Value iteration converges from any start, so a large problem starts from the answer to a cheaper
+one. Other ways to shorten it do not pay here: over-relaxation and momentum save no sweeps, Anderson
+acceleration saves a few for ten more copies of the values, and modified policy iteration takes more
+expectations in all.
+"""
+
+from math import inf, prod
 from typing import NamedTuple
 
 import numpy as np
@@ -96,9 +102,17 @@ def solve_discounted(
     maximize = Maximum(model, max_swaps, dtype, track=True)
 
     q = np.zeros(model.shape, dtype)  # holds Q and V by turns
+    spare = _spare_player(model)
+    if spare is None:
+        warm_up = _warm_up(model, discount, defense_mix, dtype)
+    else:
+        _solve_without(spare, model, discount, tolerance, out=q)
+        maximize(q)  # The first sweep's change is measured from these values.
+        warm_up = []
+
     history = []
     with progress(None, model.states, "sweep") as bar:
-        for rough_expect in _warm_up(model, discount, defense_mix, dtype):
+        for rough_expect in warm_up:
             maximize(rough_expect(q))
             history.append(inf)
             bar.update()
@@ -152,13 +166,50 @@ def _choose_precision(
     return _Precision(expect, dtype, rounding, finest)
 
 
+def _spare_player(model: FatigueModel) -> int | None:
+    """The weakest player, if he is seldom needed and the problem is still large without him."""
+    if model.max_swaps == 0:  # whoever is on court must stay
+        return None
+    values = model.roster.values
+    best_first = np.argsort(-values[:, 0])
+    weakest = int(best_first[-1])
+    last_starter = best_first[model.on_court - 1]
+    # He is seldom needed if, even fresh, he is worth less than a half-tired starter.
+    is_seldom_needed = values[weakest, 0] < values[last_starter].mean()
+    lineups_without = np.count_nonzero(~model.lineups[:, weakest])
+    states_without = lineups_without * prod(model.axes[1:])
+    return weakest if is_seldom_needed and is_large(states_without) else None
+
+
+def _solve_without(
+    spare: int, model: FatigueModel, discount: float, tolerance: float, out: np.ndarray
+) -> None:
+    """Fill `out` with Q for a team that never plays `spare`, which has a fifth of the states."""
+    roster = model.roster
+    is_benched = ~model.lineups[:, spare]
+    smaller = solve_discounted(
+        roster.select(name for name in roster.names if name != roster.names[spare]),
+        model.on_court,
+        discount,
+        tolerance,
+        model.shared_defense,
+        defense_mix=model.weights,
+        lineups=[roster.named(lineup) for lineup in model.lineups[is_benched]],
+        max_swaps=model.max_swaps,
+    )
+    # His level makes no difference to that team, so its Q is repeated along his axis.
+    by_player = out.reshape(-1, *model.axes)
+    without_him = smaller.q.reshape(-1, *smaller.model.axes)
+    by_player[is_benched] = np.expand_dims(without_him, axis=1 + spare)
+    by_player[~is_benched] = smaller.q.min()  # A lineup that has him takes him off at once.
+
+
 def _warm_up(
     model: FatigueModel, discount: float, defense_mix: DefenseMix, dtype: type[np.floating]
 ) -> list[Expectation]:
     """The expectations for a large problem's first few sweeps; a small problem has none.
 
-    Value iteration converges from any start. Independent tiring gives a good start for a shared
-    defense, at half the cost a sweep.
+    Independent tiring gives a good start for a shared defense, at half the cost a sweep.
     """
     if not (model.shared_defense and is_large(model.states)):
         return []

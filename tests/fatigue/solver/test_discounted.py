@@ -1,5 +1,6 @@
 """The discounted solver against reference values, QuantEcon and the definition."""
 
+from dataclasses import replace
 from itertools import combinations
 
 import numpy as np
@@ -75,6 +76,32 @@ def test_the_large_problem_route_on_a_problem_small_enough_to_check(monkeypatch,
     assert policy.q.dtype == np.float32
     assert np.abs(policy.values.ravel() - exact).max() <= policy.error_bound <= 0.01
     assert helpers.solve_discounted(roster, 3, tolerance=1e-5).q.dtype == np.float64
+
+
+@pytest.mark.parametrize("shared", [False, True])
+@pytest.mark.parametrize("swaps", [0, 1, None])
+@pytest.mark.parametrize(
+    "fresh",
+    [(5, 1, 6, 2, 4), (-4, -2, -1, -3, -8), (5, 5.1, 5.2, 5.3, 5.4)],
+    ids=["deep bench", "negative values", "even team"],
+)
+def test_every_start_of_a_large_problem_ends_within_the_bound(monkeypatch, fresh, swaps, shared):
+    monkeypatch.setattr(limits, "LARGE_STATES", 1)
+    roster = replace(random_roster(5, seed=4), values=np.subtract.outer(fresh, [0, 1, 2]))
+    lineups = list(combinations(range(5), 2))[1:]
+    named = [[roster.names[player] for player in lineup] for lineup in lineups]
+    mix = (0.7, 0, 0.1, 0.2)
+    policy = helpers.solve_discounted(roster, 2, 0.9, 0.05, shared, mix, named, swaps)
+    exact = quantecon_values(roster, lineups, shared, swaps, mix, 0.9)
+    assert np.abs(policy.values.ravel() - exact).max() <= policy.error_bound <= 0.05
+
+
+@pytest.mark.parametrize("seed", range(3))
+def test_a_start_without_the_weakest_player_saves_most_sweeps(monkeypatch, seed):
+    roster = random_roster(7, seed)
+    from_zero = helpers.solve_discounted(roster, on_court=2)
+    monkeypatch.setattr(limits, "LARGE_STATES", 1)
+    assert helpers.solve_discounted(roster, on_court=2).sweeps < from_zero.sweeps / 2
 
 
 def test_residuals_from_the_definition_pass_the_solution_and_catch_a_wrong_one():
