@@ -4,7 +4,7 @@ from dataclasses import dataclass
 
 import numpy as np
 import pandas as pd
-from scipy import special, stats
+from scipy import special
 from threadpoolctl import threadpool_limits
 
 from ..units import Units
@@ -156,12 +156,14 @@ class Projection:
 
         A team's error is the same in all its games, which makes long runs likelier than they seem.
         """
+        from scipy.stats import qmc  # slow to import, and a card or a single game does without it
+
         model = self.model
         shares = self.rotations(fixtures).shares
         design = model.ratings.error_design(model.side_design(shares, fixtures.team))
         design *= model.calibration.scale(fixtures.is_playoff)[:, None]
         covariance = design @ model.ratings.filter.covariance @ design.T
-        normal = special.ndtri(stats.qmc.Sobol(len(design), rng=0).random(DRAWS))
+        normal = special.ndtri(qmc.Sobol(len(design), rng=0).random(DRAWS))
         return normal @ np.linalg.cholesky(covariance + 1e-9 * np.eye(len(design))).T
 
 
