@@ -181,3 +181,22 @@ assert settings() == before
 assert "matplotlib" not in sys.modules
 """
     subprocess.run([sys.executable, "-c", script], check=True)
+
+
+@pytest.mark.parametrize(
+    ("code", "unused"),
+    [
+        ("import helpers.workbook.cli", ["numpy", "IPython", "nbformat", "joblib"]),
+        ("helpers.Workbook('00_start_here')", ["matplotlib", "numba", "scipy"]),
+        ("helpers.rotation_card", ["matplotlib", "numba", "scipy.stats", "sklearn"]),
+    ],
+)
+def test_slow_libraries_are_not_imported_before_they_are_needed(code, unused):
+    script = f"import sys, helpers; {code}; print(*sys.modules.keys() & {unused})"
+    assert subprocess.check_output([sys.executable, "-c", script], text=True).split() == []
+
+
+def test_a_users_own_notebook_gets_the_theme():
+    script = "import helpers, matplotlib; helpers.Workbook('mine')\n"
+    script += "assert not matplotlib.rcParams['text.parse_math']"
+    subprocess.run([sys.executable, "-c", script], check=True)

@@ -1,6 +1,7 @@
 from .boxscore import box_score as box_score
 from .cells import clock_text as clock_text
 from .events import ON_COURT as ON_COURT
+from .files import matches as matches
 from .league_ids import find_game as find_game
 from .league_ids import is_playoff as is_playoff
 from .league_ids import season_years as season_years

@@ -5,40 +5,6 @@ gives their columns as text. A `Sheet` turns that text into numbers, minutes and
 that name the file, the row and the column.
 """
 
-from .layout import Layout, Place, Table, key
-from .printed import printed_path, printed_table
-from .read import (
-    Content,
-    NearlyATable,
-    NoSuchTable,
-    file_bytes,
-    parse_json,
-    read_sheets,
-    read_tables,
-)
-from .sheet import Sheet, each, tidy
-from .text import decode
-from .write import csv_bytes, replacing, unguarded
+import lazy_loader
 
-__all__ = [
-    "Content",
-    "Layout",
-    "NearlyATable",
-    "NoSuchTable",
-    "Place",
-    "Sheet",
-    "Table",
-    "csv_bytes",
-    "decode",
-    "each",
-    "file_bytes",
-    "key",
-    "parse_json",
-    "printed_path",
-    "printed_table",
-    "read_sheets",
-    "read_tables",
-    "replacing",
-    "tidy",
-    "unguarded",
-]
+__getattr__, __dir__, __all__ = lazy_loader.attach_stub(__name__, __file__)

@@ -1,13 +1,16 @@
 """Writing files: never half of one, and never text that a spreadsheet would run."""
 
+from __future__ import annotations
+
 import re
 from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
-from typing import Any
+from typing import TYPE_CHECKING, Any
 from uuid import uuid4
 
-import pandas as pd
+if TYPE_CHECKING:  # pandas is slow to import, and `sixthman run` only needs `replacing`.
+    import pandas as pd
 
 
 @contextmanager

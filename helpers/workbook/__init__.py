@@ -11,6 +11,7 @@ saving       putting them there, all or nothing, and keeping what was there befo
 claims       published beside reproduced; `comparisons` makes them, and `scorecard` adds them up
 form         the coach's form, in JupyterLab
 cli          `sixthman run` and `form`; `study` orders the notebooks, and `execution` runs each
+batch_kernel the kernel in which it does so
 install      the working folder of an installed copy
 
 `card_setup` turns the parameters of the rotation card's notebook into a card, with `card_season`.

@@ -1,19 +1,20 @@
 """A notebook's one link to the outside: it gets the data, shows results, and saves them last."""
 
+from __future__ import annotations
+
 import warnings
 from collections.abc import Callable, Iterator, Mapping
 from contextlib import contextmanager
 from functools import wraps
 from pathlib import Path
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 import pandas as pd
 from IPython.display import HTML, Image, Markdown
 from IPython.display import display as show
-from matplotlib.figure import Figure
 from numpy.typing import ArrayLike
 
-from .. import kernel
+from .. import kernel, plots
 from ..playbyplay.schema import Season
 from ..tables import csv_bytes
 from . import claims, display, folders, saving, seasons
@@ -28,6 +29,9 @@ from .parameters import (
 )
 from .ranges import require_in_range
 from .session import NOT_SAVED, Stale, current_session
+
+if TYPE_CHECKING:  # matplotlib is slow to import, and not every notebook draws.
+    from matplotlib.figure import Figure
 
 SIMULATED_LABEL = "simulated league"
 
@@ -91,6 +95,8 @@ class Workbook:
         parameters = parameters or {}
         if released:
             require_in_range(parameters, released)
+        else:
+            _ = plots.theme  # Loading it gives a user's own figures the look of ours.
 
         self.name = name
         self.source = source
@@ -219,7 +225,7 @@ class Workbook:
                 result = function(**settings)
             except ValueError as error:
                 result = plain(error)
-            if isinstance(result, Figure):
+            if hasattr(result, "savefig"):
                 self.figure(result)
             elif isinstance(result, str):
                 self.say(result)

@@ -17,9 +17,8 @@ from ..fatigue.game import Game
 from ..fatigue.roster import Roster
 from ..plots.card import Heading, pdf
 from .card_season import TeamSeason
-from .parameters import input_files, study_parameters
+from .parameters import input_files, refuse_unknown, study_parameters
 from .ranges import require_in_range
-from .session import refuse_unknown
 
 NOTEBOOK = "15_your_team"
 DEFAULT_LEAGUE = "ncaa_men"

@@ -12,8 +12,7 @@ from typing import Any
 
 import yaml
 
-from .. import paths
-from ..tables import decode, file_bytes
+from .. import paths, tables
 from . import install, study
 from .parameters import FILES
 
@@ -56,7 +55,7 @@ def read_parameters(files: Sequence[Path], pairs: Sequence[Sequence[str]]) -> di
     """Parameters from YAML files, then from -p; the later one wins."""
     parameters: dict[str, Any] = {}
     for file in files:
-        loaded = _yaml(decode(file.name, file_bytes(file)), file.name) or {}
+        loaded = _yaml(tables.decode(file.name, tables.file_bytes(file)), file.name) or {}
         if not isinstance(loaded, dict):
             raise ValueError(f"{file} must hold lines of the form `name: value`.")
         parameters |= loaded

@@ -1,19 +1,23 @@
 """How results look in a notebook. Users' text stays text in all of them."""
 
+from __future__ import annotations
+
 import html
 import io
 import os
 import re
 from collections.abc import Callable, Iterable
 from pathlib import Path
-from typing import Any
+from typing import TYPE_CHECKING, Any
 from urllib.parse import quote
 
 import pandas as pd
 from IPython.display import display
-from matplotlib.figure import Figure
 
-from ..plots import theme
+from .. import plots
+
+if TYPE_CHECKING:  # matplotlib is slow to import, and not every notebook draws.
+    from matplotlib.figure import Figure
 
 NO_MATHEMATICS = ("tex2jax_ignore", "mathjax_ignore")
 """These classes stop JupyterLab from reading a pair of dollar signs as mathematics."""
@@ -29,7 +33,7 @@ def plain(text: object) -> str:
 def png(figure: Figure, label: str | None = None) -> bytes:
     """A figure as an image, with any `label` in red above its top right corner."""
     if label:
-        figure.text(1, 1, label, ha="right", va="bottom", color=theme.RED, size=11)
+        figure.text(1, 1, label, ha="right", va="bottom", color=plots.theme.RED, size=11)
     image = io.BytesIO()
     bounds = "tight" if label else None
     figure.savefig(image, format="png", bbox_inches=bounds, metadata={"Software": None})

@@ -9,8 +9,7 @@ import zlib
 from dataclasses import dataclass
 from pathlib import Path
 
-from .. import paths
-from ..playbyplay.files import matches
+from .. import paths, playbyplay
 from ..tables import replacing
 
 _AUTHORS = (
@@ -141,7 +140,7 @@ def _content_digest(path: Path, members: tuple[str, ...]) -> str:
         files = {
             member.name: file.read()
             for member in archive
-            if matches(member.name, members) and (file := archive.extractfile(member))
+            if playbyplay.matches(member.name, members) and (file := archive.extractfile(member))
         }
     digest = hashlib.sha256()
     for name in sorted(files):

@@ -1,40 +1,37 @@
 """Run one notebook through papermill, and store the executed copy."""
 
+from __future__ import annotations
+
 import logging
 import sys
 from contextlib import suppress
 from pathlib import Path
 from tempfile import TemporaryDirectory
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
-import nbformat
-import papermill
-from jupyter_client import AsyncKernelManager
-from jupyter_client.kernelspec import KernelSpecManager
-from nbclient.exceptions import DeadKernelError
 from tqdm import tqdm
-from traitlets.config import Config
 
 from ..tables import replacing
 from . import saving
+from .batch_kernel import BatchKernel, new_kernel
+
+if TYPE_CHECKING:
+    from nbformat import NotebookNode
 
 
 class StudyError(Exception):
     """The run could not start, or a notebook failed."""
 
 
-class ThisPython(AsyncKernelManager):
-    """Starts kernels in the Python that is running, whatever others the user has installed."""
-
-    def __init__(self, **options: Any) -> None:
-        # With no folders to search, "python3" is ipykernel's own kernel, on `sys.executable`.
-        super().__init__(**options, kernel_spec_manager=KernelSpecManager(kernel_dirs=[]))
-
-
 def execute(notebook: Path, parameters: dict[str, Any], top: Path, in_place: bool) -> Path:
     """Run a notebook, and put the executed copy beside its results. Returns that copy."""
     failed_copy = top / saving.RUNS / f"{notebook.stem}.failed.ipynb"
-    executed = _run_cells(notebook, parameters, failed_copy)
+    with new_kernel() as kernel:
+        # Importing nbformat and papermill takes as long as the kernel's start, so the two overlap.
+        _skip_iri_grammar()
+        import nbformat
+
+        executed = _run_cells(notebook, parameters, kernel, failed_copy)
     failed_copy.unlink(missing_ok=True)
     saved = _take_report(executed)
     for note in saved.get("notes", []):
@@ -47,10 +44,23 @@ def execute(notebook: Path, parameters: dict[str, Any], top: Path, in_place: boo
     return notebook
 
 
+def _skip_iri_grammar() -> None:
+    """Have jsonschema, which nbformat imports, do without an optional package.
+
+    rfc3987_syntax comes with JupyterLab, and builds its parsers on import, which takes longer than
+    all the runner's other imports together. It checks web addresses, and a notebook's schema has
+    none. None in `sys.modules` is Python's way to say that a module is not to be found.
+    """
+    sys.modules.setdefault("rfc3987_syntax", None)  # type: ignore[arg-type]
+
+
 def _run_cells(
-    notebook: Path, parameters: dict[str, Any], failed_copy: Path
-) -> nbformat.NotebookNode:
+    notebook: Path, parameters: dict[str, Any], kernel: BatchKernel, failed_copy: Path
+) -> NotebookNode:
     """The executed notebook. If a cell fails, the run so far is left in `failed_copy`."""
+    import papermill
+    from nbclient.exceptions import DeadKernelError
+
     logging.getLogger("papermill").setLevel(logging.ERROR)
     with TemporaryDirectory() as scratch:
         partial = Path(scratch, "run.ipynb")
@@ -60,11 +70,9 @@ def _run_cells(
                 _unformatted(partial),
                 parameters,
                 kernel_name="python3",
-                kernel_manager_class=ThisPython,
+                km=kernel,
                 progress_bar=False,
                 request_save_on_cell_execute=False,
-                shutdown_kernel="immediate",
-                config=Config({"KernelManager": {"transport_encryption": "auto"}}),
             )
         except DeadKernelError:
             raise StudyError(f"{notebook.name} lost its kernel; memory may have run out.") from None
@@ -84,7 +92,7 @@ def _unformatted(path: Path) -> str:
     return str(path).replace("{", "{{").replace("}", "}}")
 
 
-def _take_report(notebook: nbformat.NotebookNode) -> dict[str, Any]:
+def _take_report(notebook: NotebookNode) -> dict[str, Any]:
     """What `Workbook.save` told the runner. It holds a path, so it is not left in the copy."""
     report: dict[str, Any] = {}
     for cell in notebook.cells:
@@ -93,7 +101,7 @@ def _take_report(notebook: nbformat.NotebookNode) -> dict[str, Any]:
     return report
 
 
-def _without_run_details(notebook: nbformat.NotebookNode) -> nbformat.NotebookNode:
+def _without_run_details(notebook: NotebookNode) -> NotebookNode:
     """Drop clock times, paths and random ids, so that equal results make equal files."""
     kernelspec = {"name": "python3", "display_name": "Python 3", "language": "python"}
     notebook.metadata = {"kernelspec": kernelspec, "language_info": {"name": "python"}}

@@ -1,12 +1,13 @@
-"""A run's parameters: which are files, and whether they are the study's own."""
+"""A run's parameters: their names, which are files, and whether they are the study's own."""
 
+import ast
+import difflib
 import os
 from collections.abc import Collection, Mapping
 from functools import cache
 from pathlib import Path
 from typing import Any
 
-import numpy as np
 import yaml
 
 from .. import fatigue, paths
@@ -31,6 +32,24 @@ def study_parameters(notebook: str) -> dict[str, Any] | None:
 def _released() -> dict[str, dict[str, Any]]:
     # Not read from the notebooks themselves, because that is where users change them.
     return yaml.safe_load(Path(__file__).with_name("study_parameters.yaml").read_bytes())
+
+
+def assigned(source: str) -> list[str]:
+    """The names that a cell's own statements assign to."""
+    statements = [node for node in ast.parse(source).body if isinstance(node, ast.Assign)]
+    nodes = (node for each in statements for target in each.targets for node in ast.walk(target))
+    return [
+        node.id for node in nodes if isinstance(node, ast.Name) and isinstance(node.ctx, ast.Store)
+    ]
+
+
+def refuse_unknown(given: Collection[str], known: Collection[str]) -> None:
+    """Refuse a parameter that is not `known`, and suggest the nearest that is."""
+    for name in given:
+        if name not in known:
+            close = difflib.get_close_matches(name, known, 1)
+            hint = f"Did you mean {close[0]}?" if close else f"Choose from: {', '.join(known)}."
+            raise ValueError(f"Unknown parameter {name!r}. {hint}")
 
 
 def needs_a_season(names: Collection[str]) -> bool:
@@ -68,6 +87,8 @@ def are_comparable(notebook: str, parameters: Mapping[str, Any]) -> bool:
         return False
     if parameters.get("defense_mix") is None:
         return True
+    import numpy as np  # slow to import, and the runner, which needs this file, does without it
+
     mix = fatigue.defense_weights(parameters["defense_mix"])
     return np.allclose(mix, fatigue.defense_weights())
 

@@ -5,8 +5,6 @@ would carry on with the values of the run before, so the session is asked before
 or saved. It also shows a user's mistake as its one sentence, in place of a traceback.
 """
 
-import ast
-import difflib
 import re
 import sys
 import traceback
@@ -19,7 +17,7 @@ from typing import Any
 from IPython import get_ipython
 
 from .. import paths
-from .parameters import as_recorded
+from .parameters import as_recorded, assigned, refuse_unknown
 
 INJECTED = "# Parameters\n"
 """How papermill begins the cell that it adds below a notebook's own parameters."""
@@ -39,15 +37,6 @@ class CellRun:
     """The cell's id in JupyterLab, which outlasts an edit; elsewhere, its source."""
     source: str
     error: BaseException | None
-
-
-def assigned(source: str) -> list[str]:
-    """The names that a cell's own statements assign to."""
-    statements = [node for node in ast.parse(source).body if isinstance(node, ast.Assign)]
-    nodes = (node for each in statements for target in each.targets for node in ast.walk(target))
-    return [
-        node.id for node in nodes if isinstance(node, ast.Name) and isinstance(node.ctx, ast.Store)
-    ]
 
 
 def current_session() -> "Session | None":
@@ -185,15 +174,6 @@ class Session:
         if sentence:
             error._render_traceback_ = lambda: [sentence]  # IPython's hook for a shorter display
         self.shell.showtraceback((kind, error, trace))
-
-
-def refuse_unknown(given: Collection[str], known: Collection[str]) -> None:
-    """Refuse a parameter that is not `known`, and suggest the nearest that is."""
-    for name in given:
-        if name not in known:
-            close = difflib.get_close_matches(name, known, 1)
-            hint = f"Did you mean {close[0]}?" if close else f"Choose from: {', '.join(known)}."
-            raise ValueError(f"Unknown parameter {name!r}. {hint}")
 
 
 def _mentions(name: str, source: str) -> int:

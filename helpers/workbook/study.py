@@ -1,18 +1,17 @@
 """Run notebooks through papermill, side by side where they are independent."""
 
+import json
 import sys
-from collections.abc import Collection, Iterable, Mapping
+from collections.abc import Callable, Collection, Iterable, Mapping
 from pathlib import Path
 from typing import Any
 
-import joblib
-import nbformat
 from tqdm import tqdm
 
 from .. import paths
-from . import downloads, execution, folders, session
+from . import downloads, execution, folders
 from .execution import StudyError
-from .parameters import input_files, needs_a_season
+from .parameters import assigned, input_files, needs_a_season, refuse_unknown
 
 # One measures time, so it needs the machine to itself; the other gathers what the rest found.
 RUN_LAST = ("time_the_solver", "scorecard")
@@ -40,9 +39,13 @@ def find_notebooks(names: Iterable[str] = ()) -> list[Path]:
 
 def parameter_names(notebook: Path) -> list[str]:
     """The names that a notebook's parameters cell sets."""
-    cells = nbformat.read(notebook, as_version=4).cells
-    tagged = [cell for cell in cells if "parameters" in cell.metadata.get("tags", [])]
-    return [name for cell in tagged for name in session.assigned(cell.source)]
+    try:  # As plain JSON, because nbformat is not imported until a kernel is on its way.
+        cells = json.loads(notebook.read_bytes())["cells"]
+        tagged = [cell for cell in cells if "parameters" in cell["metadata"].get("tags", [])]
+        sources = ["".join(cell["source"]) for cell in tagged]
+    except (ValueError, KeyError, TypeError):
+        raise StudyError(f"{notebook} is damaged, or is not a Jupyter notebook.") from None
+    return [name for source in sources for name in assigned(source)]
 
 
 def run(
@@ -82,9 +85,8 @@ def run(
             bar.update()
 
     together, last = _running_order(takes)
-    side_by_side = joblib.Parallel(min(joblib.cpu_count(), MOST_AT_ONCE), backend="threading")
     with bar:
-        copies = side_by_side(joblib.delayed(execute)(notebook) for notebook in together)
+        copies = _side_by_side(execute, together)
         copies += [execute(notebook) for notebook in last]
     if failures:
         raise StudyError("\n".join(failures))
@@ -97,7 +99,7 @@ def _completed(
     """The parameters, checked before anything runs, with the results folder."""
     given = dict(parameters)
     known = sorted({name for declared in takes.values() for name in declared})
-    session.refuse_unknown(given, known)
+    refuse_unknown(given, known)
     input_files(given)  # A file that is not there is named once, and not by every notebook.
     out = out or given.get("out")
     if out:
@@ -113,6 +115,16 @@ def _running_order(takes: Mapping[Path, list[str]]) -> tuple[list[Path], list[Pa
     on_a_season = [notebook for notebook in takes if needs_a_season(takes[notebook])]
     together.sort(key=lambda notebook: notebook in on_a_season[1:])
     return together, last
+
+
+def _side_by_side(execute: Callable[[Path], Path], notebooks: list[Path]) -> list[Path]:
+    """Give each core the next notebook as it falls free."""
+    if len(notebooks) < 2:
+        return [execute(notebook) for notebook in notebooks]
+    import joblib  # slow to import, and one notebook does without it
+
+    at_once = min(joblib.cpu_count(), MOST_AT_ONCE)
+    return joblib.Parallel(at_once, backend="threading")(map(joblib.delayed(execute), notebooks))
 
 
 def _fetch_default_season() -> dict[str, str]:

@@ -2,12 +2,14 @@
 
 import json
 import os
+import signal
 import subprocess
 import sys
 import time
 from concurrent.futures import ThreadPoolExecutor
 
 import nbformat
+import psutil
 import pytest
 from nbformat.v4 import new_code_cell, new_notebook
 
@@ -72,14 +74,45 @@ def test_two_runs_at_once_keep_to_their_folders(dice):
 
 def test_a_run_killed_midway_loses_nothing_and_leaves_nothing(dice, tmp_path):
     assert cli.main(["run"]) == 0
-    before, signal = contents(dice.parent), tmp_path / "reached"
-    words = ["helpers", "run", str(dice), "-p", "seed", "1", "-p", "wait", str(signal)]
+    before = contents(dice.parent)
+    reached = tmp_path / "reached"
+    words = ["helpers", "run", str(dice), "-p", "seed", "1", "-p", "wait", str(reached)]
     with subprocess.Popen([sys.executable, "-m", *words], stderr=subprocess.DEVNULL) as run:
-        while not signal.exists() and run.poll() is None:
+        while not reached.exists() and run.poll() is None:
             time.sleep(0.05)
         run.kill()
-    assert signal.exists()
+    assert reached.exists()
     assert contents(dice.parent) == before
+
+
+@pytest.mark.skipif(sys.platform == "win32", reason="Ctrl-C cannot be sent to one process")
+def test_ctrl_c_stops_the_kernel_and_says_so_in_one_line(dice, tmp_path):
+    reached = tmp_path / "reached"
+    words = ["helpers", "run", str(dice), "-p", "wait", str(reached)]
+    run = psutil.Popen([sys.executable, "-m", *words], stderr=subprocess.PIPE, text=True)
+    while not reached.exists() and run.poll() is None:
+        time.sleep(0.05)
+    [kernel] = run.children()
+    run.send_signal(signal.SIGINT)
+    _, said = run.communicate()
+    assert run.returncode == cli.INTERRUPTED
+    assert said.splitlines()[-1].startswith("sixthman: interrupted")
+    assert not kernel.is_running()
+
+
+def test_a_kernel_that_dies_is_reported(dice, capsys):
+    notebook = nbformat.read(dice, 4)
+    notebook.cells[1].source = "import os\nos._exit(1)"
+    nbformat.write(notebook, dice)
+    assert cli.main(["run"]) == 1
+    assert "01_dice.ipynb lost its kernel" in capsys.readouterr().err
+
+
+@pytest.mark.parametrize("content", ["", "[]", "{}", '{"cells": [{"source": '])
+def test_a_damaged_notebook_is_named(dice, capsys, content):
+    dice.write_text(content)
+    assert cli.main(["run"]) == 1
+    assert "01_dice.ipynb is damaged" in capsys.readouterr().err
 
 
 @pytest.mark.parametrize(
