@@ -1,8 +1,9 @@
-"""The card's proven gap and time on random teams, and HiGHS alone given all the time allowed.
+"""The card's time and proven gap, beside the plain integer program on HiGHS.
 
 Run: python -m benchmarks.card
 """
 
+from collections.abc import Callable
 from dataclasses import replace
 from itertools import cycle, islice
 from time import perf_counter
@@ -10,31 +11,51 @@ from typing import Any
 
 import numpy as np
 import pandas as pd
-from scipy import sparse
-from scipy.optimize import Bounds, LinearConstraint, milp
 
 from helpers import Game, Roster, rotation_card
-from helpers.card.constraints import all_constraints
-from helpers.card.players import PlayerProblems
-from helpers.card.rules import ENTER, PLAY, SIT, Rules
-from helpers.fatigue import Schedule, expected_total, random_roster
+from helpers.card import Card, RatedRoster
+from helpers.fatigue import random_roster
 
-SECONDS_ALLOWED = {12: 10, 16: 30}
-"""By the number of players."""
+from .stint_program import best_by_stints
+
 FIRST_SEED = 1000
 POSITIONS = ("G", "F", "C", "G", "F", "G/F")
+USUAL_MINUTES = (35, 33, 31, 28, 26, 24, 21, 19, 17, 14, 12, 10, 8, 6, 5)
+"""Those of an NBA team's 15 players, in the games that each plays."""
 CLOCKS = ((2, 20), (4, 10), (4, 12))
 """Periods, and the minutes in each."""
 SWAP_LIMITS = (1, 2, 3, None)
-NEGLIGIBLE = 1e-6
-"""Probabilities below HiGHS's tolerances mislead its presolve, so they are set to zero."""
 
 
-def random_case(players: int, seed: int, tight: bool) -> tuple[Roster, Game, dict[str, Any]]:
-    """A simulated team with limits on minutes, positions, starters, closers and pairs.
+def nba_team(seed: int) -> RatedRoster:
+    """A simulated team, whose better players mostly play more."""
+    rng = np.random.default_rng(seed)
+    usual = np.array(USUAL_MINUTES) + rng.uniform(-2, 2, len(USUAL_MINUTES))
+    return RatedRoster(
+        tuple(f"Player {number}" for number in range(len(usual))),
+        ratings=(usual - 24) / 6 + rng.normal(0, 1.3, len(usual)),
+        usual_minutes=usual,
+        positions=tuple(islice(cycle(POSITIONS), len(usual))),
+    )
 
-    A `tight` case has one swap at a time, four-minute stints and narrow limits on positions.
-    """
+
+def moment_of(card: Card, seed: int) -> dict[str, Any]:
+    """A `now` at a random minute of the card, with one player on court in foul trouble."""
+    minute = int(np.random.default_rng(seed).integers(4, card.game.length - 4))
+    on_court = card.roster.named(card.schedule[:, minute - 1])
+    periods_played, into_period = divmod(minute, card.game.minutes)
+    return {
+        "period": periods_played + 1,
+        "clock": card.game.minutes - into_period,
+        "score": [2 * minute, 2 * minute + 3],
+        "on_court": on_court,
+        "minutes": card.table.iloc[:, :minute].sum(axis=1).to_dict(),
+        "fouls": {on_court[0]: periods_played + 2},
+    }
+
+
+def treadmill_case(players: int, seed: int) -> tuple[Roster, Game, dict[str, Any]]:
+    """A simulated team with limits on minutes, positions, starters, closers and pairs."""
     rng = np.random.default_rng([players, seed])
     roster = replace(
         random_roster(players, seed),
@@ -54,115 +75,54 @@ def random_case(players: int, seed: int, tight: bool) -> tuple[Roster, Game, dic
         "together": [("8", "10")] if rng.random() < 0.3 else [],
         "apart": [("5", "7")],
     }
-    if tight:
-        game = replace(game, max_swaps=1, positions={"G": (2, 3), "C": (1, 2)})
-        rules |= {"min_stint": 4, "windows": None}
     return roster, game, rules
 
 
-def endurance_constraint(problems: PlayerProblems) -> LinearConstraint:
-    """The endurance model as linear constraints, which are exact when `plays` are whole numbers.
-
-    The variables are the card's own `plays` and `enters`, then sitting[player, minute, level] and
-    playing[player, minute, level]: the probability of being at that level and making that move.
-    """
-    players = problems.rules.players
-    minutes = problems.rules.minutes_left
-    levels = problems.rules.roster.levels
-    cells = players * minutes
-
-    # A minute's probabilities are at most what the minute before sends on; all start at High.
-    exact = np.array([transition.exact for transition in problems.transitions])
-    exact[exact < NEGLIGIBLE] = 0
-    one_minute_on = sparse.kron(sparse.eye(minutes, k=-1), sparse.eye(levels))
-    to_next_minute = sparse.kron(sparse.eye(players), one_minute_on)
-    flows = []
-    for move in (SIT, PLAY):
-        blocks = [exact[minute, move, player].T for player, minute in np.ndindex(players, minutes)]
-        flows.append(sparse.eye(cells * levels) - to_next_minute @ sparse.block_diag(blocks))
-    at_the_start = np.zeros((players, minutes, levels))
-    at_the_start[:, 0, 0] = 1
-
-    # Summed over the levels, sitting is at most 1 − plays, and playing is at most plays.
-    over_levels = sparse.kron(sparse.eye(cells), np.ones((1, levels)))
-    plays = sparse.eye(cells, 2 * cells)
-    matrix = sparse.block_array(
-        [
-            [None, flows[SIT], flows[PLAY]],
-            [plays, over_levels, None],
-            [-plays, None, over_levels],
-        ]
-    )
-    limits = np.concatenate([at_the_start.ravel(), np.ones(cells), np.zeros(cells)])
-    return LinearConstraint(matrix, ub=limits)
-
-
-def highs_alone(rules: Rules, seconds: float) -> tuple[float, float]:
-    """The best total and the upper bound from the whole problem as one integer program."""
-    problems = PlayerProblems(rules, grid_points=3, counts_minutes=False)  # Its grid is not used.
-    endurance = endurance_constraint(problems)
-    variables = endurance.A.shape[1]
-    cells = rules.players * rules.minutes_left
-    pad_with_zeros = sparse.eye(2 * cells, variables)
-    constraints = [
-        LinearConstraint(each.matrix @ pad_with_zeros, each.low, each.high)
-        for each in all_constraints(rules)
-    ]
-
-    bans = problems.states.bans
-    low = np.zeros(variables)
-    high = np.ones(variables)
-    low[:cells] = bans[SIT].ravel()
-    high[: 2 * cells] = ~bans[[PLAY, ENTER]].ravel()
-
-    playing_values = np.repeat(rules.roster.values, rules.minutes_left, axis=0).ravel()
-    values = np.pad(playing_values, (variables - len(playing_values), 0))
-    found = milp(
-        -values,
-        integrality=np.arange(variables) < cells,
-        bounds=Bounds(low, high),
-        constraints=[endurance, *constraints],
-        options={"time_limit": seconds},
-    )
-    if found.x is None:
-        return np.nan, np.nan
-    # Stopped early, the program may undervalue its own schedule, so that is scored afresh.
-    schedule = Schedule(found.x[:cells].reshape(rules.players, rules.minutes_left) > 0.5)
-    return expected_total(rules.roster, rules.game, schedule), -found.mip_dual_bound
-
-
-def measure(players: int, seed: int, tight: bool, with_peer: bool) -> dict[str, float]:
-    """One team's row of results, which includes those of HiGHS alone if `with_peer`."""
-    roster, game, rules = random_case(players, seed, tight)
+def _timed(function: Callable[..., Any], *arguments: Any, **options: Any) -> tuple[Any, float]:
     start = perf_counter()
-    card = rotation_card(roster, game, **rules)
-    seconds = perf_counter() - start
-    row = {
-        "players": players,
-        "tight": tight,
-        "gap %": 100 * card.gap,
-        "seconds": seconds,
-        "share of the time allowed": seconds / SECONDS_ALLOWED[players],
-    }
-    if with_peer:
-        same_rules = Rules(roster, game, played=np.zeros((players, 0), bool), **rules)
-        total, bound = highs_alone(same_rules, SECONDS_ALLOWED[players])
-        row["HiGHS alone: total / card's"] = total / card.expected_total
-        row["HiGHS alone: gap %"] = 100 * (1 - total / bound)
-    row["within 1%"] = card.gap <= 0.01
-    return row
+    result = function(*arguments, **options)
+    return result, perf_counter() - start
 
 
-def main(mixed: int = 20, tight: int = 5, with_peer: int = 2) -> None:
-    """For each size, plan `mixed` and `tight` teams, and give the first `with_peer` to HiGHS."""
-    rows = [
-        measure(players, FIRST_SEED + number, number >= mixed, number < with_peer)
-        for players in SECONDS_ALLOWED
-        for number in range(mixed + tight)
-    ]
-    summary = pd.DataFrame(rows).groupby(["players", "tight"]).agg(["mean", "median", "max"])
-    print(summary.astype(float).T.round(3).to_string())
+def measure(teams: int = 20, with_peer: int = 5, treadmill_teams: int = 10) -> pd.DataFrame:
+    """A row for each kind of card. The first `with_peer` NBA teams are given to HiGHS too."""
+    nba = Game.league("nba")
+    rows = []
+    for seed in range(FIRST_SEED, FIRST_SEED + teams):
+        roster = nba_team(seed)
+        card, seconds = _timed(rotation_card, roster, nba)
+        rows.append(("NBA preset, 15 players (gap in points)", seconds, card.gap_points))
+        again, seconds_again = _timed(rotation_card, roster, nba, now=moment_of(card, seed))
+        rows.append(("A re-plan of the same (points)", seconds_again, again.gap_points))
+        if seed < FIRST_SEED + with_peer:
+            (best, bound), peer_seconds = _timed(best_by_stints, card)
+            if best > card.solution.upper_bound + 1e-6 or card.solution.total > bound + 1e-6:
+                raise AssertionError("The card and the integer program contradict each other.")
+            rows.append(
+                ("The teams given to HiGHS too: the card (points)", seconds, card.gap_points)
+            )
+            rows.append(("The same teams: HiGHS (points)", peer_seconds, bound - best))
+    for seed in range(FIRST_SEED, FIRST_SEED + treadmill_teams):
+        for players in (12, 16):
+            treadmill, game, rules = treadmill_case(players, seed)
+            card, seconds = _timed(rotation_card, treadmill, game, **rules)
+            rows.append((f"Treadmill times, {players} players (%)", seconds, 100 * card.gap))
+
+    return (
+        pd.DataFrame(rows, columns=["Card", "seconds", "gap"])
+        .groupby("Card", sort=False)
+        .agg(
+            **{
+                "Teams": ("seconds", "size"),
+                "Median seconds": ("seconds", "median"),
+                "Most seconds": ("seconds", "max"),
+                "Median gap": ("gap", "median"),
+                "Largest gap": ("gap", "max"),
+            }
+        )
+        .round(2)
+    )
 
 
 if __name__ == "__main__":
-    main()
+    print(measure().to_string())

@@ -71,7 +71,7 @@ def test_commands_and_links_name_what_exists(page):
 def test_the_table_of_parameters_is_the_notebooks_own():
     text = (paths.PROJECT / "docs/notebooks.md").read_text("utf-8")
     rows = re.findall(r"^\| (\d\d) \| (`.*) \|$", text, re.MULTILINE)
-    assert len(rows) == 15
+    assert len(rows) == 17
     for number, names in rows:
         [notebook] = study.find_notebooks([number])
         assert [*re.findall(r"\w+", names), "out"] == study.parameter_names(notebook)

@@ -17,25 +17,34 @@ Only some of the rules, such as five on court, couple the players. The planner e
 
 The files, in an order for reading:
 
-planner        `rotation_card`, from a coach's arguments to the card
-optimize       the four steps in order, and the effort given to each
-rules          the coach's rules, checked, for the minutes still to be played
-lineups        the rules on who may be on court together
-constraints    the rules as linear constraints
-states         the rules that one player can keep alone, as a state machine
-players        step 1: each player's dynamic program
-simplex        the grid of probabilities on which that program is solved
-prices         step 2
-search         step 3
-feasibility    an integer program that finds some legal schedule, or the rules that clash
-report         a card as tables
-rivals         rotations for a card to beat, and the points that it gains
-monitors       a treadmill card beside plans that use monitors, and under wrong test times
-rotation_file  a rotation from a spreadsheet
-roster_file/   a roster from a spreadsheet or a table; `rated` is the kind that is in points
+What is asked
+  planner        `rotation_card`, from a coach's arguments to the card
+  situation      where the game stands
+  rules          the coach's rules, checked; `lineups` and `minutes` hold two kinds of them
+  advice         the limits that a card keeps unasked; `roles` has those that depend on the players
+  compromise     how advice gives way to the coach's rules
+  worth          what a minute is worth, under either value model
 
-The rules know nothing of what a minute is worth. In the four steps only `players` holds the
-endurance model, and the others reach it through `PlayerProblems`.
+The planner
+  optimize       the four steps in order, and the effort given to each
+  constraints    the rules as linear constraints
+  states         the rules that one player can keep alone, as a state machine
+  players        step 1: each player's dynamic program, on the grid of `simplex`
+  prices         step 2; `totals` tightens its bound for a card in points
+  search         steps 3 and 4
+  feasibility    an integer program that finds some legal schedule, or the rules that clash
+
+What comes out
+  result         the `Card`; `phrases` words its rules, and `report` makes tables of it
+  costs          what each limit costs
+  rivals         rotations for a card to beat, and the points that it gains
+  monitors       a treadmill card beside plans that use monitors, and under wrong test times
+  timing         the dissertation's policies and real rotations, priced by the workload curve
+  whole_league   every team's card beside its real games
+
+Users' files
+  roster_file/   a roster from a spreadsheet or a table; `rated` is the kind that is in points
+  rotation_file  a rotation from a spreadsheet
 """
 
 import lazy_loader

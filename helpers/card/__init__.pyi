@@ -19,4 +19,6 @@ from .rivals import side_by_side as side_by_side
 from .roster_file import as_roster as as_roster
 from .rotation_file import read_rotation as read_rotation
 from .timing import price_rotations as price_rotations
+from .whole_league import league_table as league_table
+from .whole_league import plan_league as plan_league
 from .worth import rotation_points as rotation_points

@@ -102,8 +102,8 @@ def minutes_constraints(rules: Rules) -> Iterator[Constraint]:
 def streak_constraints(rules: Rules) -> Iterator[Constraint]:
     """What it means to enter, the shortest stint and rest, and the longest stint.
 
-    The shortest are the minimum up-time and down-time inequalities of the unit commitment problem. Each
-    has a row for every player and minute.
+    The first three are the minimum up-time and down-time inequalities of the unit commitment
+    problem. Each has a row for every player and minute.
     """
     each_player = np.eye(rules.players)
     minute = np.arange(rules.minutes_left)

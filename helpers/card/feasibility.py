@@ -75,8 +75,8 @@ class FeasibilityProgram:
         high[plays] = ~banned[PLAY].ravel()
         high[enters] = ~banned[ENTER].ravel()
 
-        is_integer = np.zeros(variables, bool)
-        is_integer[plays] = integer
+        is_integer = np.full(variables, integer)
+        is_integer[enters] = False  # Whole values of `plays` decide them.
         kept = [each for each in self.constraints if each.name == UNNAMED or each.name in names]
         return milp(
             c=np.zeros(variables),

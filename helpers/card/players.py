@@ -98,7 +98,7 @@ class PlayerProblems:
         """The count beyond which neither the limits nor the worth can tell a difference."""
         most = self.states.most
         minutes_left = self.rules.minutes_left
-        matters = (most < minutes_left) | self.worth.by_load.any(axis=1)
+        matters = (most < minutes_left) | self.worth.in_points
         needed = max(self.states.fewest.max(), (most[matters] + 1).max(initial=0))
         return int(min(needed, minutes_left))
 
@@ -161,6 +161,25 @@ class PlayerProblems:
         sit, play = values
         play += self._rewards[..., : minute + 1]
         return sit, play
+
+    def profits_by_total(self, charges: Charges) -> np.ndarray:
+        """(players, counts): the best profit of a plan with exactly so many minutes.
+
+        It goes forward through the game, which a grid of more than one point would not allow.
+        """
+        extras = self._extras(charges, self.penalties)
+        so_far = np.full(self._rewards.shape, NEVER)
+        so_far[np.arange(self.rules.players), 0, self.states.first, 0] = 0
+        for minute, following in enumerate(self.states.following):
+            if_sitting = so_far + extras[minute, SIT]
+            if_playing = so_far + extras[minute, PLAY] + self._rewards
+            so_far = np.full_like(so_far, NEVER)
+            for state, (after_sitting, after_playing) in enumerate(following.T):
+                sat = so_far[:, 0, after_sitting]
+                np.maximum(sat, if_sitting[:, 0, state], out=sat)
+                played = so_far[:, 0, after_playing, 1:]
+                np.maximum(played, if_playing[:, 0, state, :-1], out=played)
+        return so_far.max(axis=(1, 2)) + self._at_the_end
 
     # The plans, for the prices
 

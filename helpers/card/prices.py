@@ -24,6 +24,8 @@ from .players import Charges, PlayerProblems, smooth_gain
 
 DECIMALS = 8
 """What passes to and from L-BFGS is rounded, so that it takes the same path on every machine."""
+MAX_PRICE = 100
+"""If no schedule is legal, prices grow without end. This keeps them far from `states.NEVER`."""
 CURVATURE_PAIRS = 30
 """The steps that L-BFGS remembers."""
 
@@ -66,7 +68,7 @@ def find_prices(
             args=(smoothing,),
             jac=True,
             method="L-BFGS-B",
-            bounds=Bounds(bound.lowest_duals),
+            bounds=Bounds(bound.lowest_duals / smoothing, MAX_PRICE / smoothing),
             options={"maxfun": steps, "maxcor": CURVATURE_PAIRS, "ftol": 0},
         )
         duals = lowest.x.round(DECIMALS) * smoothing
@@ -92,7 +94,7 @@ class SmoothBound:
         self._budgets = len(budgets)
         self._priced_totals = 0 if problems.counts_minutes else rules.players
         may_be_negative = np.pad(rows.is_equality, (0, self._priced_totals), constant_values=True)
-        self.lowest_duals = np.where(may_be_negative, -np.inf, 0)
+        self.lowest_duals = np.where(may_be_negative, -MAX_PRICE, 0)
 
         count = np.arange(rules.minutes_left)
         self._is_required = count < problems.states.fewest[:, None]

@@ -21,6 +21,9 @@ from .worth import Worth, foul_out_chances, worth_of
 
 MARGIN_SD_PER_MINUTE = 1.8
 """The standard deviation of one minute's margin, in points. It is 12.5 for an NBA game."""
+IN_GAME_SD_PER_MINUTE = 2.3
+"""What stands in for it once there is a score. It is larger because real leads tend to shrink, and
+was fitted to who won the NBA's games of 2014-15 from the lead after each quarter."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -136,8 +139,10 @@ class Card:
         margin = self.expected_margin if self.in_points else self.situation.lead
         if margin is None:
             return None
-        minutes_open = self.game.length - (0 if self.situation.lead is None else self.start)
-        return float(ndtr(margin / (MARGIN_SD_PER_MINUTE * math.sqrt(minutes_open))))
+        if self.situation.lead is None:
+            return float(ndtr(margin / (MARGIN_SD_PER_MINUTE * math.sqrt(self.game.length))))
+        minutes_left = self.game.length - self.start
+        return float(ndtr(margin / (IN_GAME_SD_PER_MINUTE * math.sqrt(minutes_left))))
 
     @property
     def foul_out_chances(self) -> np.ndarray:

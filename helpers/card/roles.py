@@ -134,7 +134,11 @@ class Roles:
     def leaders(self) -> Iterator[Piece]:
         """The best few close the first half and, if their minutes allow, are staggered."""
         game = self.rules.game
-        leaders = self._best(self._starters, LEADERS)
+        # Each needs minutes for both ends of each half, with a stint to spare.
+        has_time = self.limits >= (2 * len(self.rules.halves) + 1) * self.stint
+        leaders = self._best(self._starters & has_time, LEADERS)
+        if leaders.sum() < LEADERS:
+            return
         if game.halftime:
             first = game.halftime - self.stint
             yield from self._call("the three best closing the half", leaders, first, self.stint)

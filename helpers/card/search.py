@@ -14,6 +14,7 @@ import numpy as np
 from .players import PlayerProblems
 from .prices import Prices
 from .rules import PLAY, SIT
+from .states import NEVER
 
 ILLEGAL = -1e4
 """The floor on a player's value to go. It is far below any legal total, yet small enough to be
@@ -159,7 +160,9 @@ class BeamSearch:
         """The legal extensions whose upper bound reaches `to_beat`."""
         to_go = self.problems.look_up(self._to_go[minute + 1], *outcomes)
         penalties = self._penalties[minute][:, self._everyone, beam.players.states]
-        if_sitting, if_playing = np.maximum(to_go + penalties, ILLEGAL)  # (schedules, players)
+        to_go += penalties
+        if_sitting, if_playing = np.maximum(to_go, ILLEGAL)  # (schedules, players)
+        must_play, must_sit = (to_go < NEVER / 2) @ self._bits  # (schedules,)
 
         # A bound is a sum over players: that of an empty court, plus what each of the lineup adds.
         income = self._income_after[minute] + beam.budgets @ self._budget_prices
@@ -171,11 +174,13 @@ class BeamSearch:
         parents, choices = np.divmod(np.flatnonzero(is_promising), len(lineups))
 
         previous = beam.history[:, -1] if minute else self.rules.last_lineup[None] @ self._bits
-        swaps = np.bitwise_count(self._codes[minute][choices] & ~previous[parents]).astype(int)
+        codes = self._codes[minute][choices]
+        swaps = np.bitwise_count(codes & ~previous[parents]).astype(int)
         spent = np.column_stack([swaps, swaps > 0]) * self.rules.is_substitution[minute]
         budgets = beam.budgets[parents] - spent
         bounds = gains[parents, choices] + all_sitting[parents] - spent @ self._budget_prices
         is_legal = (swaps <= self.rules.swap_limits[minute]) & (budgets >= 0).all(axis=1)
+        is_legal &= (must_play[parents] & ~codes | must_sit[parents] & codes) == 0
         kept = np.flatnonzero(is_legal & (bounds > to_beat - TIE))
         return Extensions(parents[kept], choices[kept], budgets[kept], bounds[kept])
 

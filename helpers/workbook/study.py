@@ -17,8 +17,8 @@ from .parameters import assigned, input_files, needs_a_season, refuse_unknown
 RUN_LAST = ("time_the_solver", "scorecard")
 MOST_AT_ONCE = 4
 FORM = "coach_form"
-ON_REQUEST = ("history", "measure_fatigue", FORM)
-"""Notebooks that run only when they are named: they need a large download, or someone to answer."""
+ON_REQUEST = ("history", "measure_fatigue", "compare_cards", FORM)
+"""Notebooks that run only when they are named: they are long, or need someone to answer."""
 
 
 def find_notebooks(names: Iterable[str] = ()) -> list[Path]:

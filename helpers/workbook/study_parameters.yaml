@@ -181,3 +181,9 @@
   rating_gap: 6
   seed: 0
   out: null
+20_compare_cards:
+  season: null
+  dates: null
+  box_scores: null
+  overrides: null
+  out: null

@@ -4,7 +4,7 @@ A schedule is here a list of lineups, each a set of names. `rules` holds `rotati
 """
 
 from dataclasses import replace
-from itertools import combinations, groupby
+from itertools import combinations, groupby, pairwise, takewhile
 
 import numpy as np
 
@@ -31,6 +31,11 @@ def lineup_is_legal(roster, game, rules, minute, lineup):
     return not (
         lineup & absent
         or needed - lineup
+        or (minute < game.length // 2 and lineup & set(rules.get("out_until_halftime", ())))
+        or any(
+            set(group) - absent and not set(group) & lineup
+            for group in rules.get("always_one_of", ())
+        )
         or any(pair & lineup and pair - lineup for pair in pairs)
         or any(set(pair) <= lineup for pair in rules.get("apart", ()))
         or (allowed is not None and lineup not in map(set, allowed))
@@ -46,6 +51,8 @@ def change_is_legal(game, rules, earlier, lineup):
 
     before = earlier[-1]
     absent = set(rules.get("absent", ()))
+    if minute < game.length // 2:
+        absent |= set(rules.get("out_until_halftime", ()))
     vacancies = len(before & absent)
     limit = game.swaps_before(minute)
     if "windows" in rules and minute not in [*rules["windows"], *game.rests]:
@@ -65,9 +72,18 @@ def change_is_legal(game, rules, earlier, lineup):
     return True
 
 
+def stint_length(game, earlier, name):
+    """The minutes for which a player has been on, since coming on or since halftime."""
+    is_second_half = game.periods % 2 == 0 and len(earlier) >= game.length // 2
+    this_half = earlier[game.length // 2 :] if is_second_half else earlier
+    return len(list(takewhile(lambda lineup: name in lineup, reversed(this_half))))
+
+
 def may_follow(roster, game, rules, earlier, lineup):
-    return lineup_is_legal(roster, game, rules, len(earlier), lineup) and change_is_legal(
-        game, rules, earlier, lineup
+    return (
+        lineup_is_legal(roster, game, rules, len(earlier), lineup)
+        and change_is_legal(game, rules, earlier, lineup)
+        and all(stint_length(game, earlier, name) < rules.get("max_stint", 99) for name in lineup)
     )
 
 
@@ -81,6 +97,26 @@ def minutes_are_legal(roster, rules, lineups):
     return (enough & not_too_many).all()
 
 
+def whole_game_is_legal(roster, rules, lineups):
+    """The rules that only a whole game can break. Only the first is stated here for a re-plan."""
+    entries = [len(after - before) for before, after in pairwise(lineups)]
+    present = set(roster.names) - set(rules.get("absent", ()))
+    half = len(lineups) // 2
+    early = present - set(rules.get("out_until_halftime", ()))
+    plays_each_half = early <= set().union(*lineups[:half]) and present <= set().union(
+        *lineups[half:]
+    )
+    minutes = [sum(name in lineup for lineup in lineups) for name in present]
+    return (
+        minutes_are_legal(roster, rules, lineups)
+        and sum(entries) <= rules.get("max_substitutions", 999)
+        and np.count_nonzero(entries) <= rules.get("max_stoppages", 999)
+        and max(minutes) <= rules.get("max_minutes", 999)
+        and (plays_each_half or not rules.get("each_half"))
+        and (np.ptp(minutes) <= 1 or not rules.get("equal_time"))
+    )
+
+
 def as_sets(roster, schedule):
     return [set(roster.named(playing)) for playing in schedule.T]
 
@@ -91,7 +127,7 @@ def is_legal(roster, game, rules, schedule):
     planned = range(minutes_played(rules), game.length)
     return (
         (schedule.sum(axis=0) == game.on_court).all()
-        and minutes_are_legal(roster, rules, lineups)
+        and whole_game_is_legal(roster, rules, lineups)
         and all(may_follow(roster, game, rules, lineups[:at], lineups[at]) for at in planned)
     )
 
@@ -106,7 +142,7 @@ def best_total(roster, game, rules):
     def best_from(earlier, chances):
         minute = len(earlier)
         if minute == game.length:
-            return 0 if minutes_are_legal(roster, rules, earlier) else -np.inf
+            return 0 if whole_game_is_legal(roster, rules, earlier) else -np.inf
         if minute in game.rests:
             chances = chances @ rest_matrix(recovery, game.rests[minute])
         if minute < len(past):
@@ -123,6 +159,30 @@ def best_total(roster, game, rules):
 
     all_fresh = np.tile([[1.0, 0, 0]], (len(roster), 1, 1))
     return best_from([], all_fresh)
+
+
+def points_of(roster, game, curve, lineups):
+    """The expected margin of a game, from the manual's formula. Nobody can foul out."""
+    total = 0
+    for minute, lineup in enumerate(lineups):
+        for name in lineup:
+            earlier = lineups[:minute]
+            in_stint = stint_length(game, earlier, name) + 0.5
+            in_game = sum(name in past for past in earlier) + 0.5
+            total += roster.ratings[roster.names.index(name)] / game.length
+            total += (curve.effect(in_stint, in_game) - curve.typical) / 48
+    return total
+
+
+def legal_games(roster, game, rules, earlier=()):
+    """Every legal list of lineups that begins with `earlier`."""
+    if len(earlier) == game.length:
+        if whole_game_is_legal(roster, rules, earlier):
+            yield earlier
+        return
+    for lineup in map(set, combinations(roster.names, game.on_court)):
+        if may_follow(roster, game, rules, earlier, lineup):
+            yield from legal_games(roster, game, rules, (*earlier, lineup))
 
 
 def small_case(seed):

@@ -28,7 +28,8 @@ def test_the_dissertations_half():
     game = Game(1, 20, max_swaps=None)
     card = rotation_card(roster, game)
     with_monitors = solve_game(roster, game).expected_total
-    assert 39.21 <= card.expected_total <= card.upper_bound < with_monitors
+    assert round(card.expected_total, 3) == 39.232
+    assert card.upper_bound < with_monitors
     assert card.gap < 1e-9
 
 

@@ -7,6 +7,7 @@ labels     players' names, made short and drawable, and still told apart
 lettering  fonts and widths for users' text
 canvas     a surface for text and boxes, measured in points
 rivals     the card beside other plans
+whole_league  every team's card beside a real game
 """
 
 import lazy_loader
