@@ -23,9 +23,10 @@ lab: $(READY)
 form: $(READY)
 	$(BIN)/sixthman form
 
+# Rewrites docs/benchmarks.md. For some sections alone: make benchmark PARTS='solver logs'
 benchmark: $(READY)
 	$(BIN)/pip install --quiet --constraint requirements.txt --editable '.[benchmark]'
-	$(BIN)/python -m benchmarks
+	$(BIN)/python -m benchmarks $(PARTS)
 
 # Needs uv. Existing pins stay; add --upgrade to move them.
 pins:

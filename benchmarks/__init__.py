@@ -1,1 +1,5 @@
-"""Speed, each figure a ratio to a peer or a yardstick measured in the same run."""
+"""Speed and accuracy, beside peers and official figures.
+
+`python -m benchmarks` writes docs/benchmarks.md, with the code in `page/`. The other files each
+print one comparison, and the page of the manual that quotes it gives its command.
+"""

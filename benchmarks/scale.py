@@ -1,18 +1,27 @@
 """Large rosters, against the speed of memory: `python -m benchmarks.scale PLAYERS [SEED]`."""
 
 import sys
+from collections.abc import Sequence
+from dataclasses import replace
 from math import comb
 from time import perf_counter
 
 import numpy as np
+import pandas as pd
 
 import helpers
-from helpers.fatigue.roster import random_roster
+from helpers.fatigue.roster import LEVEL_SHARES, Roster, random_roster
+from helpers.fatigue.solver.policy import Policy
 
 from . import explicit
 from .timing import best_seconds, peak_gigabytes
 
-DISCOUNT, TOLERANCE, SAMPLES = 0.9, 0.01, 300
+ON_COURT = 5
+DISCOUNT = 0.9
+TOLERANCE = 0.01
+SAMPLES = 300
+EVEN_VALUES = (0.5, 0.6)
+"""The least and the most that a fresh player of the evenly matched team is worth."""
 
 
 def add_seconds(states: int) -> float:
@@ -21,41 +30,62 @@ def add_seconds(states: int) -> float:
     return best_seconds(lambda: np.add(array, 1, out=array), repeats=5)
 
 
-def solve(players: int, seed: int, shared: bool, yardstick: float) -> None:
-    roster = random_roster(players, seed)
+def evenly_matched(roster: Roster) -> Roster:
+    """The same team with nearly equal values. It needs every player, and is the slowest kind."""
+    fresh_values = np.linspace(*EVEN_VALUES, len(roster))
+    return replace(roster, values=np.outer(fresh_values, LEVEL_SHARES))
+
+
+def check_residuals(policy: Policy) -> None:
+    """Hold the proven error to Bellman residuals at random states, summed from the definition."""
+    roster = policy.model.roster
+    shared = policy.model.shared_defense
+    rng = np.random.default_rng(0)
+    for _ in range(SAMPLES):
+        lineup = int(rng.integers(len(policy.q)))
+        levels = rng.integers(roster.levels, size=len(roster)).tolist()
+        residual = explicit.bellman_residual(roster, policy.q, DISCOUNT, shared, lineup, levels)
+        if abs(residual) > (1 - DISCOUNT) * policy.error_bound:
+            raise AssertionError(f"A residual of {residual} is more than the bound implies.")
+
+
+def solve(name: str, roster: Roster, shared: bool) -> dict[str, object]:
+    """One row of the table."""
+    yardstick = add_seconds(comb(len(roster), ON_COURT) * roster.levels ** len(roster))
     start = perf_counter()
-    policy = helpers.solve_discounted(roster, 5, DISCOUNT, TOLERANCE, shared)
-    seconds, states = perf_counter() - start, policy.q.size
-    # A sweep reads and writes Q twice and the cores once.
-    least = yardstick * policy.sweeps * (2 + comb(players, 4) / comb(players, 5))
-    rng = np.random.default_rng(seed)
-    samples = [(rng.integers(len(policy.q)), rng.integers(3, size=players)) for _ in range(SAMPLES)]
-    residual = max(
-        abs(explicit.bellman_residual(roster, policy.q, DISCOUNT, shared, int(row), list(levels)))
-        for row, levels in samples
-    )
-    if residual > (1 - DISCOUNT) * policy.error_bound:
-        raise AssertionError(f"A residual of {residual} is more than the bound implies.")
-    print(
-        f"{players}c5, roster {seed}, {'shared defense' if shared else 'independent tiring'}: "
-        f"{seconds:.1f} s = {seconds / yardstick:.0f} adds, {policy.sweeps} sweeps, "
-        f"{1e9 * seconds / states / policy.sweeps:.2f} ns a state and sweep, "
-        f"{seconds / least:.1f}x the memory limit, {peak_gigabytes():.2f} GB\n"
-        f"    V = {policy.value(roster.best(5), 'H' * players):.3f} ± {policy.error_bound:.4f}; "
-        f"largest of {SAMPLES} residuals / (1 - γ) = {residual / (1 - DISCOUNT):.4f}"
-    )
+    policy = helpers.solve_discounted(roster, ON_COURT, DISCOUNT, TOLERANCE, shared)
+    seconds = perf_counter() - start
+    check_residuals(policy)
+    return {
+        "Roster": name,
+        "Defense": "Shared" if shared else "Independent",
+        "States": policy.model.states,
+        "Seconds": seconds,
+        "Seconds an add": yardstick,
+        "Adds": round(seconds / yardstick),
+        "Full sweeps": policy.sweeps,
+        "V": f"{policy.value(roster.best(ON_COURT), 'H' * len(roster)):.2f}",
+    }
+
+
+def measure(players: int = 12, seeds: Sequence[int] = (0, 1)) -> pd.DataFrame:
+    """Each seed's simulated team with a shared defense, and two variations on the first."""
+    helpers.solve_discounted(random_roster(10), tolerance=1)  # loads the compiled float32 sweep
+    rows = [solve(f"Seed {seed}", random_roster(players, seed), shared=True) for seed in seeds]
+    name = f"Seed {seeds[0]}"
+    roster = random_roster(players, seeds[0])
+    rows.append(solve(name, roster, shared=False))
+    rows.append(solve(f"{name}, evenly matched", evenly_matched(roster), shared=True))
+    return pd.DataFrame(rows)
 
 
 def main(players: int = 12, seed: int = 0) -> None:
-    helpers.solve_discounted(random_roster(10), tolerance=1)  # loads the compiled float32 sweep
-    states = comb(players, 5) * 3**players
-    yardstick = add_seconds(states)
-    print(f"{states:,} states; one in-place add takes {yardstick:.3f} s")
-    for shared in (False, True):
-        solve(players, seed, shared, yardstick)
+    """Print one roster's rows, and the time that the exact optimum of a game takes."""
+    print(measure(players, [seed]).to_string(index=False))
+    print(f"Peak memory: {peak_gigabytes():.1f} GB")
     start = perf_counter()
     total = helpers.solve_game(random_roster(players, seed)).expected_total
-    print(f"{players}c5, a 40-minute game: {total:.3f} in {perf_counter() - start:.1f} s")
+    print(f"A 40-minute game: {total:.3f} in {perf_counter() - start:.1f} s")
 
 
 if __name__ == "__main__":

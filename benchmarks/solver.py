@@ -4,13 +4,15 @@ Players tire independently, as in the dissertation. No solver's compilation is t
 the writing out of the problem for the peers.
 """
 
+from collections.abc import Iterable
 from itertools import combinations
 from time import perf_counter
 
 import numpy as np
+import pandas as pd
 
 import helpers
-from helpers.fatigue import Roster, hughes, random_roster
+from helpers.fatigue import Roster, hughes
 from helpers.fatigue.solver.policy import Policy
 
 from . import explicit
@@ -39,39 +41,29 @@ def written_out(roster: Roster) -> tuple:
     return explicit.state_action_form(roster, lineups, shared=False)
 
 
-def against_quantecon(name: str, roster: Roster, every_method: bool = False) -> None:
-    """Print our time beside each of QuantEcon's, whose values must agree with ours."""
+def time_quantecon(roster: Roster, our_values: np.ndarray) -> float:
+    """QuantEcon's seconds at its best setting. Its values must agree with ours."""
     from quantecon.markov import DiscreteDP  # slow to import
 
-    our_seconds, our_values = time_ours(roster)
     rewards, transitions, states, actions = written_out(roster)
     peer = DiscreteDP(rewards, transitions, DISCOUNT, states, actions)
-    peer.solve("modified_policy_iteration", max_iter=1)  # compiles its helpers
+    peer.solve("modified_policy_iteration", max_iter=1, k=1)  # compiles its helpers
 
-    methods = [("modified_policy_iteration", k) for k in EVALUATION_STEPS]
-    if every_method:
-        methods += [("value_iteration", 0), ("policy_iteration", 0)]
-    their_seconds = {}
-    for method, k in methods:
-        label = f"{method}, k={k}" if k else method
+    seconds = []
+    for k in EVALUATION_STEPS:
         start = perf_counter()
         # Its value lies within epsilon / 2 of the exact one.
-        answer = peer.solve(method, epsilon=2 * TOLERANCE, k=k, max_iter=1000)
-        their_seconds[label] = perf_counter() - start
+        answer = peer.solve("modified_policy_iteration", epsilon=2 * TOLERANCE, k=k, max_iter=1000)
+        seconds.append(perf_counter() - start)
         if np.abs(answer.v - our_values).max() > 2 * TOLERANCE:
-            raise AssertionError(f"{method} disagrees on {name}")
-
-    speedup = min(their_seconds.values()) / our_seconds
-    print(f"{name}: {our_seconds:.4f} s; {speedup:.0f}x QuantEcon's fastest")
-    for label, seconds in their_seconds.items():
-        print(f"    {label}: {seconds:.2f} s")
+            raise AssertionError(f"QuantEcon disagrees on {len(roster)} players, with k = {k}.")
+    return min(seconds)
 
 
-def against_mdpsolver(name: str, roster: Roster) -> None:
-    """Print our speed as a multiple of mdpsolver's, and how far the two sets of values differ."""
+def time_mdpsolver(roster: Roster, our_values: np.ndarray) -> float:
+    """mdpsolver's seconds. Its values must agree with ours, but for a constant."""
     import mdpsolver  # only this comparison needs it
 
-    our_seconds, our_values = time_ours(roster)
     rewards, transitions, states, _ = written_out(roster)
     first_row_of_next_state = np.flatnonzero(np.diff(states)) + 1
     rows_by_state = np.split(np.arange(len(states)), first_row_of_next_state)
@@ -90,22 +82,28 @@ def against_mdpsolver(name: str, roster: Roster) -> None:
     )
     seconds = best_seconds(lambda: peer.solve(algorithm="mpi", tolerance=TOLERANCE), repeats=1)
     # The range of the differences ignores a constant offset, which changes no decision.
-    gap = np.ptp(np.array(peer.getValueVector()) - our_values)
-    speedup = seconds / our_seconds
-    print(f"{name}: {speedup:.0f}x mdpsolver ({seconds:.2f} s; values differ by {gap:.0e})")
+    if np.ptp(np.array(peer.getValueVector()) - our_values) > 4 * TOLERANCE:
+        raise AssertionError(f"mdpsolver disagrees on {len(roster)} players.")
+    return seconds
 
 
-def main() -> None:
-    """Run every comparison. "7c5" is seven players with five on court."""
+PEERS = {"QuantEcon": time_quantecon, "mdpsolver": time_mdpsolver}
+CASES = ((8, "QuantEcon"), (7, "QuantEcon"), (7, "mdpsolver"))
+"""Players and peer. Eight players do not fit in memory as mdpsolver's Python lists."""
+
+
+def measure(cases: Iterable[tuple[int, str]] = CASES) -> pd.DataFrame:
+    """A row for each case, on the best players of the dissertation's team."""
     team = hughes.division_one_roster()
-    seven = team.select(team.best(7))
-    against_quantecon("6c5, published team", team.select(team.best(6)), every_method=True)
-    against_quantecon("7c5, published team", seven)
-    against_quantecon("8c5, published team", team)
-    for seed in (101, 102):
-        against_quantecon(f"8c5, random roster {seed}", random_roster(8, seed))
-    against_mdpsolver("7c5, published team", seven)
+    rows = []
+    for players, peer in cases:
+        roster = team.select(team.best(players))
+        ours, values = time_ours(roster)
+        theirs = PEERS[peer](roster, values)
+        rows.append([players, len(values), ours, peer, theirs, theirs / ours])
+    columns = ["Players", "States", "Seconds", "Peer", "Its seconds", "Times as fast"]
+    return pd.DataFrame(rows, columns=columns)
 
 
 if __name__ == "__main__":
-    main()
+    print(measure().to_string(index=False))

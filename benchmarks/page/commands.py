@@ -1,0 +1,144 @@
+"""Notebooks and the whole study, each timed as a whole `sixthman run` command."""
+
+import shutil
+import sys
+from concurrent.futures import ThreadPoolExecutor
+from pathlib import Path
+from tempfile import mkdtemp
+
+import nbformat
+import pandas as pd
+
+from helpers.workbook import downloads, study
+
+from .functions import CARD_PLAYERS
+from .markdown import Figures, as_text
+from .workspace import Failed, Run, Workspace, run_python
+
+SIZES = ("Small", "Usual", "Large")
+MOST_PLAYERS = (8, 10, 11)
+AT_ONCE = 2
+"""Notebooks run side by side, as in the study. One at a time they would take twice as long."""
+REPEATS = 3
+"""A command of a few seconds is run this often, and its shortest time is kept."""
+
+LEAST_NOTEBOOK = 'import helpers\nbook = helpers.Workbook("least")\nbook.save()'
+BARE_PAPERMILL = """
+import sys, papermill
+papermill.execute_notebook(sys.argv[1], None, kernel_name="python3", progress_bar=False)
+"""
+READ_AS_NOTEBOOK_16 = """
+import sys, time, helpers
+helpers.read_season  # imports the readers
+book = helpers.Workbook("16_your_season", parameters={"season": sys.argv[1], "dates": sys.argv[2]})
+start = time.perf_counter()
+book.season()
+print(time.perf_counter() - start)
+"""
+
+
+def _run(project: Path, notebook: object, **parameters: object) -> Run:
+    """Run a notebook, with a new folder for its results."""
+    options = [word for name, value in parameters.items() for word in ("-p", name, value)]
+    out = mkdtemp(dir=project)
+    return run_python(project, "-m", "helpers", "run", notebook, "--out", out, *options)
+
+
+def _sized_inputs(notebook: Path, workspace: Workspace) -> dict[str, dict[str, object]]:
+    """For each size, the parameter that gives it. A notebook that takes no input has none."""
+    takes = study.parameter_names(notebook)
+    if "roster" in takes:
+        sizes = workspace.players(*CARD_PLAYERS)
+        return {f"{n} players": {"roster": workspace.rosters(n) / "rated.csv"} for n in sizes}
+    if "most_players" in takes:
+        return {f"{n} players": {"most_players": n} for n in workspace.players(*MOST_PLAYERS)}
+    if "season" in takes and not notebook.stem.endswith("scorecard"):  # It only runs the others.
+        return {f"{n:,} games": {"season": workspace.saved_season(n)} for n in workspace.games}
+    return {}
+
+
+def _cell(project: Path, notebook: str, parameters: dict[str, object]) -> str:
+    try:
+        run = _run(project, notebook, **parameters)
+    except Failed as error:
+        print(error, file=sys.stderr)
+        return "refused" if "ValueError" in str(error) else "failed"
+    return f"{as_text(run.seconds)} s, {run.gigabytes:.1f} GB"
+
+
+def notebooks(workspace: Workspace) -> Figures:
+    """Every notebook that takes an input, at three sizes. A quick run takes one of each kind."""
+    chosen = study.find_notebooks(["03", "15"] if workspace.quick else [])
+    inputs = {notebook.stem: _sized_inputs(notebook, workspace) for notebook in chosen}
+    project = workspace.new_project()
+    with ThreadPoolExecutor(AT_ONCE) as pool:
+        cells = {
+            notebook: [pool.submit(_cell, project, notebook, each) for each in by_size.values()]
+            for notebook, by_size in inputs.items()
+            if by_size
+        }
+    rows = []
+    for notebook, runs in cells.items():
+        results = dict(zip(SIZES, (run.result() for run in runs), strict=False))
+        rows.append({"Notebook": f"`{notebook}`", "Sizes": " / ".join(inputs[notebook])} | results)
+    return {"table": pd.DataFrame(rows), "at_once": AT_ONCE}
+
+
+def next_night(workspace: Workspace) -> Figures:
+    """Notebook 16 on a season's logs, and again once its last night's games are added."""
+    season = workspace.season(workspace.usual_games)
+    dates = season / "games.csv"
+    days = pd.read_csv(dates, index_col="GAME_ID")["GAME_DATE"]
+    last_night = [f"{game:010}.csv" for game in days.index[days == days.max()]]
+    logs = Path(mkdtemp(dir=workspace.folder), "logs")
+    # Each measurement has its own project, since a project remembers what it has read.
+    for_reading = workspace.new_project()
+    for_notebook = workspace.new_project()
+
+    def seconds() -> dict[str, float]:
+        reading = run_python(for_reading, "-c", READ_AS_NOTEBOOK_16, logs, dates)
+        whole = _run(for_notebook, "16", season=logs, dates=dates)
+        return {
+            "Its reading of the logs": float(reading.output.split()[-1]),
+            "The whole command": whole.seconds,
+        }
+
+    shutil.copytree(season / "logs", logs, ignore=shutil.ignore_patterns(*last_night))
+    first = seconds()
+    for name in last_night:
+        shutil.copy(season / "logs" / name, logs)
+    table = pd.DataFrame({"Seconds at first": first, "The next day": seconds()})
+    table["Next ÷ first"] = table["The next day"] / table["Seconds at first"]
+    return {"table": table, "before": len(days) - len(last_night), "added": len(last_night)}
+
+
+def start_up(workspace: Workspace) -> Figures:
+    """Notebooks that do next to nothing, beside papermill alone on an empty cell."""
+    project = workspace.new_project()
+    repeats = range(1 if workspace.quick else REPEATS)
+    empty = _write_notebook(project / "empty.ipynb", "pass")
+    least = _write_notebook(project / "least.ipynb", LEAST_NOTEBOOK)
+    bare = min(run_python(project, "-c", BARE_PAPERMILL, empty).seconds for _ in repeats)
+    ours = {"One that only opens and saves a `Workbook`": least, "`00_start_here`": "00"}
+    rows = []
+    for label, notebook in ours.items():
+        seconds = min(_run(project, notebook).seconds for _ in repeats)
+        rows.append([label, seconds, bare, seconds / bare])
+    columns = ["Notebook", "Seconds", "papermill's seconds", "Ours ÷ its"]
+    return {"table": pd.DataFrame(rows, columns=columns)}
+
+
+def _write_notebook(path: Path, code: str) -> Path:
+    parameters = nbformat.v4.new_code_cell("out = None", metadata={"tags": ["parameters"]})
+    notebook = nbformat.v4.new_notebook(cells=[parameters, nbformat.v4.new_code_cell(code)])
+    notebook.metadata.language_info = {"name": "python"}
+    nbformat.write(notebook, path)
+    return path
+
+
+def whole_study(workspace: Workspace) -> Figures:
+    """What `make study` runs, with nothing parsed or compiled yet. A quick run takes only 00."""
+    downloads.fetch(downloads.PAGES)  # so that no download is timed
+    chosen = ["00"] if workspace.quick else []
+    run = run_python(workspace.new_project(compiled=False), "-m", "helpers", "run", *chosen)
+    return {"seconds": run.seconds, "gigabytes": run.gigabytes}
