@@ -4,6 +4,7 @@ from .fatigue.game import Game as Game
 from .fatigue.roster import Roster as Roster
 from .fatigue.solver.discounted import solve_discounted as solve_discounted
 from .fatigue.solver.optimum import solve_game as solve_game
+from .paths import TEMPLATES as TEMPLATES
 from .playbyplay.boxscore import box_score as box_score
 from .playbyplay.feeds.saved import save_stints as save_stints
 from .playbyplay.feeds.saved_season import save_season as save_season
