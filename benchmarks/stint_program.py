@@ -8,8 +8,8 @@ from scipy import sparse
 from scipy.optimize import Bounds, LinearConstraint, milp
 
 from helpers.card import Card
+from helpers.card.bans import PLAY, SIT, bans_by_rule
 from helpers.card.constraints import budget_constraints, coupling_constraints
-from helpers.card.rules import PLAY, SIT
 from helpers.card.worth import POINTS_TOLERANCE
 
 SECONDS_ALLOWED = 60
@@ -39,7 +39,7 @@ def best_by_stints(card: Card) -> tuple[float, float]:
     plays = sparse.kron(each_player, covers.T.astype(float))
     enters = sparse.kron(each_player, (starts == minute[:, None]).astype(float))
     with_rest = (starts <= minute[:, None]) & (minute[:, None] < stops + rules.min_rest)
-    bans = np.any(list(rules.bans.values()), axis=0)
+    bans = np.any(list(bans_by_rule(rules).values()), axis=0)
     plays_and_enters = sparse.vstack([plays, enters])
     on_stints = [
         (sparse.kron(each_player, with_rest.astype(float)), 0, 1),

@@ -27,7 +27,8 @@ What is asked
 
 The planner
   optimize       the four steps in order, and the effort given to each
-  constraints    the rules as linear constraints
+  bans           the rules that forbid a player a move
+  constraints    the other rules, as linear constraints
   states         the rules that one player can keep alone, as a state machine
   players        step 1: each player's dynamic program, on the grid of `simplex`
   prices         step 2; `totals` tightens its bound for a card in points

@@ -29,7 +29,7 @@ class Constraint(NamedTuple):
 
 
 def all_constraints(rules: Rules) -> list[Constraint]:
-    """Every rule that `rules.bans` does not already express."""
+    """Every rule that `bans_by_rule` does not already express."""
     kinds = (coupling_constraints, budget_constraints, minutes_constraints, streak_constraints)
     return [constraint for kind in kinds for constraint in kind(rules)]
 

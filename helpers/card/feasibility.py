@@ -5,9 +5,10 @@ from collections.abc import Collection
 import numpy as np
 from scipy.optimize import Bounds, OptimizeResult, milp
 
+from .bans import ENTER, PLAY, SIT, bans_by_rule, no_bans
 from .constraints import all_constraints
 from .lineups import UNNAMED
-from .rules import ENTER, PLAY, SIT, Rules
+from .rules import Rules
 
 MAX_NODES = 300
 """The effort allowed to branch and bound. A limit on time would vary from machine to machine."""
@@ -52,14 +53,15 @@ class FeasibilityProgram:
     def __init__(self, rules: Rules) -> None:
         self.rules = rules
         self.constraints = all_constraints(rules)
-        names = [*rules.bans, *(constraint.name for constraint in self.constraints)]
+        self.bans = bans_by_rule(rules)
+        names = [*self.bans, *(constraint.name for constraint in self.constraints)]
         self.rule_names = [name for name in dict.fromkeys(names) if name != UNNAMED]
 
     def solve(self, names: Collection[str], integer: bool) -> OptimizeResult:
         """Look for a schedule under the named rules; unless `integer`, it may hold fractions."""
         rules = self.rules
-        banned = rules.no_bans()
-        for name, bans in rules.bans.items():
+        banned = no_bans(rules)
+        for name, bans in self.bans.items():
             if name in names:
                 banned |= bans
 

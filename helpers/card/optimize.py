@@ -10,9 +10,10 @@ from typing import NamedTuple
 
 import numpy as np
 
+from .bans import PLAY, SIT
 from .players import PlayerProblems
 from .prices import Prices, find_prices
-from .rules import PLAY, SIT, Rules
+from .rules import Rules
 from .search import BeamSearch, Incumbent
 from .totals import bound_with_whole_totals
 from .worth import Worth

@@ -56,7 +56,8 @@ def _on_minutes(rules: Rules) -> Iterator[str]:
 def _on_players(rules: Rules) -> Iterator[str]:
     for position, (fewest, most) in (rules.game.positions or {}).items():
         yield f"{fewest} to {most} at {position}"
-    yield from (rule.name for rule in (*rules.calls, *rules.advised_lineups))
+    yield from (call.name for call in rules.calls)
+    yield from (rule.name for rule in rules.advised_lineups)
     yield from (f"{_joined(names)} together" for names in rules.together)
     yield from (f"{_joined(names)} apart" for names in rules.apart)
     yield from (f"always {' or '.join(names)} on" for names in rules.always_one_of)

@@ -9,7 +9,8 @@ from typing import NamedTuple
 import numpy as np
 from scipy import sparse
 
-from .rules import PLAY, SIT, Rules
+from .bans import PLAY, SIT
+from .rules import Rules
 from .simplex import SimplexGrid
 from .states import NEVER, PlayerStates
 from .worth import Worth

@@ -4,14 +4,13 @@ Nothing here depends on what a minute is worth or on how players tire. The rules
 roster's names, positions and limits on minutes.
 """
 
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 from math import comb
 from typing import NamedTuple
 
 import numpy as np
-from numpy.typing import ArrayLike
 
 from ..checks import require_whole
 from ..fatigue.game import Game
@@ -19,7 +18,7 @@ from ..fatigue.squad import Squad
 from . import lineups
 from .lineups import LineupRule
 from .minutes import equal_limits
-from .situation import Situation, half_start, streaks
+from .situation import Situation, half_start
 
 # The sizes up to which a card takes seconds and fits in memory.
 MAX_PLAYERS = 18
@@ -28,13 +27,6 @@ MAX_LISTED_LINEUPS = 300
 MAX_MINUTES = 60
 MAX_STREAK = 12
 """The largest `min_stint` or `min_rest`."""
-
-# What a player can be banned from in a minute. The first two also index a player's two moves.
-SIT = 0
-PLAY = 1
-LEAVE = 2
-ENTER = 3
-KINDS_OF_BAN = 4
 
 
 class Call(NamedTuple):
@@ -176,7 +168,7 @@ class Rules:
         game = self.game
         given = map(game.swaps_before, range(self.minutes_played, game.length))
         limits = np.array([game.on_court if limit is None else limit for limit in given])
-        limits = limits.clip(max=self.max_at_once)
+        limits = limits.clip(max=self.max_at_once or game.on_court)
         if self.vacancies:  # Filling a vacancy needs neither a window nor a spare swap.
             by_choice = limits[0] if self.is_window[0] else 0
             limits[0] = max(self.vacancies, by_choice)
@@ -275,7 +267,7 @@ class Rules:
             legal = legal[rule.allows(legal)]
         return legal
 
-    # Bans
+    # Names
 
     @property
     def stint_rule(self) -> str:
@@ -286,67 +278,6 @@ class Rules:
     def rest_rule(self) -> str:
         """The name of the rule on the shortest rest, which bans and constraints share."""
         return f"min_rest={self.min_rest}"
-
-    @cached_property
-    def bans(self) -> dict[str, np.ndarray]:
-        """{rule's name: (4, players, minutes) bool}: who may not SIT, PLAY, LEAVE or ENTER."""
-        return dict([*self._bans_on_named_players(), self._window_bans(), *self._streak_bans()])
-
-    def no_bans(self) -> np.ndarray:
-        """A new (4, players, minutes) array that bans nothing."""
-        return np.zeros((KINDS_OF_BAN, self.players, self.minutes_left), bool)
-
-    def _ban(self, kind: int, players: ArrayLike = True, minutes: ArrayLike = True) -> np.ndarray:
-        """One kind of ban on a mask of players, in a mask of minutes (or of players × minutes)."""
-        bans = self.no_bans()
-        bans[kind] = np.reshape(players, (-1, 1)) & minutes
-        return bans
-
-    def _bans_on_named_players(self) -> Iterator[tuple[str, np.ndarray]]:
-        roster = self.roster
-        minute = np.arange(self.minutes_left)
-        for name in self.absent:
-            yield f"{name} absent", self._ban(PLAY, roster.mask([name]))
-        for name in self.out_until_halftime:
-            first_half = minute < self.halftime
-            yield f"{name} out until halftime", self._ban(PLAY, roster.mask([name]), first_half)
-        for name, players, minutes in self.calls:
-            yield name, self._ban(SIT, players, np.isin(minute + self.minutes_played, minutes))
-
-        starters = roster.mask(self.game.starters or ())
-        closers = roster.mask(self.closers)
-        if self.is_replanning:
-            # The start is over, and a closer who has since left the game is excused.
-            starters[:] = False
-            closers &= ~self.is_absent
-        for name in roster.named(starters):
-            yield f"{name} among the starters", self._ban(SIT, roster.mask([name]), minute == 0)
-        is_closing = minute >= self.minutes_left - self.closing_minutes
-        for name in roster.named(closers):
-            yield f"{name} among the closers", self._ban(SIT, roster.mask([name]), is_closing)
-
-    def _window_bans(self) -> tuple[str, np.ndarray]:
-        is_closed = ~self.is_window
-        if self.vacancies:
-            is_closed[0] = False
-        bans = self._ban(LEAVE, minutes=is_closed) | self._ban(ENTER, minutes=is_closed)
-        return "the substitution windows", bans
-
-    def _streak_bans(self) -> Iterator[tuple[str, np.ndarray]]:
-        """What `min_stint` and `min_rest` mean at the two ends of the plan."""
-        minute = np.arange(self.minutes_left)
-        too_late_for_a_stint = minute > self.minutes_left - self.min_stint
-        if self.is_replanning and self.vacancies:  # A vacancy is filled however late it is.
-            too_late_for_a_stint[0] = False
-        late_entries = self._ban(ENTER, minutes=too_late_for_a_stint)
-
-        # A stint or rest that is under way must reach its full length.
-        grid = self.situation.grid  # Without a record, none is taken to be under way.
-        streak = streaks(grid)[:, None] + minute
-        is_in_stint = self.last_lineup & ~self.must_sit_now & grid.any(axis=1)
-        is_resting = ~self.last_lineup & grid.any(axis=1)
-        yield self.stint_rule, late_entries | self._ban(SIT, is_in_stint, streak < self.min_stint)
-        yield self.rest_rule, self._ban(PLAY, is_resting, streak < self.min_rest)
 
 
 def count_changes(grid: np.ndarray) -> np.ndarray:

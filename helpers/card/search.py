@@ -11,9 +11,9 @@ from typing import NamedTuple
 
 import numpy as np
 
+from .bans import PLAY, SIT
 from .players import PlayerProblems
 from .prices import Prices
-from .rules import PLAY, SIT
 from .states import NEVER
 
 ILLEGAL = -1e4

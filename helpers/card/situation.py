@@ -86,7 +86,7 @@ def from_grid(roster: Squad, game: Game, played: ArrayLike | None) -> Situation:
     if len(miscounted):
         raise ValueError(f"played needs {game.on_court} on court in minute {miscounted[0] + 1}.")
 
-    on_court = past[:, -1:].any(axis=1)
+    on_court = past[:, -1] if past.size else np.zeros(len(roster), bool)
     this_half = past[:, half_start(game, past.shape[1]) :]
     return Situation(
         past=past.astype(float),
@@ -141,7 +141,7 @@ def _require_keys(now: object) -> None:
         raise ValueError(f"now also needs {', '.join(missing)}.")
 
 
-def _in_minutes(typed: object) -> object:
+def _in_minutes(typed: object) -> Any:
     """Text such as "4:30" as a number of minutes. Anything else is returned as it is."""
     match = _CLOCK.fullmatch(typed.strip()) if isinstance(typed, str) else None
     return int(match[1]) + float(match[2] or 0) / 60 if match else typed
@@ -149,7 +149,7 @@ def _in_minutes(typed: object) -> object:
 
 def _minutes_elapsed(game: Game, period: Any, clock: object) -> float:
     require_whole("The period in now (a card does not plan overtime)", period, 1, game.periods)
-    left: Any = _in_minutes(clock)
+    left = _in_minutes(clock)
     # YAML reads an unquoted 4:30 as 270, and 0:10 could not be told from ten minutes.
     name = 'The clock in now, which is the time left in the period in quotes, such as "4:30",'
     require_number(name, left, 0, game.minutes)

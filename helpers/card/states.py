@@ -5,7 +5,8 @@ from typing import NamedTuple
 import numpy as np
 from scipy.sparse.csgraph import connected_components
 
-from .rules import ENTER, LEAVE, PLAY, SIT, Rules
+from .bans import ENTER, LEAVE, PLAY, SIT, bans_by_rule
+from .rules import Rules
 
 NEVER = -1e6
 """The value of a banned move. It stands for −inf, which a weight of zero would turn into NaN."""
@@ -120,7 +121,7 @@ def _kept_together(rules: Rules) -> np.ndarray:
 
 def _combined_bans(rules: Rules, teammates: np.ndarray) -> np.ndarray:
     """Every rule's bans, and those that follow for players who are kept together."""
-    bans = np.any(list(rules.bans.values()), axis=0)
+    bans = np.any(list(bans_by_rule(rules).values()), axis=0)
     for move in (SIT, PLAY):
         bans[move] = teammates @ bans[move]
     # A group changes as a whole, which takes a swap for each member. Minute 0 is exempt, because

@@ -98,7 +98,8 @@ class Game:
         (40, [5, 15, 25, 35], 5)
         """
         preset = find_league(league)
-        game = cls(**({"max_swaps": None} | preset.rules | changes))
+        rules: dict[str, Any] = {"max_swaps": None, **preset.rules, **changes}
+        game = cls(**rules)
         own_clock = (preset.rules["periods"], preset.rules["minutes"])
         if (game.periods, game.minutes) == own_clock and "timeouts" not in changes:
             game = replace(game, timeouts=preset.timeouts)
