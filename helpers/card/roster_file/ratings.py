@@ -5,7 +5,7 @@ import warnings
 import numpy as np
 import pandas as pd
 
-from ...season.forecast.team_roster import foul_rates
+from ...season import forecast
 from ...tables import Sheet
 from ..rated import RatedRoster
 from .season_stats import SeasonStats
@@ -99,7 +99,7 @@ def _read_foul_rates(
     sheet.require(rates.isna() | rates.between(0, 1), "foul_rate", problem)
     column = stats.column("fouls")
     if column and stats.minutes is not None:
-        rates = rates.fillna(foul_rates(stats.total("fouls"), stats.minutes))
+        rates = rates.fillna(forecast.foul_rates(stats.total("fouls"), stats.minutes))
     elif column and usual_minutes is not None:
         stats.used.add(column)
         fouls = sheet.numbers(column, blank=np.nan)

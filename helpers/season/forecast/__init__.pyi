@@ -22,5 +22,6 @@ from .scenarios import minutes_by_case as minutes_by_case
 from .scenarios import rank_teams as rank_teams
 from .scenarios import worth_table as worth_table
 from .schedule import read_schedule as read_schedule
+from .team_roster import foul_rates as foul_rates
 from .traits import Traits as Traits
 from .weights import shipped_table as shipped_table
