@@ -15,7 +15,7 @@ from traitlets.config import Config
 
 COLLECT_LESS_OFTEN = "__import__('gc').set_threshold(20_000)"
 """Imports and figures make many objects that last. By default Python searches them for garbage
-after every few hundred, which takes a tenth of a short notebook's time."""
+after every few hundred, which takes up to a tenth of a notebook's time."""
 ASK_AGAIN_SECONDS = 0.05
 
 

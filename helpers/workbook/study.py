@@ -15,6 +15,8 @@ from .parameters import assigned, input_files, needs_a_season, refuse_unknown
 
 # One measures time, so it needs the machine to itself; the other gathers what the rest found.
 RUN_LAST = ("time_the_solver", "scorecard")
+SHORT = ("value_players", "model_endurance")
+"""These are kept for the end, to fill a core that would wait for the last long notebook."""
 MOST_AT_ONCE = 4
 FORM = "coach_form"
 ON_REQUEST = ("history", "measure_fatigue", "compare_cards", FORM)
@@ -114,6 +116,7 @@ def _running_order(takes: Mapping[Path, list[str]]) -> tuple[list[Path], list[Pa
     # While the first notebook on a season parses it for the rest, those that need none go ahead.
     on_a_season = [notebook for notebook in takes if needs_a_season(takes[notebook])]
     together.sort(key=lambda notebook: notebook in on_a_season[1:])
+    together.sort(key=lambda notebook: notebook.stem.endswith(SHORT))
     return together, last
 
 
