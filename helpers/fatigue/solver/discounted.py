@@ -106,7 +106,7 @@ def solve_discounted(
     if spare is None:
         warm_up = _warm_up(model, discount, defense_mix, dtype)
     else:
-        _solve_without(spare, model, discount, tolerance, out=q)
+        _solve_without(spare, model, discount, tolerance, stop, out=q)
         maximize(q)  # The first sweep's change is measured from these values.
         warm_up = []
 
@@ -176,13 +176,13 @@ def _spare_player(model: FatigueModel) -> int | None:
     last_starter = best_first[model.on_court - 1]
     # He is seldom needed if, even fresh, he is worth less than a half-tired starter.
     is_seldom_needed = values[weakest, 0] < values[last_starter].mean()
-    lineups_without = np.count_nonzero(~model.lineups[:, weakest])
+    lineups_without = int(np.sum(~model.lineups[:, weakest]))
     states_without = lineups_without * prod(model.axes[1:])
     return weakest if is_seldom_needed and is_large(states_without) else None
 
 
 def _solve_without(
-    spare: int, model: FatigueModel, discount: float, tolerance: float, out: np.ndarray
+    spare: int, model: FatigueModel, discount: float, tolerance: float, stop: str, out: np.ndarray
 ) -> None:
     """Fill `out` with Q for a team that never plays `spare`, which has a fifth of the states."""
     roster = model.roster
@@ -196,6 +196,7 @@ def _solve_without(
         defense_mix=model.weights,
         lineups=[roster.named(lineup) for lineup in model.lineups[is_benched]],
         max_swaps=model.max_swaps,
+        stop=stop,
     )
     # His level makes no difference to that team, so its Q is repeated along his axis.
     by_player = out.reshape(-1, *model.axes)

@@ -13,6 +13,7 @@ Before you change a loop:
   array that fits in cache, and does all its work on that piece before it moves on.
 - Inner loops are spelled out and run over contiguous memory, because Numba turns that form into
   vector instructions. An array expression would allocate a temporary array.
+  The same operator in NumPy and BLAS, tiled and on two threads, is two to three times slower.
 - Values may be float32. Cast a Python float before it meets them, or the loop runs in float64.
 - More roundings in `expect` must be counted in `Expectation.relative_error`.
 - `tests/fatigue/solver/test_bellman.py` compares the kernels with the plain formula, and
