@@ -5,6 +5,7 @@ import sys
 from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 from tempfile import mkdtemp
+from typing import NamedTuple
 
 import nbformat
 import pandas as pd
@@ -15,8 +16,12 @@ from .functions import CARD_PLAYERS
 from .markdown import Figures, as_text
 from .workspace import Failed, Run, Workspace, run_python
 
-SIZES = ("Small", "Usual", "Large")
+COLUMNS = ("Small", "Usual", "Large")
 MOST_PLAYERS = (8, 10, 11)
+LEAST_FIXED_WORK = {"invented_seasons": 1}
+"""Notebook 18's simulated leagues take the same time whatever its input."""
+USUAL_SIZE_ONLY = ("compare_cards",)
+"""It plans a card for each team, however many games there are."""
 AT_ONCE = 2
 """Notebooks run side by side, as in the study. One at a time they would take twice as long."""
 REPEATS = 3
@@ -37,6 +42,14 @@ print(time.perf_counter() - start)
 """
 
 
+class Case(NamedTuple):
+    """A notebook's run at one size."""
+
+    column: str
+    size: str
+    parameters: dict[str, object]
+
+
 def _run(project: Path, notebook: object, **parameters: object) -> Run:
     """Run a notebook, with a new folder for its results."""
     options = [word for name, value in parameters.items() for word in ("-p", name, value)]
@@ -44,17 +57,29 @@ def _run(project: Path, notebook: object, **parameters: object) -> Run:
     return run_python(project, "-m", "helpers", "run", notebook, "--out", out, *options)
 
 
-def _sized_inputs(notebook: Path, workspace: Workspace) -> dict[str, dict[str, object]]:
-    """For each size, the parameter that gives it. A notebook that takes no input has none."""
+def _cases(notebook: Path, workspace: Workspace) -> list[Case]:
+    """The sizes at which to run a notebook. One that takes no input has none."""
     takes = study.parameter_names(notebook)
     if "roster" in takes:
         sizes = workspace.players(*CARD_PLAYERS)
-        return {f"{n} players": {"roster": workspace.rosters(n) / "rated.csv"} for n in sizes}
-    if "most_players" in takes:
-        return {f"{n} players": {"most_players": n} for n in workspace.players(*MOST_PLAYERS)}
-    if "season" in takes and not notebook.stem.endswith("scorecard"):  # It only runs the others.
-        return {f"{n:,} games": {"season": workspace.saved_season(n)} for n in workspace.games}
-    return {}
+        inputs: list[dict] = [{"roster": workspace.rosters(n) / "rated.csv"} for n in sizes]
+    elif "most_players" in takes:
+        sizes = workspace.players(*MOST_PLAYERS)
+        inputs = [{"most_players": n} for n in sizes]
+    elif "season" in takes and not notebook.stem.endswith("scorecard"):  # It only runs others.
+        sizes = workspace.games
+        fixed = {name: value for name, value in LEAST_FIXED_WORK.items() if name in takes}
+        inputs = [{"season": workspace.saved_season(n), **fixed} for n in sizes]
+    else:
+        return []
+    unit = "games" if "season" in inputs[0] else "players"
+    cases = [
+        Case(column, f"{size:,} {unit}", parameters)
+        for column, size, parameters in zip(COLUMNS, sizes, inputs, strict=False)
+    ]
+    if notebook.stem.endswith(USUAL_SIZE_ONLY):
+        return [case for case in cases if case.column == "Usual"]
+    return cases
 
 
 def _cell(project: Path, notebook: str, parameters: dict[str, object]) -> str:
@@ -67,20 +92,22 @@ def _cell(project: Path, notebook: str, parameters: dict[str, object]) -> str:
 
 
 def notebooks(workspace: Workspace) -> Figures:
-    """Every notebook that takes an input, at three sizes. A quick run takes one of each kind."""
-    chosen = study.find_notebooks(["03", "15"] if workspace.quick else [])
-    inputs = {notebook.stem: _sized_inputs(notebook, workspace) for notebook in chosen}
+    """Every notebook that takes an input, at three sizes. A quick run takes two notebooks."""
+    chosen = study.find_notebooks(["03", "18"] if workspace.quick else [])
+    cases = {notebook.stem: _cases(notebook, workspace) for notebook in chosen}
     project = workspace.new_project()
     with ThreadPoolExecutor(AT_ONCE) as pool:
         cells = {
-            notebook: [pool.submit(_cell, project, notebook, each) for each in by_size.values()]
-            for notebook, by_size in inputs.items()
-            if by_size
+            (notebook, case.column): pool.submit(_cell, project, notebook, case.parameters)
+            for notebook, its_cases in cases.items()
+            for case in its_cases
         }
-    rows = []
-    for notebook, runs in cells.items():
-        results = dict(zip(SIZES, (run.result() for run in runs), strict=False))
-        rows.append({"Notebook": f"`{notebook}`", "Sizes": " / ".join(inputs[notebook])} | results)
+    rows = [
+        {"Notebook": f"`{notebook}`", "Sizes": " / ".join(case.size for case in its_cases)}
+        | {case.column: cells[notebook, case.column].result() for case in its_cases}
+        for notebook, its_cases in cases.items()
+        if its_cases
+    ]
     return {"table": pd.DataFrame(rows), "at_once": AT_ONCE}
 
 

@@ -78,6 +78,7 @@ def on_a_card(folder: Path) -> Seconds:
 def on_a_solver(folder: Path) -> Seconds:
     """The exact solvers, on the treadmill roster in a folder."""
     roster = helpers.read_roster(folder / "treadmill.csv")
+    assert isinstance(roster, helpers.Roster)
     # These load the compiled sweeps, in the precisions that the timed calls use.
     helpers.solve_discounted(random_roster(6))
     helpers.solve_game(roster, helpers.Game(periods=1, minutes=2))

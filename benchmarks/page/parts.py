@@ -34,7 +34,9 @@ def twelve_players(workspace: Workspace) -> Figures:
 
 
 def card_beside_highs(workspace: Workspace) -> Figures:
-    """The card beside the plain integer program. It has no quick form."""
+    """The card beside the plain integer program."""
+    if workspace.quick:
+        return {"table": card.measure(teams=1, with_peer=0, treadmill_teams=0)}
     return {"table": card.measure()}
 
 
