@@ -7,10 +7,11 @@ size of a batch bounds the memory.
 import sys
 from collections import defaultdict, deque
 from collections.abc import Iterable, Iterator, Sequence
-from concurrent.futures import Future, ThreadPoolExecutor
+from concurrent.futures import Executor, Future, ThreadPoolExecutor
 from pathlib import Path, PurePath
 from typing import NamedTuple, TypeVar
 
+import numpy as np
 import pandas as pd
 import pyarrow as pa
 from tqdm import tqdm
@@ -26,6 +27,9 @@ from .schema import Report
 # An NBA season has about 1,300 games and 650,000 events.
 GAMES_AT_ONCE = 1_400
 ROWS_AT_ONCE = 750_000
+ROWS_A_PIECE = 100_000
+"""Where a feed allows it, this many rows are translated while the next files are being read."""
+TRANSLATORS = 2
 FILES_AHEAD = 3
 """How many files are read in threads at once. lxml and Arrow parse outside Python's lock."""
 LARGE_FILE_BYTES = 20_000_000
@@ -42,29 +46,49 @@ class _Reading(NamedTuple):
 
 
 class _Batch:
-    """Raw rows that wait to be translated together."""
+    """Raw rows that are translated together, in another thread."""
 
-    def __init__(self) -> None:
+    def __init__(self, translator: Executor) -> None:
         self.rows = 0
-        self._waiting: dict[Feed, list[pa.Table]] = defaultdict(list)
+        self._translator = translator
+        self._waiting: dict[Feed, list[tuple[int, Log]]] = defaultdict(list)
+        self._pieces: dict[Feed, list[Future[pd.DataFrame]]] = defaultdict(list)
 
     def add(self, log: Log, number: int) -> None:
-        """Add a log's rows, with the columns `file` and `file_id` that every feed is given."""
-        rows = log.rows.append_column("file", pa.repeat(number, len(log.rows)))
-        rows = rows.append_column("file_id", pa.repeat(log.file_id, len(rows)))
-        self._waiting[log.feed].append(rows)
-        self.rows += len(rows)
+        """Add a log's rows, under the number of its file."""
+        if log.feed.piecemeal and self.rows % ROWS_A_PIECE + len(log.rows) >= ROWS_A_PIECE:
+            self._start(log.feed)
+        self._waiting[log.feed].append((number, log))
+        self.rows += len(log.rows)
 
     def has_room(self, log: Log) -> bool:
         """Whether a log may join the batch. An empty batch takes any."""
         return not self.rows or self.rows + len(log.rows) <= ROWS_AT_ONCE
 
     def take(self) -> Iterator[tuple[Feed, pd.DataFrame]]:
-        """Each feed, and all its rows translated. The batch is then empty."""
+        """All the rows translated, in pieces that each come with their feed. None are left."""
         self.rows = 0
         for feed in list(self._waiting):
-            rows = pa.concat_tables(self._waiting.pop(feed))
-            yield feed, feed.translate(rows.to_pandas())
+            self._start(feed)
+            del self._waiting[feed]
+            for piece in self._pieces.pop(feed):
+                yield feed, piece.result()
+
+    def _start(self, feed: Feed) -> None:
+        if logs := self._waiting[feed]:
+            self._pieces[feed].append(self._translator.submit(_translate, feed, logs))
+            self._waiting[feed] = []
+
+
+def _translate(feed: Feed, logs: list[tuple[int, Log]]) -> pd.DataFrame:
+    """Numbered logs as one table. The list is emptied, so that the memory holds them only once."""
+    log_of_row = np.repeat(np.arange(len(logs)), [len(log.rows) for _, log in logs])
+    file = np.take([number for number, _ in logs], log_of_row)
+    file_id = pd.array([log.file_id for _, log in logs], "str").take(log_of_row)
+    rows = pa.concat_tables(log.rows for _, log in logs).combine_chunks().to_pandas()
+    logs.clear()
+    translated = feed.translate(rows.assign(file=file, file_id=file_id))
+    return standardize(translated) if feed.gives == "events" else translated
 
 
 def gather(
@@ -79,35 +103,36 @@ def gather(
     The box scores and facts that feeds give are added to `companions`.
     """
     unread = _files(source, only, report)
-    batch = _Batch()
-    beside = _Batch()
-    held_back = [_Batch()]  # A log's box score may be in the very last file.
-    for number, found in _read_files(unread, player_names, report):
-        if not isinstance(found, Log):
-            yield found
-            continue
-        if found.feed.gives != "events":
-            beside.add(found, number)
-            continue
-        for log in _split_between_games(found):
-            if log.feed.accompanied:
-                if not held_back[-1].has_room(log):
-                    held_back.append(_Batch())
-                held_back[-1].add(log, number)
+    with ThreadPoolExecutor(TRANSLATORS) as translator:
+        batch = _Batch(translator)
+        beside = _Batch(translator)
+        held_back = [_Batch(translator)]  # A log's box score may be in the very last file.
+        for number, found in _read_files(unread, player_names, report):
+            if not isinstance(found, Log):
+                yield found
                 continue
-            if not batch.has_room(log):
-                yield _events(batch)
-            batch.add(log, number)
-    if batch.rows:
-        yield _events(batch)
-    companions.add((feed.gives, table) for feed, table in beside.take())
-    for batch in held_back:
+            if found.feed.gives != "events":
+                beside.add(found, number)
+                continue
+            for log in _split_between_games(found):
+                if log.feed.accompanied:
+                    if not held_back[-1].has_room(log):
+                        held_back.append(_Batch(translator))
+                    held_back[-1].add(log, number)
+                    continue
+                if not batch.has_room(log):
+                    yield _events(batch)
+                batch.add(log, number)
         if batch.rows:
-            yield companions.join(_events(batch), report)
+            yield _events(batch)
+        companions.add((feed.gives, table) for feed, table in beside.take())
+        for batch in held_back:
+            if batch.rows:
+                yield companions.join(_events(batch), report)
 
 
 def _events(batch: _Batch) -> pd.DataFrame:
-    return pd.concat([standardize(events) for _, events in batch.take()], ignore_index=True)
+    return pd.concat([events for _, events in batch.take()], ignore_index=True)
 
 
 def _split_between_games(log: Log) -> Iterator[Log]:

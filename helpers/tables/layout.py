@@ -3,7 +3,7 @@
 import re
 from collections.abc import Callable, Collection, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
-from functools import cache, cached_property
+from functools import cache, cached_property, lru_cache
 from typing import Any
 
 import pyarrow as pa
@@ -24,6 +24,19 @@ def key(heading: str) -> str:
 def _bare_key(heading: object) -> str:
     """`key` without its word breaks, so that gameId and GAME_ID are one heading."""
     return key(str(heading)).replace("_", "") or str(heading).strip()  # "#" has no words
+
+
+@lru_cache(maxsize=256)
+def _places(layout: "Layout", header: tuple[Any, ...]) -> dict[str, list[int]]:
+    """Remembered, since the thousand files of a season share one header."""
+    found: dict[str, list[int]] = {}
+    for place, heading in enumerate(header):
+        name = layout.spellings.get(_bare_key(heading))
+        if name is None and layout.by_hand:
+            name = key(str(heading))
+        if name:
+            found.setdefault(name, []).append(place)
+    return found
 
 
 @dataclass(frozen=True, eq=False)
@@ -47,24 +60,18 @@ class Layout:
         return [*self.required, *self.optional]
 
     @cached_property
-    def _spellings(self) -> dict[str, str]:
+    def spellings(self) -> dict[str, str]:
+        """The column that each heading stands for, by the heading's letters and digits."""
         names = {name: name for name in self.columns} | dict(self.aliases)
         return {_bare_key(spelling): name for spelling, name in names.items()}
 
-    def places(self, header: Iterable[Any]) -> dict[str, list[int]]:
+    def places(self, header: Iterable[Any]) -> Mapping[str, Sequence[int]]:
         """Each column to be read, with the places of the headings that stand for it."""
-        found: dict[str, list[int]] = {}
-        for place, heading in enumerate(header):
-            name = self._spellings.get(_bare_key(heading))
-            if name is None and self.by_hand:
-                name = key(str(heading))
-            if name:
-                found.setdefault(name, []).append(place)
-        return found
+        return _places(self, tuple(header))
 
     def missing(self, header: Iterable[Any]) -> list[str]:
         """The required columns that a header lacks."""
-        present = {self._spellings.get(_bare_key(heading)) for heading in header}
+        present = self.places(header)
         return [name for name in self.required if name not in present]
 
     def text(self, values: Iterable[Any]) -> pa.Array:

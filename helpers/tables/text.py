@@ -1,9 +1,9 @@
 """Delimited text: its encoding, its header row, and the rows below."""
 
 import csv
-import io
+import re
 from collections.abc import Iterable, Iterator, Sequence
-from itertools import zip_longest
+from itertools import islice, zip_longest
 
 import charset_normalizer
 import pyarrow as pa
@@ -16,6 +16,7 @@ DELIMITERS = ",;\t|"
 ENCODINGS = ["utf_8", "utf_16", "cp1252"]
 """What Excel saves. Left to choose among all, the detector takes short cp1252 files for cp775."""
 TOP_CHARACTERS = 50_000
+_LINE = re.compile(r"[^\r\n]*(?:\r\n?|\n)|[^\r\n]+")
 
 
 def decode(name: str, content: bytes) -> str:
@@ -38,7 +39,7 @@ def split(lines: Iterable[str], delimiter: str) -> list[list[str]]:
 def top_rows(text: str) -> Iterator[tuple[list[str], int, str]]:
     """Each of the first rows, split at each delimiter; with its number from 1 and the delimiter."""
     readers = [
-        csv.reader(_lines(text[:TOP_CHARACTERS]), delimiter=mark, skipinitialspace=True)
+        csv.reader(_lines(text, TOP_CHARACTERS), delimiter=mark, skipinitialspace=True)
         for mark in DELIMITERS
     ]
     for number in range(1, HEADER_WITHIN_ROWS + 1):
@@ -46,20 +47,21 @@ def top_rows(text: str) -> Iterator[tuple[list[str], int, str]]:
             yield next(reader, []), number, delimiter
 
 
-def _lines(text: str) -> io.StringIO:
-    return io.StringIO(text, newline="")
+def _lines(text: str, characters: int) -> Iterator[str]:
+    """The lines within the first `characters`, each found only when it is asked for."""
+    return (line[0] for line in _LINE.finditer(text, endpos=characters))
 
 
 def table_below(
     layout: Layout, place: Place, header: list[str], text: str, delimiter: str
 ) -> Table:
     """The rows of `text` under its `header`."""
-    opening = "".join(text[:TOP_CHARACTERS].splitlines()[place.row - 1 : place.row + 1])
+    opening = "".join(islice(_lines(text, TOP_CHARACTERS), place.row - 1, place.row + 1))
     # Arrow cannot skip the space after a delimiter, and would take a quote there for text.
     spaced = opening.count(f"{delimiter} ") >= len(header) - 1
     if not (layout.by_hand or spaced):
         return _by_arrow(layout, place, header, text, delimiter)
-    rows = split(_lines(text), delimiter)[place.row :]
+    rows = split(_lines(text, len(text)), delimiter)[place.row :]
     if layout.by_hand:
         refuse_stray_delimiters(layout, place, header, rows, delimiter)
         return from_rows(layout, place, header, rows)
@@ -99,6 +101,7 @@ def _by_arrow(layout: Layout, place: Place, header: list[str], text: str, delimi
             include_columns=wanted,
             null_values=list(layout.blanks),
             strings_can_be_null=True,
+            check_utf8=False,  # It has just been encoded.
         ),
     )
     return tabulate(layout, place, header, len(table), lambda at: table[str(at)], broken)

@@ -32,6 +32,8 @@ class Feed:
     """Lines of box scores and facts about games are declared in `playbyplay.companions`."""
     accompanied: bool = False
     """Whether these events may come with lines and games, and so must wait for all the files."""
+    piecemeal: bool = False
+    """Whether `translate` learns nothing from one file about another, and so can take a few."""
 
 
 Parts: TypeAlias = dict[Feed, pa.Table]

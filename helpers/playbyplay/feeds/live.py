@@ -45,4 +45,4 @@ def translate(rows: pd.DataFrame) -> pd.DataFrame:
     return pair_substitutions(events, rows["subType"])
 
 
-FEED = TableFeed(translate, game_column="gameId", layout=LAYOUT)
+FEED = TableFeed(translate, game_column="gameId", layout=LAYOUT, piecemeal=True)

@@ -116,4 +116,4 @@ def translate(rows: pd.DataFrame) -> pd.DataFrame:
     return pd.DataFrame(events)
 
 
-FEED = TableFeed(translate, game_column="GAME_ID", layout=LAYOUT)
+FEED = TableFeed(translate, game_column="GAME_ID", layout=LAYOUT, piecemeal=True)

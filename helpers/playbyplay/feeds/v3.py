@@ -48,4 +48,4 @@ def _joined(*names: pd.Series) -> pd.Series:
     return joined[~joined.index.duplicated()]
 
 
-FEED = TableFeed(translate, game_column="gameId", layout=LAYOUT)
+FEED = TableFeed(translate, game_column="gameId", layout=LAYOUT, piecemeal=True)
