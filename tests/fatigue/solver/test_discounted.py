@@ -106,8 +106,10 @@ def test_a_start_without_the_weakest_player_saves_most_sweeps(monkeypatch, seed)
 
 def test_a_start_without_the_weakest_player_allows_a_change_finer_than_any_bound(monkeypatch):
     monkeypatch.setattr(limits, "LARGE_STATES", 1)
-    policy = helpers.solve_discounted(random_roster(5), 2, tolerance=2e-13, stop="change")
-    assert policy.history[-1] <= 2e-13
+    with pytest.raises(ValueError, match="tolerance must exceed"):
+        helpers.solve_discounted(random_roster(5), 2, tolerance=1e-12, stop="bound")
+    policy = helpers.solve_discounted(random_roster(5), 2, tolerance=1e-12, stop="change")
+    assert policy.history[-1] <= 1e-12
 
 
 def test_residuals_from_the_definition_pass_the_solution_and_catch_a_wrong_one():
