@@ -18,7 +18,6 @@ dependencies:
   - numpy>=2.1
   - openpyxl>=3.1
   - pandas>=3.0
-  - pandera>=0.26
   - papermill>=2.6
   - pooch>=1.8
   - psutil>=6

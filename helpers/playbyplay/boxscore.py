@@ -3,7 +3,18 @@
 import numpy as np
 import pandas as pd
 
-from .schema import COUNTS, NAMES, PLAYER_GAME, PLAYERS, SHIRT, SIDES, Season
+from .schema import (
+    COUNTS,
+    ID_COLUMNS,
+    NAME_COLUMNS,
+    NAMES,
+    PLAYER_GAME,
+    PLAYERS,
+    SHIRT,
+    SIDES,
+    Season,
+    number_players,
+)
 
 
 def appearances(stints: pd.DataFrame) -> pd.DataFrame:
@@ -46,9 +57,29 @@ def box_score(stints: pd.DataFrame | Season) -> pd.DataFrame:
     """
     if isinstance(stints, Season):
         stints = stints.stints
-    players = appearances(stints).groupby(["game_id", "date", "team", "player_id"], dropna=False)
-    totals = players.agg({"player": "first", "seconds": "sum", "plus_minus": "sum"})
-    return totals.round({"seconds": 2}).reset_index()
+    players, ids = number_players(stints)
+    teams = [stints[["game_id", "date", side]].rename(columns={side: "team"}) for side in SIDES]
+    sides = pd.concat(teams, ignore_index=True)  # every stint's home side, and then its away side
+    team_game = sides.groupby(list(sides), dropna=False).ngroup().to_numpy().reshape(2, -1)
+
+    # Each of these is (10 * stints,), slot by slot. An integer stands for a row of the box.
+    pairs = (np.repeat(team_game, 5, axis=0) * len(ids) + players.T).ravel()
+    line, distinct = pd.factorize(pairs, sort=True)
+    seconds = np.tile(stints["seconds"], len(ID_COLUMNS))
+    margin = (stints["home_points"] - stints["away_points"]).to_numpy()
+    plus_minus = np.repeat([margin, -margin], 5, axis=0).ravel()
+
+    first = np.full(len(distinct), len(line))
+    np.minimum.at(first, line, np.arange(len(line)))
+    slot, stint = np.divmod(first, max(len(stints), 1))
+    names = pd.concat([stints[column] for column in NAME_COLUMNS])
+    box = sides.take(slot // 5 * len(stints) + stint).reset_index(drop=True)
+    return box.assign(
+        player_id=ids[players[stint, slot]],
+        player=names.array.take(first),
+        seconds=np.bincount(line, seconds).round(2),
+        plus_minus=np.bincount(line, plus_minus).astype(margin.dtype),
+    )
 
 
 def box_with_counts(stints: pd.DataFrame, count_tables: list[pd.DataFrame]) -> pd.DataFrame:

@@ -39,7 +39,7 @@ class Companions:
     """The tables of lines and of games that a source has given so far."""
 
     def __init__(self) -> None:
-        self.lines = pd.DataFrame(columns=list(_LINES)).astype(_LINES)
+        self.lines = pd.DataFrame({column: pd.array([], dtype) for column, dtype in _LINES.items()})
         self.games: list[pd.DataFrame] = []
 
     def add(self, tables: Iterable[tuple[str, pd.DataFrame]]) -> None:
@@ -50,7 +50,8 @@ class Companions:
                 self.games.append(table)
             else:
                 lines.append(table.reindex(columns=list(_LINES)).astype(_LINES))
-        self.lines = with_lasting_ids(pd.concat(lines, ignore_index=True))
+        if len(lines) > 1:
+            self.lines = with_lasting_ids(pd.concat(lines, ignore_index=True))
 
     def join(self, events: pd.DataFrame, report: Report) -> pd.DataFrame:
         """A feed's events with lasting ids, dates and rules, in the games that log substitutions.

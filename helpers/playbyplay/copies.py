@@ -52,6 +52,8 @@ def first_copies(parts: list[pd.DataFrame]) -> tuple[pd.DataFrame, pd.DataFrame]
 
 def join_stint_tables(parts: list[pd.DataFrame], report: Report) -> pd.DataFrame:
     """One table with the first copy of each game, and none of a game that is split up."""
+    if len(parts) == 1:
+        return parts[0]
     stints, spare = first_copies(parts)
     split = _split_games(stints, spare)
     if len(split):

@@ -23,9 +23,11 @@ _WNBA = "10"
 def stated_facts(tables: list[pd.DataFrame]) -> pd.DataFrame:
     """The `FACTS` by game id, each from the first table that states it."""
     types = {"game_id": "str", **FACTS}
+    if not tables:
+        nothing = {fact: pd.array([], dtype) for fact, dtype in FACTS.items()}
+        return pd.DataFrame(nothing, pd.Index([], "str", name="game_id"))
     typed = [table.reindex(columns=list(types)).astype(types) for table in tables]
-    nothing = pd.DataFrame(columns=list(types)).astype(types)
-    return pd.concat([nothing, *typed]).groupby("game_id").first()
+    return pd.concat(typed).groupby("game_id").first()
 
 
 def game_table(stints: pd.DataFrame, facts: pd.DataFrame) -> pd.DataFrame:

@@ -4,6 +4,7 @@ import re
 from pathlib import PurePath
 from typing import overload
 
+import numpy as np
 import pandas as pd
 
 from ..tables import each
@@ -83,15 +84,17 @@ def is_playoff(game_id: str | pd.Series) -> bool | pd.Series:
 
 def in_playing_order(stints: pd.DataFrame) -> pd.DataFrame:
     """The stints by date, and within a day by the order of their games' ids."""
-    ranked = stints.assign(id_rank=id_order(stints["game_id"]))
-    ranked = ranked.sort_values(["date", "id_rank"], kind="stable", ignore_index=True)
-    return ranked.drop(columns="id_rank")
+    days = stints["date"].to_numpy()  # NumPy sorts a missing date last.
+    order = np.lexsort((id_order(stints["game_id"]), days))
+    return stints.take(order).reset_index(drop=True)
 
 
 def id_order(game_id: pd.Series) -> pd.Series:
     """Each id's rank: by its numbers, so that 2 is before 10, and league ids by season first."""
-    ranked = sorted(game_id.unique(), key=_sort_key)
-    return game_id.map({game: rank for rank, game in enumerate(ranked)})
+    game, distinct = pd.factorize(game_id)
+    keys = [_sort_key(text) for text in distinct.tolist()]
+    ranked = sorted(range(len(keys)), key=keys.__getitem__)
+    return pd.Series(np.argsort(ranked)[game], game_id.index, name=game_id.name)
 
 
 def _sort_key(game_id: str) -> list[str | int]:

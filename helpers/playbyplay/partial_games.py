@@ -4,9 +4,11 @@ Part of a game would give a false result. A log shows its own gaps, but such a t
 how long its games should be, so each is judged by its own other periods and by the games like it.
 """
 
+import numpy as np
 import pandas as pd
 
-from .schema import Report
+from .events import run_starts
+from .schema import Report, Text, number_games
 
 IF_PARTIAL = "if_partial"
 """The column in which a feed asks for this check. It holds the status to give a partial game:
@@ -23,47 +25,65 @@ def drop_partial_games(stints: pd.DataFrame, report: Report) -> pd.DataFrame:
     if IF_PARTIAL not in stints or stints[IF_PARTIAL].isna().all():
         return stints
     periods = _periods(stints[stints[IF_PARTIAL].notna()])
-    game = periods["game_id"]
-    period = periods["period"]
-    status = periods[IF_PARTIAL]
-    count = period.groupby(game).transform("size")
-    is_last = period == period.groupby(game).transform("max")
-    regulation = _periods_in_regulation(periods)
+    game = periods["game"].to_numpy()
+    period = periods["period"].to_numpy()
+    seconds = periods["seconds"].to_numpy()
+    usual = _usual_seconds(game, period, seconds)
+    is_full = (seconds >= FULL_PERIOD * usual) & (FULL_PERIOD * seconds <= usual) & (usual > 0)
+    count = np.bincount(game)[game]
+    is_last = np.append(np.diff(game) > 0, True)
+    regulation = _periods_in_regulation(game, np.where(is_full, period, np.nan), usual)
     is_regular = period <= regulation
 
-    how_many = count.map("it has {} periods".format)
-    how_long = periods["seconds"].map("the period lasts {:g} s".format)
+    def note(faulty: np.ndarray, status: Text, issue: str, words: str, number: np.ndarray) -> None:
+        if faulty.any():
+            report.add(periods[faulty], status, issue, list(map(words.format, number[faulty])))
+
+    how_many = ("it has {} periods", count)
+    how_long = ("the period lasts {:g} s", seconds)
     faults = [
         ("period missing", is_last & (count < period), how_many),
         ("log stops early", is_last & (period < regulation), how_many),
-        ("period too short or too long", is_regular & ~periods["is_full"], how_long),
+        ("period too short or too long", is_regular & ~is_full, how_long),
     ]
-    in_partial_game = pd.Series(False, periods.index)
+    in_partial_game = np.zeros(len(periods), bool)
     for issue, faulty, detail in faults:
-        found = periods[faulty & ~in_partial_game]  # A game is reported for its first fault only.
-        report.add(found, status, issue, detail)
-        in_partial_game |= game.isin(found["game_id"])
-    uneven = is_regular & ((periods["seconds"] - periods["usual"]).abs() > TIMING_SLACK)
-    report.add(periods[uneven & ~in_partial_game], "doubtful", "periods differ in length", how_long)
+        # A game is reported for its first fault only.
+        note(faulty & ~in_partial_game, periods[IF_PARTIAL], issue, *detail)
+        in_partial_game |= np.isin(game, game[faulty])
+    uneven = is_regular & (np.abs(seconds - usual) > TIMING_SLACK)
+    note(uneven & ~in_partial_game, "doubtful", "periods differ in length", *how_long)
 
-    left_out = game[in_partial_game & (status == "left out")]
-    return stints[~stints["game_id"].isin(left_out)]
+    left_out = periods["game_id"][in_partial_game & (periods[IF_PARTIAL] == "left out")]
+    return stints[~stints["game_id"].isin(left_out)] if len(left_out) else stints
 
 
 def _periods(stints: pd.DataFrame) -> pd.DataFrame:
-    """Each period's `seconds`, the `usual` seconds of its game's periods, and if it `is_full`."""
-    periods = stints.groupby(["game_id", "period", IF_PARTIAL], as_index=False)["seconds"].sum()
-    first_four = periods[periods["period"] <= QUARTERS]
-    medians = first_four.groupby("game_id")["seconds"].quantile(0.5, "higher")
-    usual = periods["game_id"].map(medians)
-    is_full = (periods["seconds"] / usual).between(FULL_PERIOD, 1 / FULL_PERIOD)
-    return periods.assign(usual=usual, is_full=is_full)
+    """Each period's seconds, under its `game` (0, 1, ...). The stints are in playing order."""
+    game, _ = number_games(stints)
+    first_rows = np.flatnonzero(run_starts(game, stints["period"]))
+    periods = stints[["game_id", "period", IF_PARTIAL]].take(first_rows).reset_index(drop=True)
+    seconds = np.add.reduceat(stints["seconds"].to_numpy(), first_rows)
+    return periods.assign(game=game[first_rows], seconds=seconds)
 
 
-def _periods_in_regulation(periods: pd.DataFrame) -> pd.Series:
-    """For each row, the commonest number of full periods among games with periods that long."""
-    games = periods[periods["is_full"]].groupby("game_id")[["period", "usual"]].max()
-    full_periods = games["period"].replace(3, QUARTERS)  # No league plays thirds.
-    usual_minutes = (games["usual"] / 60).round()
-    commonest = full_periods.groupby(usual_minutes).transform(lambda counts: counts.mode().max())
-    return periods["game_id"].map(commonest)
+def _usual_seconds(game: np.ndarray, period: np.ndarray, seconds: np.ndarray) -> np.ndarray:
+    """(periods,) the median length of the game's first four periods, or the higher of two."""
+    first_four = pd.Series(np.where(period <= QUARTERS, seconds, np.nan))
+    return first_four.groupby(game).quantile(0.5, "higher").to_numpy()[game]
+
+
+def _periods_in_regulation(game: np.ndarray, if_full: np.ndarray, usual: np.ndarray) -> np.ndarray:
+    """(periods,) the commonest number of full periods among the games with periods that long.
+
+    `if_full` has the numbers of the full periods, and NaN for the others.
+    """
+    first_rows = np.flatnonzero(run_starts(game))
+    full_periods = np.fmax.reduceat(if_full, first_rows)
+    full_periods[full_periods == 3] = QUARTERS  # No league plays thirds.
+    minutes = np.where(np.isnan(full_periods), np.nan, np.round(usual[first_rows] / 60))
+    regulation = np.full(len(first_rows), np.nan)
+    for length in np.unique(minutes[~np.isnan(minutes)]):
+        choices, games = np.unique(full_periods[minutes == length], return_counts=True)
+        regulation[minutes == length] = choices[games == games.max()].max()
+    return regulation[game]

@@ -2,6 +2,7 @@
 
 import warnings
 from collections.abc import Sequence
+from functools import cached_property
 from pathlib import Path
 from typing import Any
 
@@ -28,7 +29,7 @@ from .oncourt import follow_substitutions
 from .overrides import insert_overrides, read_overrides, require_known_games
 from .partial_games import drop_partial_games
 from .repair import repair
-from .schema import EVENT_COLUMNS, PLAYER_GAME, SHIRT, Report, Season, validate
+from .schema import EVENT_COLUMNS, PLAYER_GAME, SHIRT, Report, Season, validate, with_declared_types
 from .scoring import add_points
 from .sources import gather
 from .spellings import merge_spellings, one_name_each
@@ -90,60 +91,7 @@ def read_season(
     >>> season.quality["issue"].tolist()
     ['game present twice']
     """
-    _check_arguments(free_throws, path=path, dates=dates, box_scores=box_scores)
-    report = Report()
-    patterns = [only] if isinstance(only, str) else only
-    listed = [] if dates is None else [read_dates(dates, report)]
-    official = None if box_scores is None else read_box_scores(box_scores, report)
-    if official is not None:
-        listed.append(official[["game_id", "date"]])
-    days = stated_facts(listed)["date"].dropna()
-    corrections = read_overrides(overrides)
-    player_names = {} if players is None else read_players(players)
-
-    companions = Companions()
-    stint_tables = []
-    event_tables = []
-    count_tables = []
-    saved_counts = []
-    for table in gather(path, patterns, player_names, companions, report):
-        if "player_id" in table:
-            count_tables.append(table)
-            saved_counts.append(table)
-        elif "neutral" in table:
-            companions.games.append(table)
-        elif "kind" not in table:
-            stint_tables.append(table)
-        else:
-            events = _whole_and_scored(_dated(table, days), report)
-            if events.empty:
-                continue
-            own_lines = companions.lines_of(events)
-            stints, counts, events = _read_batch(
-                events, free_throws, official, own_lines, corrections, report
-            )
-            count_tables.append(counts.merge(own_lines[[*PLAYER_GAME, *SHIRT]], "left"))
-            stint_tables.append(stints)
-            event_tables.append(events)
-
-    facts = stated_facts([*listed, *companions.games])
-    stints = _dated(_whole_games(stint_tables, path, report), days)
-    stints = _dated_if_not(stints, facts["date"])
-    if len(event_tables) > 1:
-        stints = one_name_each(stints)
-    undated = stints.loc[stints["date"].isna(), ["game_id"]].drop_duplicates()
-    if dates is not None:
-        report.add(undated, "doubtful", "no date", "`dates` does not list the game")
-    elif stated_facts(companions.games)["date"].notna().any():
-        report.add(undated, "doubtful", "no date", "the files give dates only for other games")
-    stints = validate(in_playing_order(stints))
-    box = box_with_counts(stints, count_tables)
-    for counts in saved_counts:
-        report_stray_counts(counts, box, report)
-    quality = report.table()
-    require_known_games(corrections, pd.concat([stints["game_id"], quality["game_id"]]))
-    events = _dated_if_not(_join_events(event_tables), facts["date"])
-    return Season(stints, quality, events, box, game_table(stints, facts))
+    return Reading(path, free_throws, dates, box_scores, overrides, players, only).season()
 
 
 def read_stints(path: Source, **options: Any) -> pd.DataFrame:
@@ -168,15 +116,114 @@ def read_stints(path: Source, **options: Any) -> pd.DataFrame:
     0       1     0.0           30           28
     1       2  1200.0           30           31
     """
-    season = read_season(path, **options)
-    doubts = season.quality[season.quality["status"].isin(["guessed", "doubtful", "left out"])]
+    reading = Reading(path, **options)
+    doubts = reading.quality[reading.quality["status"].isin(["guessed", "doubtful", "left out"])]
     if len(doubts):
         counts = doubts.groupby(["status", "issue"]).size()
         tally = "; ".join(f"{status}: {issue} ({n})" for (status, issue), n in counts.items())
         left_out_first = doubts.sort_values("status", ascending=False, kind="stable")
         message = f"{tally}.\n{_quote(left_out_first)}\nread_season(...).quality has all."
         warnings.warn(message, stacklevel=2)
-    return season.stints
+    return reading.stints
+
+
+class Reading:
+    """One reading of a source, with the arguments of `read_season`.
+
+    It has the `stints` and their `quality` table. Only `season` goes on to make the other tables.
+    """
+
+    def __init__(
+        self,
+        path: Source,
+        free_throws: str = "official",
+        dates: Source | None = None,
+        box_scores: Source | None = None,
+        overrides: Source | None = None,
+        players: str | Path | None = None,
+        only: str | Sequence[str] = (),
+    ) -> None:
+        _check_arguments(free_throws, path=path, dates=dates, box_scores=box_scores)
+        self._free_throws = free_throws
+        self._report = Report()
+        self._listed = [] if dates is None else [read_dates(dates, self._report)]
+        self._official = None if box_scores is None else read_box_scores(box_scores, self._report)
+        if self._official is not None:
+            self._listed.append(self._official[["game_id", "date"]])
+        self._days = stated_facts(self._listed)["date"].dropna()
+        self._corrections = read_overrides(overrides)
+        player_names = {} if players is None else read_players(players)
+
+        self._companions = Companions()
+        self._stint_tables: list[pd.DataFrame] = []
+        self._event_tables: list[pd.DataFrame] = []
+        self._count_tables: list[pd.DataFrame] = []
+        self._saved_counts: list[pd.DataFrame] = []
+        patterns = [only] if isinstance(only, str) else only
+        for table in gather(path, patterns, player_names, self._companions, self._report):
+            self._add(table)
+
+        self._facts = stated_facts([*self._listed, *self._companions.games])
+        self.stints = self._joined_stints(path)
+        self._report_undated(dates is not None)
+        for counts in self._saved_counts:
+            report_stray_counts(counts, self._box, self._report)
+        self.quality = self._report.table()
+        if self._corrections:
+            known = pd.concat([self.stints["game_id"], self.quality["game_id"]])
+            require_known_games(self._corrections, known)
+
+    def season(self) -> Season:
+        """All five tables."""
+        events = _dated_if_not(_join_events(self._event_tables), self._facts["date"])
+        games = game_table(self.stints, self._facts)
+        return Season(self.stints, self.quality, events, self._box, games)
+
+    @cached_property
+    def _box(self) -> pd.DataFrame:
+        return box_with_counts(self.stints, self._count_tables)
+
+    def _add(self, table: pd.DataFrame) -> None:
+        """Take one of the tables that `gather` gives, which its columns tell apart."""
+        if "player_id" in table:
+            self._count_tables.append(table)
+            self._saved_counts.append(table)
+        elif "neutral" in table:
+            self._companions.games.append(table)
+        elif "kind" not in table:
+            self._stint_tables.append(table)
+        else:
+            self._add_events(_whole_and_scored(table, self._report))
+
+    def _add_events(self, events: pd.DataFrame) -> None:
+        if events.empty:
+            return
+        events = _dated(events, self._days)
+        own_lines = self._companions.lines_of(events)
+        stints, counts, events = _read_batch(
+            events, self._free_throws, self._official, own_lines, self._corrections, self._report
+        )
+        self._count_tables.append(counts.merge(own_lines[[*PLAYER_GAME, *SHIRT]], "left"))
+        self._stint_tables.append(validate(stints))
+        self._event_tables.append(events)
+
+    def _joined_stints(self, path: Source) -> pd.DataFrame:
+        """Each table was validated as it was made, and joining whole games breaks no rule."""
+        stints = _dated(_whole_games(self._stint_tables, path, self._report), self._days)
+        stints = _dated_if_not(stints, self._facts["date"])
+        if len(self._event_tables) > 1:
+            stints = one_name_each(stints)
+        return in_playing_order(with_declared_types(stints))
+
+    def _report_undated(self, dates_were_given: bool) -> None:
+        if dates_were_given:
+            reason = "`dates` does not list the game"
+        elif self._companions.games and stated_facts(self._companions.games)["date"].notna().any():
+            reason = "the files give dates only for other games"
+        else:
+            return
+        undated = self.stints.loc[self.stints["date"].isna(), ["game_id"]].drop_duplicates()
+        self._report.add(undated, "doubtful", "no date", reason)
 
 
 def _whole_and_scored(events: pd.DataFrame, report: Report) -> pd.DataFrame:
@@ -229,6 +276,8 @@ def _dated(table: pd.DataFrame, days: pd.Series) -> pd.DataFrame:
 
 def _dated_if_not(table: pd.DataFrame, days: pd.Series) -> pd.DataFrame:
     """Events or stints, with the dates in `days` for the games that have none."""
+    if days.empty:
+        return table
     undated = table.loc[table["date"].isna(), "game_id"].unique()
     return _dated(table, days[days.index.isin(undated)].dropna())
 

@@ -7,6 +7,7 @@ order within a game. A stint of zero seconds is kept only if a shot or foul is c
 from collections.abc import Iterable
 from dataclasses import dataclass, field
 from datetime import date as Date
+from itertools import combinations, pairwise
 from typing import TypeAlias
 
 import numpy as np
@@ -174,8 +175,9 @@ class Report:
 
     def table(self) -> pd.DataFrame:
         """The rows so far, by game, period and team."""
-        empty = pd.DataFrame(columns=list(QUALITY)).astype(QUALITY)
-        rows = pd.concat([empty, *self._parts])
+        if not self._parts:
+            return pd.DataFrame({column: pd.array([], dtype) for column, dtype in QUALITY.items()})
+        rows = pd.concat(self._parts)
         # A saved season brings its doubts with it, and reading it may raise the same ones again.
         rows = rows[~(rows.duplicated() & (rows["status"] == "doubtful"))]
         return rows.sort_values(["game_id", "period", "team"], kind="stable", ignore_index=True)
@@ -184,8 +186,15 @@ class Report:
 def number_players(stints: pd.DataFrame) -> tuple[np.ndarray, pd.Index]:
     """(stints, 10) each slot's player as a number, and the sorted ids that the numbers index."""
     slot_by_slot = pd.concat([stints[column] for column in ID_COLUMNS])
-    numbers, ids = pd.factorize(slot_by_slot, sort=True)
+    numbers, ids = pd.factorize(slot_by_slot, sort=True, use_na_sentinel=False)
     return numbers.reshape(len(ID_COLUMNS), -1).T, ids
+
+
+def number_games(stints: pd.DataFrame) -> tuple[np.ndarray, np.ndarray]:
+    """(stints,) each one's game, numbered in order of appearance, and (games,) its first row."""
+    game, _ = stints["game_id"].array.factorize(use_na_sentinel=False)
+    highest_so_far = np.maximum.accumulate(game)
+    return game, np.searchsorted(highest_so_far, np.arange(game.max(initial=-1) + 1))
 
 
 def with_possessions(stints: pd.DataFrame) -> pd.DataFrame:
@@ -193,58 +202,67 @@ def with_possessions(stints: pd.DataFrame) -> pd.DataFrame:
     return stints.assign(**{column: np.nan for column in POSSESSIONS if column not in stints})
 
 
+def with_declared_types(stints: pd.DataFrame) -> pd.DataFrame:
+    """The `COLUMNS` of a stint table, each in its type."""
+    if list(stints.columns) != list(COLUMNS):
+        stints = with_possessions(stints)[list(COLUMNS)]
+    types = zip(COLUMNS.items(), stints.dtypes, strict=True)
+    others = {column: declared for (column, declared), found in types if found != declared}
+    return stints.astype(others) if others else stints
+
+
 def sort_slots(stints: pd.DataFrame) -> pd.DataFrame:
     """Put each side's five in the order of their ids, along with their names and fouls."""
     for side in SIDES:
+        five = [stints[column].array for column in PLAYERS[side]]
+        if all((one < other).all() for one, other in pairwise(five)):
+            continue
         order = np.argsort(stints[PLAYERS[side]].to_numpy(str), axis=1)
         for columns in (PLAYERS[side], NAMES[side], FOULS[side]):
             stints[columns] = np.take_along_axis(stints[columns].to_numpy(), order, axis=1)
-    return stints.astype(COLUMNS)
+    return with_declared_types(stints)
 
 
 def validate(stints: pd.DataFrame) -> pd.DataFrame:
     """The table in its declared types. The error quotes the index label of the first bad row."""
-    import pandera.pandas as pa  # slow to import, and most users of this file want only its names
+    stints = with_declared_types(stints)
 
-    not_negative = pa.Check.ge(0, error="the number cannot be negative")
-    columns = {
-        name: pa.Column(
-            checks=[not_negative] if dtype in ("int64", "float64") else [],
-            nullable=name in ["date", *POSSESSIONS],
-        )
-        for name, dtype in COLUMNS.items()
-    }
-    checks = [pa.Check(rule, error=words, ignore_na=False) for words, rule in _RULES.items()]
-    typed = with_possessions(stints)[list(COLUMNS)].astype(COLUMNS)
-    try:
-        return pa.DataFrameSchema(columns, checks).validate(typed)
-    except pa.errors.SchemaError as error:
-        row = error.failure_cases["index"].iloc[0]
-        problem = getattr(error.check, "error", "the cell is empty")
-        column = f", column {error.column_name}" if error.column_name else ""
-        raise ValueError(f"row {row}{column}: {problem}.") from None
+    def refuse(is_bad: np.ndarray, problem: str, column: str = "") -> None:
+        if is_bad.any():
+            where = f", column {column}" if column else ""
+            raise ValueError(f"row {stints.index[is_bad.argmax()]}{where}: {problem}.")
+
+    for column, dtype in COLUMNS.items():
+        cells = stints[column].array
+        if column not in ["date", *POSSESSIONS]:
+            refuse(np.asarray(cells.isna()), "the cell is empty", column)
+        if dtype in ("int64", "float64"):
+            refuse(np.asarray(cells) < 0, "the number cannot be negative", column)
+    for problem, rule in _RULES.items():
+        refuse(~rule(stints), problem)
+    return stints
 
 
-def _has_ten_players(stints: pd.DataFrame) -> pd.Series:
+def _has_ten_players(stints: pd.DataFrame) -> np.ndarray:
     players, _ = number_players(stints)
-    steps = np.diff(np.sort(players, axis=1), axis=1)
-    return pd.Series((steps > 0).all(axis=1), stints.index)
+    return np.all([one != other for one, other in combinations(players.T, 2)], axis=0)
 
 
-def _follows_the_last(stints: pd.DataFrame) -> pd.Series:
-    elapsed = stints.groupby("game_id")["seconds"].cumsum() - stints["seconds"]
-    return (elapsed - stints["start"]).abs() < ROUNDING_SECONDS
+def _follows_the_last(stints: pd.DataFrame) -> np.ndarray:
+    game, _ = number_games(stints)
+    elapsed = stints["seconds"].groupby(game).cumsum() - stints["seconds"]
+    return np.abs(elapsed.to_numpy() - stints["start"].to_numpy()) < ROUNDING_SECONDS
 
 
-def _agrees_with_its_game(stints: pd.DataFrame) -> pd.Series:
-    fixture = stints[["game_id", "date", "home", "away"]]
-    opens_a_game = ~fixture.duplicated("game_id")
-    return opens_a_game | fixture.duplicated()
+def _agrees_with_its_game(stints: pd.DataFrame) -> np.ndarray:
+    game, first_rows = number_games(stints)
+    facts = [pd.factorize(stints[column])[0] for column in ("date", "home", "away")]
+    return np.all([fact == fact[first_rows[game]] for fact in facts], axis=0)
 
 
 _RULES = {
     "a stint needs ten different players": _has_ten_players,
     "a stint must start when the one before it ends": _follows_the_last,
     "a game has one date, one home team and one away team": _agrees_with_its_game,
-    "a team cannot play itself": lambda stints: stints["home"] != stints["away"],
+    "a team cannot play itself": lambda stints: (stints["home"] != stints["away"]).to_numpy(),
 }

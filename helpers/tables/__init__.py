@@ -2,7 +2,7 @@
 
 `read_tables` finds the tables of a known `Layout` in CSV, xlsx, JSON, parquet or a DataFrame, and
 gives their columns as text. A `Sheet` turns that text into numbers, minutes and dates, with errors
-that name the file, the row and the column.
+that name the file, the row and the column. A `LargeSheet` does the same for whole seasons of rows.
 """
 
 import lazy_loader

@@ -1,3 +1,4 @@
+from .large import LargeSheet as LargeSheet
 from .layout import Layout as Layout
 from .layout import Place as Place
 from .layout import Table as Table

@@ -53,6 +53,8 @@ class Layout:
     """People edit such a table. Its rows may stop short, and its other columns are kept."""
     subject: str | None = None
     """The column that says who or what a row is about, for error messages."""
+    keeps_types: bool = False
+    """The numbers and dates of a parquet file or DataFrame stay as they are, for a `LargeSheet`."""
 
     @property
     def columns(self) -> list[str]:

@@ -3,6 +3,7 @@
 import csv
 import io
 import json
+import re
 from collections.abc import Collection, Iterator, Sequence
 from pathlib import Path, PurePath
 from typing import Any, TypeAlias
@@ -17,6 +18,8 @@ from .sheet import Sheet
 
 MAX_SHEET_BYTES = 20_000_000
 MAX_PARQUET_CELLS = 250_000_000
+_KEPT_TYPES = r"str|(large_)?string|int64|float64|double|(datetime64|timestamp)\[\w+\]"
+"""The types that a `LargeSheet` takes as they are, under the names of pandas and Arrow."""
 Content: TypeAlias = bytes | pd.DataFrame | dict[str, Any] | list[Any]
 """A file's bytes, a table, or JSON that has been parsed."""
 
@@ -76,7 +79,7 @@ def read_tables(name: str, content: Content, layouts: Sequence[Layout]) -> list[
         elif not isinstance(content, bytes):
             tables = list(_from_json(content, search))
         elif suffix == ".parquet":
-            tables = list(_from_frame(_parquet(name, content), search))
+            tables = list(_from_parquet(content, search))
         elif suffix == ".json":
             tables = list(_from_json(parse_json(name, content), search))
         elif suffix in xlsx.SUFFIXES:
@@ -165,11 +168,18 @@ def _from_records(layout: Layout, place: Place, records: nested.Records) -> Tabl
     return tabulate(layout, place, header, rows, lambda at: layout.text(values_at(at)))
 
 
-def _parquet(name: str, content: bytes) -> pd.DataFrame:
-    size = parquet.read_metadata(io.BytesIO(content))
+def _from_parquet(content: bytes, search: _Search) -> Iterator[Table]:
+    size = parquet.read_metadata(pa.BufferReader(content))
     if size.num_rows * size.num_columns > MAX_PARQUET_CELLS:
-        raise ValueError(f"{name} has over {MAX_PARQUET_CELLS:,} cells; split it by season.")
-    return pd.read_parquet(io.BytesIO(content))
+        raise ValueError(f"{search.file} has over {MAX_PARQUET_CELLS:,} cells; split it by season.")
+    schema = size.schema.to_arrow_schema()
+    layout = recognise(schema.names, search.layouts)
+    if layout and _keeps_types(layout, schema.names) and all(map(_is_kept, schema.types)):
+        # The file holds each distinct text once, and need not spell it out in every row.
+        file = parquet.ParquetFile(pa.BufferReader(content), read_dictionary=schema.names)
+        yield tabulate(layout, Place(search.file), schema.names, size.num_rows, file.read().column)
+    else:
+        yield from _from_frame(pd.read_parquet(io.BytesIO(content)), search)
 
 
 def _from_frame(frame: pd.DataFrame, search: _Search) -> Iterator[Table]:
@@ -177,9 +187,22 @@ def _from_frame(frame: pd.DataFrame, search: _Search) -> Iterator[Table]:
     header = list(frame.columns)
     if layout := search.layout_of(header, place):
         blanks = list(layout.blanks)
+        keeps_types = _keeps_types(layout, header)
 
         def column_at(at: int) -> pa.Array:
-            cells = frame.iloc[:, at].astype("str").str.strip()
+            column = frame.iloc[:, at]
+            if keeps_types and _is_kept(column.dtype):
+                return pa.array(column)
+            cells = column.astype("str").str.strip()
             return pa.array(cells.mask(cells.isin(blanks)), pa.string())
 
         yield tabulate(layout, place, header, len(frame), column_at)
+
+
+def _keeps_types(layout: Layout, header: list[Any]) -> bool:
+    """Two columns that stand for the same thing must be compared as text."""
+    return layout.keeps_types and all(len(places) == 1 for places in layout.places(header).values())
+
+
+def _is_kept(column_type: object) -> bool:
+    return bool(re.fullmatch(_KEPT_TYPES, str(column_type)))

@@ -26,6 +26,7 @@ from ..schema import (
     Report,
     number_players,
     sort_slots,
+    validate,
 )
 from .feed import File
 
@@ -132,7 +133,7 @@ def _translate(raw: pd.DataFrame, names: dict[str, str], report: Report) -> pd.D
     last_rows = stints.loc[partial, ["game_id", "period"]].drop_duplicates("game_id", keep="last")
     report.add(last_rows, "left out", "log stops early", "its seconds are not whole periods")
     played = stints[["seconds", *POINTS, *FOUL_COLUMNS]].any(axis=1)
-    return sort_slots(stints[played & ~partial])
+    return validate(sort_slots(stints[played & ~partial]))
 
 
 def _add_times(stints: pd.DataFrame, recorded_end: pd.Series, report: Report) -> None:

@@ -7,7 +7,16 @@ from typing import Any
 
 import pandas as pd
 
-from ...tables import Content, NearlyATable, NoSuchTable, Sheet, Table, parse_json, read_tables
+from ...tables import (
+    Content,
+    LargeSheet,
+    NearlyATable,
+    NoSuchTable,
+    Sheet,
+    Table,
+    parse_json,
+    read_tables,
+)
 from ..league_ids import game_id_of_file
 from ..schema import Report
 from . import (
@@ -89,7 +98,7 @@ def read_file(file: File, player_names: dict[str, str], report: Report) -> list[
 
     for table in tables:
         if table.layout is saved_season.QUALITY_LAYOUT:
-            saved_season.read_quality(Sheet.of(table), report)
+            saved_season.read_quality(LargeSheet(table), report)
     without_games = (box_scores.LAYOUT, saved_season.QUALITY_LAYOUT)
     tables = [table for table in tables if table.layout not in without_games]
     filled = [table for table in tables if len(table.columns)]
@@ -141,7 +150,7 @@ def _as_saved(table: Table, report: Report) -> pd.DataFrame:
         line = table.broken[0][:_QUOTED_CHARACTERS]
         raise ValueError(f"a row has too few or too many cells: {line}")
     if table.layout is saved_season.COUNTS_LAYOUT:
-        return saved_season.read_counts(Sheet.of(table))
+        return saved_season.read_counts(LargeSheet(table))
     if table.layout is saved_season.GAMES_LAYOUT:
         return saved_season.read_games(Sheet.of(table))
-    return saved.read_stint_table(Sheet.of(table), report)
+    return saved.read_stint_table(table, report)

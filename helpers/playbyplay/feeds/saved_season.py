@@ -7,17 +7,18 @@ too, and so does a user's own table of counts beside a stint table.
 import zipfile
 from pathlib import Path
 
+import numpy as np
 import pandas as pd
 
-from ...tables import Layout, Sheet, csv_bytes, replacing, unguarded
+from ...tables import LargeSheet, Layout, Sheet, csv_bytes, replacing, unguarded
 from ..cells import flags
 from ..games import LEAGUES
 from ..league_ids import game_ids
 from ..schema import COUNTS, GAMES, PLAYER_GAME, QUALITY, SHIRT, Report, validate
 from ..seasons import SeasonLike, as_season
-from .saved import numbers_if_known, usual_spellings
+from .saved import read_game_ids, read_spellings
 
-COUNTS_LAYOUT = Layout("counts", [*PLAYER_GAME, *COUNTS], SHIRT, blanks=[""])
+COUNTS_LAYOUT = Layout("counts", [*PLAYER_GAME, *COUNTS], SHIRT, blanks=[""], keeps_types=True)
 GAMES_LAYOUT = Layout("games", list(GAMES), blanks=[""])
 QUALITY_LAYOUT = Layout("quality", list(QUALITY), blanks=[""])
 
@@ -58,17 +59,17 @@ def save_season(season: SeasonLike, path: str | Path) -> None:
             archive.writestr(f"{name}.csv", csv_bytes(table))
 
 
-def read_counts(sheet: Sheet) -> pd.DataFrame:
+def read_counts(sheet: LargeSheet) -> pd.DataFrame:
     """game_id, player_id and `schema.COUNTS`. An empty cell is a count that is not known."""
-    game_id = unguarded(sheet.text("game_id"))
-    counts = pd.DataFrame({"game_id": game_ids(game_id).fillna(game_id)})
-    counts["player_id"] = usual_spellings(unguarded(sheet.text("player_id")), by_hand=False)
+    counts = pd.DataFrame({"game_id": read_game_ids(sheet)}, sheet.rows)
+    counts = counts.assign(**read_spellings(sheet, ["player_id"], by_hand=False))
     for count in COUNTS:
-        counts[count] = numbers_if_known(sheet, count)
-        known = counts[count].fillna(0)
-        sheet.require((known >= 0) & (known % 1 == 0), count, "is not a whole number of 0 or more")
+        counts[count] = sheet.numbers_if_known(count)
+        known = np.nan_to_num(counts[count])
+        is_sound = (known >= 0) & (known == known.round())
+        sheet.require(is_sound, count, "is not a whole number of 0 or more")
     for column in SHIRT:
-        counts[column] = unguarded(sheet.filled(column).text(column))
+        counts[column] = _text_if_any(sheet, column)
     counts = counts.drop_duplicates()
     is_repeat = counts.duplicated(PLAYER_GAME)
     sheet.require(~is_repeat, "player_id", "has other counts for this game in an earlier row")
@@ -99,10 +100,15 @@ def report_stray_counts(counts: pd.DataFrame, box: pd.DataFrame, report: Report)
     report.add(strays, "left out", "counts without stints", detail)
 
 
-def read_quality(sheet: Sheet, report: Report) -> None:
+def read_quality(sheet: LargeSheet, report: Report) -> None:
     """Add the findings of the reading from which a season was saved."""
-    rows = pd.DataFrame({column: unguarded(sheet.text(column, "")) for column in QUALITY})
-    rows = rows.mask(rows == "")
+    rows = pd.DataFrame({column: _text_if_any(sheet, column) for column in QUALITY})
     rows["game_id"] = game_ids(rows["game_id"])
-    rows["period"] = numbers_if_known(sheet, "period")
+    rows["period"] = sheet.numbers_if_known("period")
     report.add(rows, rows["status"], rows["issue"], rows["detail"])
+
+
+def _text_if_any(sheet: LargeSheet, column: str) -> pd.Series:
+    """A column's text, which is missing where a cell is empty."""
+    codes, texts = sheet.coded([column], may_be_blank=True)
+    return unguarded(texts).mask(texts == "").take(codes[:, 0]).set_axis(sheet.rows)
