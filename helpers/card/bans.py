@@ -1,4 +1,4 @@
-"""The rules that forbid one player one move in one minute, such as an absence or a closed window."""
+"""The rules that forbid a player a move in some minute, such as an absence or a closed window."""
 
 from collections.abc import Iterator
 

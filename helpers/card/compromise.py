@@ -94,9 +94,11 @@ def _extended(rules: Rules, worth: Worth, kept: _Kept, pieces: list[Piece]) -> _
 
 def _some_schedule(rules: Rules, worth: Worth) -> np.ndarray | None:
     """A legal schedule, if one is easily found. Proving that there is none could take minutes."""
+    if not may_hold(rules):
+        return None
     if rules.is_window.sum() <= FEW_WINDOWS:
         return find_schedule(rules)
-    solution = optimize(rules, worth, FIRST_FOUND) if may_hold(rules) else None
+    solution = optimize(rules, worth, FIRST_FOUND)
     return solution.schedule if solution else None
 
 

@@ -12,6 +12,8 @@ from .rules import Rules
 
 MAX_NODES = 300
 """The effort allowed to branch and bound. A limit on time would vary from machine to machine."""
+MAX_SECONDS = 10
+"""Only a backstop, for the rare program whose first node alone is slow."""
 INFEASIBLE = 2
 """The status with which `milp` reports that no solution exists."""
 
@@ -85,7 +87,7 @@ class FeasibilityProgram:
             integrality=is_integer,
             bounds=Bounds(low, high),
             constraints=[(each.matrix, each.low, each.high) for each in kept],
-            options={"node_limit": MAX_NODES},
+            options={"node_limit": MAX_NODES, "time_limit": MAX_SECONDS},
         )
 
     def is_infeasible(self, names: Collection[str], integer: bool) -> bool:

@@ -94,7 +94,8 @@ class Roles:
         rules = self.rules
         raises = np.arange(rules.game.length + 1)
         allowed = limits + np.outer(raises, raised) - rules.situation.minutes
-        to_play = allowed.clip(0, rules.minutes_open)
+        step = 1 if rules.is_replanning else self.advice.window_every or rules.step
+        to_play = allowed.clip(0, rules.minutes_open) // step * step
         is_usable = (to_play >= min(self.stint, rules.minutes_left)) | rules.last_lineup
         covered = (to_play * is_usable).sum(axis=1)
         needed = (1 + SPARE_SHARE) * rules.game.on_court * rules.minutes_left

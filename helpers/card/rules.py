@@ -163,6 +163,11 @@ class Rules:
         return np.isin(minutes, [*self.windows, *self.game.rests])
 
     @cached_property
+    def step(self) -> int:
+        """The gaps between windows are multiples of this, and so are the minutes to come."""
+        return int(np.gcd.reduce([*np.flatnonzero(self.is_window), self.minutes_left]))
+
+    @cached_property
     def swap_limits(self) -> np.ndarray:
         """(minutes,): the most players who may come on before each minute."""
         game = self.game
@@ -205,24 +210,22 @@ class Rules:
         """Two (players,) arrays: the fewest minutes that each must still play, and the most."""
         played = self.situation.minutes
         owed = np.where(self.is_absent, 0, (self.fewest - played).clip(min=0))
-        if not self.equal_time:
-            return owed, (self.most - played).clip(0, self.minutes_left)
-        total = played.sum() + self.game.on_court * self.minutes_left
-        chances = np.flatnonzero(self.is_window) + self.minutes_played
-        step = np.gcd.reduce([*chances, self.game.length])
-        fewest, most = equal_limits(played + owed, played + self.minutes_open, total, step)
-        return fewest - played, most - played
+        allowed = (self.most - played).clip(0, self.minutes_left)
+        step = self.step
+        if self.equal_time:
+            total = played.sum() + self.game.on_court * self.minutes_left
+            fewest, most = equal_limits(played + owed, played + self.minutes_open, total, step)
+            # In mid-game the totals need not be whole steps, so these limits are rounded outwards.
+            owed = np.maximum(owed, (fewest - played) // step * step)
+            allowed = np.minimum(allowed, np.ceil((most - played) / step) * step)
+        return np.ceil(owed / step) * step, allowed // step * step
 
     @cached_property
     def owed_a_turn(self) -> np.ndarray:
         """(players, halves) bool: who must still play in each of the halves that are left."""
         is_owed = np.tile(self.each_half & ~self.is_absent, (len(self.halves), 1)).T
-        situation = self.situation
-        this_half = situation.past[:, half_start(self.game, self.minutes_played) :]
-        is_unknown = not situation.is_exact and not self.halftime
-        # Totals do not say who has played since halftime, so only those on court are sure to have.
-        has_played = this_half.any(axis=1) & (self.last_lineup if is_unknown else True)
-        is_owed[:, 0] &= ~has_played
+        this_half = self.situation.past[:, half_start(self.game, self.minutes_played) :]
+        is_owed[:, 0] &= ~this_half.any(axis=1)
         if self.halftime:
             is_owed[:, 0] &= ~self.roster.mask(self.out_until_halftime)
         return is_owed

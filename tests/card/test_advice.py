@@ -110,3 +110,10 @@ def test_every_team_of_a_league_gets_a_card_beside_its_real_games():
     for name, (card, _, _) in planned.items():
         entries = (np.diff(card.schedule.astype(int)) == 1).sum()
         assert table.loc[name, "mean_stint"] == pytest.approx(240 / (5 + entries))
+
+
+def test_usual_minutes_between_two_windows_still_cover_a_youth_game():
+    roster = team(9, usual_minutes=[23, 23, 19, 19, 19, 19, 15, 15, 15])
+    card = rotation_card(roster, Game.league("youth"))
+    assert (card.schedule.sum(axis=1) % 4 == 0).all()
+    assert card.notes == ["To cover the game, the usual limits on minutes are raised by 1."]
