@@ -2,6 +2,8 @@
 
 import numpy as np
 import pandas as pd
+import pyarrow as pa
+from pyarrow import compute
 
 from ..names import LEAGUE_CODES, name_key
 from ..tables import each
@@ -17,6 +19,30 @@ _FLAGS = {
 }
 
 
+def extract(column: pd.Series, pattern: str) -> pd.DataFrame:
+    """The pattern's named groups, as from `str.extract` but several times faster.
+
+    The pattern is in Arrow's dialect, RE2.
+    """
+    groups = compute.extract_regex(pa.array(column, pa.large_string()), pattern)
+    parts = {group.name: compute.struct_field(groups, group.name) for group in groups.type}
+    return pa.table(parts).to_pandas().set_axis(column.index)
+
+
+def says(column: pd.Series, words: str, among: pd.Series) -> np.ndarray:
+    """(rows,) whether a row is marked in `among` and has the words. No others are searched."""
+    found = among.to_numpy(copy=True)
+    found[among] = column[among].str.contains(words, regex=False)
+    return found
+
+
+def spread(cells: pd.Series, rows: int) -> pd.Series:
+    """A whole column from the cells of a few of its rows, which are numbered from 0."""
+    cell_of_row = np.full(rows, -1)
+    cell_of_row[cells.index] = np.arange(len(cells))
+    return pd.Series(cells.array.take(cell_of_row, allow_fill=True))
+
+
 def numbers(column: pd.Series) -> pd.Series:
     """Floats, with NaN for text that is not a number. A whole number may end in ",0"."""
 
@@ -28,8 +54,12 @@ def numbers(column: pd.Series) -> pd.Series:
 
 def ids(column: pd.Series) -> pd.Series:
     """Ids as text, without the ".0" that a trip through floating point adds. 0 means nobody."""
-    digits = column.str.removesuffix(".0").str.removesuffix(",0")
-    return digits.mask(digits.isin(["", "0"]))
+
+    def parse(text: pd.Series) -> pd.Series:
+        digits = text.str.removesuffix(".0").str.removesuffix(",0")
+        return digits.mask(digits.isin(["", "0"]))
+
+    return each(column, parse)
 
 
 def flags(column: pd.Series) -> pd.Series:
@@ -47,7 +77,7 @@ def clock_seconds(column: pd.Series) -> pd.Series:
 
     def parse(text: pd.Series) -> pd.Series:
         as_typed = text.str.replace(_TWELVE_HOUR_CLOCK, r"0\1\2", regex=True)
-        clock = as_typed.str.extract(_CLOCK).astype(float)
+        clock = extract(as_typed, _CLOCK).astype(float)
         return 60 * clock["minutes"] + clock["seconds"]
 
     return each(column, parse)
@@ -56,7 +86,7 @@ def clock_seconds(column: pd.Series) -> pd.Series:
 def clock_text(seconds: pd.Series) -> pd.Series:
     """Seconds as a game clock shows them, rounded up: 699.5 is 11:40."""
     whole = np.ceil(seconds).astype(int)
-    return (whole // 60).astype("str") + ":" + (whole % 60).astype("str").str.zfill(2)
+    return whole.map(lambda left: f"{left // 60}:{left % 60:02}").astype("str")
 
 
 def local_dates(tip_offs: pd.Series) -> pd.Series:

@@ -4,7 +4,7 @@ import numpy as np
 import pandas as pd
 
 from .copies import pasted_again, report_copies
-from .events import describe, stated
+from .events import describe, run_starts, stated
 from .games import SHORTEST_HALF
 from .schema import SIDES, Report
 
@@ -64,6 +64,8 @@ def _drop_unreadable(events: pd.DataFrame, report: Report) -> pd.DataFrame:
 def _drop_spare_files(events: pd.DataFrame, report: Report) -> pd.DataFrame:
     """Where several files have a game, keep the longest copy."""
     copy = ["game", "file"]
+    if events["game"][run_starts(events["game"], events["file"])].is_unique:
+        return events
     copies = events.groupby(copy).agg(game_id=("game_id", "first"), length=("clock", "size"))
     copies = copies.sort_values("length", ascending=False, kind="stable")
     spare = copies[copies.duplicated("game_id")]
@@ -89,13 +91,17 @@ def _drop_repeated_events(events: pd.DataFrame, report: Report) -> pd.DataFrame:
     """
     moment = ["period", "clock"]
     content = [*moment, "kind", "text"]
-    has_number = events["number"].notna()
-    shares_number = events[has_number & events.duplicated(["game", "number"], keep=False)]
-    numbered = shares_number.index[shares_number.duplicated(["game", "number", *content])]
-    unnumbered = pasted_again(events[~has_number], "game", moment, [*content, "id_1"])
-    repeats = numbered.append(unnumbered)
+    plays = events[["game", "game_id", "number", *content, "id_1"]]
+    has_number = plays["number"].notna()
+    shares_number = plays[has_number & plays.duplicated(["game", "number"], keep=False)]
+    repeats = shares_number.index[shares_number.duplicated(["game", "number", *content])]
+    if not has_number.all():
+        unnumbered = pasted_again(plays[~has_number], "game", moment, [*content, "id_1"])
+        repeats = repeats.append(unnumbered)
+    if repeats.empty:
+        return events
 
-    counts = events.loc[repeats].groupby("game_id").size().reset_index(name="events")
+    counts = plays.loc[repeats].groupby("game_id").size().reset_index(name="events")
     detail = counts["events"].map("dropped {}".format)
     report.add(counts, "repaired", "events present twice", detail)
     return events.drop(repeats)
@@ -116,7 +122,7 @@ def _put_in_order(events: pd.DataFrame, report: Report) -> pd.DataFrame:
     report.add(reversed_games, "repaired", "events listed last to first", "reversed")
 
     misplaced = np.where(backwards, step > 0, step < 0)
-    counts = events[misplaced].groupby(["game_id", "period"]).size().reset_index(name="events")
+    counts = events.loc[misplaced, ["game_id", "period"]].value_counts().reset_index(name="events")
     detail = counts["events"].map("{} put in clock order".format)
     report.add(counts, "repaired", "events out of order", detail)
 
@@ -148,7 +154,7 @@ def _add_times(events: pd.DataFrame, report: Report) -> pd.DataFrame:
     overtime_length = (60 * stated(events, "overtime_minutes")).fillna(overtime_length)
     length = regular_length.where(overtimes == 0, overtime_length)
 
-    too_high = events[events["clock"] > length]
+    too_high = events.loc[events["clock"] > length, ["game_id", "period", "team", "clock", "text"]]
     report.add(too_high, "repaired", "clock beyond the period's length", describe(too_high))
     clock = events["clock"].clip(upper=length)
     period_end = (events["period"] - overtimes) * regular_length + overtimes * overtime_length
@@ -161,21 +167,25 @@ def _up_to_minute(seconds: pd.Series) -> pd.Series:
 
 def _keep_whole_games(events: pd.DataFrame, report: Report) -> pd.DataFrame:
     """Name each game's teams, and leave out any part of a game, since its result would be false."""
-    merged_games: set[int] = set()
+    ends_game = np.roll(run_starts(events["game"]), -1)
+    last = events[ends_game].set_index("game", drop=False)
+    plays = events.value_counts(["game", "side", "team"]).reset_index(name="plays")
+    commonest = plays.drop_duplicates(["game", "side"]).set_index("game")
+    place = ends_game.cumsum() - ends_game  # of each event's game, among these games
     for side, column in enumerate(SIDES):
-        plays = events.loc[events["side"] == side, ["game", "team"]].dropna().value_counts()
-        commonest_team = plays.reset_index().drop_duplicates("game").set_index("game")["team"]
-        events[column] = commonest_team.reindex(events["game"]).array
-        games = plays[plays > MOST_STRAY_PLAYS].index.get_level_values("game")
-        merged_games.update(games[games.duplicated()])
+        last[column] = commonest.loc[commonest["side"] == side, "team"]
+        events[column] = last[column].array.take(place)
 
-    last = events.drop_duplicates("game", keep="last").set_index("game", drop=False)
-    faults = {"two games share an id": last["game"].isin(merged_games), **_gaps(events, last)}
-    for issue, faulty in faults.items():
-        lost = last[faulty[last.index]]
-        report.add(lost[["game_id", "period"]], "left out", issue, "ends at " + describe(lost))
-        last = last.drop(lost.index)  # A game is reported for its first fault only.
-    return events[events["game"].isin(last.index)]
+    regulars = plays[plays["plays"] > MOST_STRAY_PLAYS]
+    merged_games = regulars.loc[regulars.duplicated(["game", "side"]), "game"]
+    faults = pd.DataFrame(
+        {"two games share an id": last["game"].isin(merged_games), **_gaps(events, last)}
+    )
+    is_faulty = faults.any(axis=1)
+    first_fault = faults[is_faulty].idxmax(axis=1)
+    lost = last[is_faulty]
+    report.add(lost[["game_id", "period"]], "left out", first_fault, "ends at " + describe(lost))
+    return events[~is_faulty.to_numpy()[place]]
 
 
 def _note_coarse_clocks(events: pd.DataFrame, report: Report) -> pd.DataFrame:
@@ -191,8 +201,9 @@ def _gaps(events: pd.DataFrame, last: pd.DataFrame) -> dict[str, pd.Series]:
     games = events.groupby("game")
     period_ended = (last["clock"] == 0) | (last["kind"] == "end")
     # The words tell a three from a two, and a made free throw from a miss.
-    shots = events.loc[events["worth"] > 0, ["game", "text"]]
-    undescribed = (shots["text"] == "").groupby(shots["game"]).mean().reindex(last.index)
+    is_shot = events["worth"] > 0
+    is_blank = (events["text"] == "")[is_shot]
+    undescribed = is_blank.groupby(events["game"][is_shot]).mean().reindex(last.index)
     return {
         "log stops early": (last["period"] < last["periods"]) | ~period_ended,
         "log starts late": games["time"].first() > LATEST_FIRST_EVENT,

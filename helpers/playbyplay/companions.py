@@ -18,7 +18,7 @@ from collections.abc import Iterable
 import numpy as np
 import pandas as pd
 
-from .events import AWAY, HOME, standardize
+from .events import AWAY, HOME, game_openings, standardize
 from .games import FACTS, stated_facts
 from .identity import replace_local_ids, with_lasting_ids
 from .schema import Report
@@ -66,7 +66,7 @@ class Companions:
 
     def lines_of(self, events: pd.DataFrame) -> pd.DataFrame:
         """The lines of the games of clean events, with the log's own `game`, `side` and `team`."""
-        games = events[["game", "game_id", "home", "away"]].drop_duplicates("game")
+        games = game_openings(events, ["game", "game_id", "home", "away"])
         lines = self.lines.dropna(subset="player_id").merge(games, on="game_id")
         plays_for = [lines["team"] == lines["home"], lines["team"] == lines["away"]]
         by_team = pd.Series(np.select(plays_for, [HOME, AWAY], np.nan), lines.index)
@@ -130,7 +130,7 @@ def insert_starters(events: pd.DataFrame, starters: pd.DataFrame) -> pd.DataFram
     if starters.empty:
         return events
     shared = ["game", "game_id", "date", "home", "away", "period", "length"]
-    openings = events[shared].drop_duplicates("game")
+    openings = game_openings(events, shared)
     rows = starters[["game", "side", "team", "player_id", "player"]].merge(openings, on="game")
     rows = rows.rename(columns={"player_id": "id_1", "player": "name_1"})
     rows = rows.assign(kind="starter", text="starter", side_1=rows["side"], clock=rows["length"])

@@ -3,19 +3,18 @@
 import numpy as np
 import pandas as pd
 
-from .events import PLAYER_NUMBERS, is_personal_foul
+from .events import game_openings, is_personal_foul, totals
+from .oncourt import Court
 from .schema import COUNTS, POINTS
 
 
-def count_plays(events: pd.DataFrame, roster: pd.DataFrame) -> pd.DataFrame:
-    """game_id, player_id and `schema.COUNTS`, for each `game` and `player_id` of the roster."""
-    roster_rows = {number: _roster_rows(events, number, roster) for number in PLAYER_NUMBERS}
+def count_plays(court: Court) -> pd.DataFrame:
+    """game_id, player_id and `schema.COUNTS`, for each row of the court's roster."""
+    roster = court.roster
     counts = {count: np.zeros(len(roster)) for count in COUNTS}
-    for count, number, amounts in _credits(events):
-        rows = roster_rows[number]
-        is_player = rows >= 0  # A team's own rebounds and turnovers are nobody's.
-        counts[count] += np.bincount(rows[is_player], amounts[is_player], len(roster))
-    game_ids = events[["game", "game_id"]].drop_duplicates("game").set_index("game")["game_id"]
+    for count, number, amounts in _credits(court.events):
+        counts[count] += totals(court.players[number - 1], amounts, len(roster))
+    game_ids = game_openings(court.events, ["game", "game_id"]).set_index("game")["game_id"]
     players = {"game_id": roster["game"].map(game_ids), "player_id": roster["player_id"]}
     return pd.DataFrame(players | counts)
 
@@ -55,14 +54,3 @@ def _credits(events: pd.DataFrame) -> list[tuple[str, int, pd.Series]]:
         ("fouls", 1, is_personal_foul(events)),
         ("fouls", 2, detail == "double foul"),
     ]
-
-
-def _roster_rows(events: pd.DataFrame, number: int, roster: pd.DataFrame) -> np.ndarray:
-    """(events,) the roster's row for each event's first, second or third player, or else -1."""
-    roster_player, ids = pd.factorize(roster["player_id"])
-    event_player, event_ids = pd.factorize(events[f"id_{number}"], use_na_sentinel=False)
-    player = ids.get_indexer(event_ids)[event_player]
-    # One integer for each pair of a game and a player is far faster to look up than the pair.
-    roster_pairs = pd.Index(roster["game"].to_numpy() * len(ids) + roster_player)
-    rows = roster_pairs.get_indexer(events["game"].to_numpy() * len(ids) + player)
-    return np.where(player >= 0, rows, -1)

@@ -56,9 +56,10 @@ REBOUNDS = ["rebound", "offensive rebound", "defensive rebound"]
 DETAILS = [*REBOUNDS, "assist", "steal", "block", "double foul", "personal"]
 """What the counts need to know beyond the kind. Players 1 and 2 both commit a double foul. A
 technical is "personal" where it counts towards the player's limit of fouls."""
+KIND = pd.CategoricalDtype(KINDS)
 _TYPES = {
     "detail": pd.CategoricalDtype(DETAILS),
-    "kind": pd.CategoricalDtype(KINDS),
+    "kind": KIND,
     "date": "datetime64[s]",
     **dict.fromkeys(["number", "season"], "float32"),
     **dict.fromkeys(["worth", "points"], "int8"),
@@ -71,8 +72,13 @@ _TYPES = {
 
 def standardize(events: pd.DataFrame) -> pd.DataFrame:
     """A feed's events in the one set of types, with empty columns for those that it lacks."""
-    lacking = {column: None for column in _TYPES if column not in events}
-    return events.assign(**lacking).astype(_TYPES)
+    changed = {}
+    for column, dtype in _TYPES.items():
+        if column not in events:
+            changed[column] = pd.array([None], dtype).repeat(len(events))
+        elif events[column].dtype != dtype:
+            changed[column] = events[column].astype(dtype)
+    return events.assign(**changed)
 
 
 def details(marked: dict[str, pd.Series]) -> pd.Categorical:
@@ -93,8 +99,10 @@ def stated(events: pd.DataFrame, column: str) -> pd.Series:
 
 def run_starts(*keys: np.ndarray | pd.Series) -> np.ndarray:
     """(rows,) True at the first row, and wherever any key differs from the row before."""
-    starts = np.ones(len(keys[0]), bool)
-    starts[1:] = np.any([np.diff(np.asarray(key)) != 0 for key in keys], axis=0)
+    starts = np.zeros(len(keys[0]), bool)
+    starts[:1] = True
+    for key in map(np.asarray, keys):
+        starts[1:] |= key[1:] != key[:-1]
     return starts
 
 
@@ -108,9 +116,22 @@ def moment_starts(events: pd.DataFrame) -> np.ndarray:
     return run_starts(events["game"], events["period"], events["clock"])
 
 
+def game_openings(events: pd.DataFrame, columns: list[str]) -> pd.DataFrame:
+    """Some columns of each game's first event, given events that are sorted by `game`."""
+    return events[columns].take(np.flatnonzero(run_starts(events["game"])))
+
+
 def rows_of_game(games: np.ndarray | pd.Series, game: int) -> slice:
     """Where one game lies in the sorted column `game` of the events."""
     return slice(*np.searchsorted(games, [game, game + 1]))
+
+
+def totals(groups: np.ndarray, amounts: np.ndarray | pd.Series, size: int) -> np.ndarray:
+    """(size,) the sum of the amounts in each group. A group of -1 is none."""
+    amounts = np.asarray(amounts)
+    rows = np.flatnonzero(amounts)  # Most events add nothing.
+    rows = rows[groups[rows] >= 0]
+    return np.bincount(groups[rows], amounts[rows], size)
 
 
 def describe(events: pd.DataFrame) -> pd.Series:

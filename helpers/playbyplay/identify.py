@@ -16,7 +16,7 @@ import pandas as pd
 
 from ..names import Fit, candidates, people_from, surname
 from ..tables import each
-from .cells import name_keys
+from .cells import name_keys, spread
 from .events import HOME, describe
 from .schema import Report
 
@@ -33,10 +33,11 @@ def fill_ids(events: pd.DataFrame, box_lines: pd.DataFrame, report: Report) -> p
     if not second_unknown.any():
         return events
     spellings = _spellings(events, box_lines)
-    fits = _look_up(_second_players(events, second_unknown), spellings)
+    fits = _second_players(events, second_unknown, spellings)
     found = {"id_2": _choose(fits, events, report), "id_3": _third_players(events, spellings)}
     for column, players in found.items():
-        events[column] = events[column].fillna(players.set_index("row")["id_1"].astype("str"))
+        ids = spread(players.set_index("row")["id_1"].astype("str"), len(events))
+        events[column] = events[column].fillna(ids)
 
     # A substitute who does nothing in any game never gets an id, so one is made up for him.
     strangers = events[second_unknown & events["id_2"].isna() & (events["kind"] == "substitution")]
@@ -52,11 +53,11 @@ def _spellings(events: pd.DataFrame, box_lines: pd.DataFrame) -> pd.DataFrame:
     What a player is `called` in a game is how its text spells him. If that is known, it is his one
     `exact` spelling there; if not, they all are.
     """
-    logged = events.loc[events["id_1"].notna(), [*_PLAYER, "name_1", "surname", "called"]]
+    logged = events[[*_PLAYER, "name_1", "surname", "called"]].drop_duplicates()
     listed = box_lines.rename(columns={"player_id": "id_1"})[_PLAYER]
     for letters, short in enumerate(_SHORT_FIRST_NAMES):
         listed[f"with {letters}"] = box_lines["player"].str.replace(_FIRST_NAME, short, regex=True)
-    tables = (logged.drop_duplicates(), listed)
+    tables = (logged.dropna(subset="id_1"), listed)
     spellings = pd.concat(table.melt(_PLAYER, None, "source", "name") for table in tables).dropna()
 
     is_called = spellings["source"] == "called"
@@ -67,16 +68,26 @@ def _spellings(events: pd.DataFrame, box_lines: pd.DataFrame) -> pd.DataFrame:
     return spellings.drop_duplicates().astype({"game": int, "side": float, "id_1": "str"})
 
 
-def _second_players(events: pd.DataFrame, unknown: pd.Series) -> pd.DataFrame:
-    """The table `asked`, for the second players of the events that are marked `unknown`."""
-    plays = events.loc[unknown, ["game", "side_2", "name_2", "home", "away"]]
-    asked = plays[["game"]].assign(
-        side=plays["side_2"],
-        team=plays["home"].where(plays["side_2"] == HOME, plays["away"]),
-        key=name_keys(plays["name_2"]),
-        name=plays["name_2"],
+def _second_players(
+    events: pd.DataFrame, unknown: pd.Series, spellings: pd.DataFrame
+) -> pd.DataFrame:
+    """Everyone who fits the second player of each event that is marked `unknown`, by `row`."""
+    question = ["game", "side_2", "name_2"]
+    plays = events.loc[unknown, question].reset_index(names="row")
+    # A game names a player many times, and the first time stands for all.
+    first_row = plays.groupby(question, sort=False, dropna=False)["row"].transform("first")
+    firsts = events[[*question, "home", "away"]].take(first_row.unique())
+    asked = firsts[["game"]].assign(
+        side=firsts["side_2"],
+        team=firsts["home"].where(firsts["side_2"] == HOME, firsts["away"]),
+        key=name_keys(firsts["name_2"]),
+        name=firsts["name_2"],
     )
-    return asked.reset_index(names="row")
+    fits = _look_up(asked.reset_index(names="row"), spellings).set_index("row")
+    rows = pd.DataFrame({"row": plays["row"], "first_row": first_row})
+    return rows.join(fits, "first_row", "inner").sort_values(
+        "row", kind="stable", ignore_index=True
+    )
 
 
 def _third_players(events: pd.DataFrame, spellings: pd.DataFrame) -> pd.DataFrame:
@@ -85,7 +96,7 @@ def _third_players(events: pd.DataFrame, spellings: pd.DataFrame) -> pd.DataFram
     Such a player takes the tip of a jump ball, and may be on either side.
     """
     unknown = events["name_3"].notna() & events["id_3"].isna()
-    asked = events.loc[unknown, ["game"]].assign(key=name_keys(events["name_3"]))
+    asked = events.loc[unknown, ["game"]].assign(key=name_keys(events["name_3"][unknown]))
     fits = asked.reset_index(names="row").merge(spellings, on=["game", "key"])
     return fits.drop_duplicates(["row", "id_1"]).drop_duplicates("row", keep=False)
 
@@ -101,6 +112,8 @@ def _look_up(asked: pd.DataFrame, spellings: pd.DataFrame) -> pd.DataFrame:
     same_team = ["team", "key"]
     found = []
     for exactly in (True, False):
+        if asked.empty:
+            break
         if exactly:
             known = spellings[spellings["exact"]]
         else:
@@ -115,7 +128,7 @@ def _look_up(asked: pd.DataFrame, spellings: pd.DataFrame) -> pd.DataFrame:
             fits = _nearest(fits, sides)
             found.append(fits)
             asked = asked[~asked["row"].isin(fits["row"])]
-    return pd.concat(found).drop_duplicates(["row", "id_1"]).sort_values("row", ignore_index=True)
+    return pd.concat(found).drop_duplicates(["row", "id_1"])
 
 
 def _surnames(names: pd.Series) -> pd.Series:
@@ -186,7 +199,7 @@ def _likeliest_to_come_on(namesakes: pd.DataFrame, events: pd.DataFrame) -> pd.D
 
 def _distinct_names(events: pd.DataFrame) -> pd.Series:
     """`name_1`, but with "Jal. Williams" for "J. Williams" if the text ever tells two apart."""
-    longer = events[events["called"].str.match(_LONGER_THAN_AN_INITIAL)]
-    name_of = longer.groupby("id_1")["called"].first()
+    is_longer = each(events["called"], lambda names: names.str.match(_LONGER_THAN_AN_INITIAL))
+    name_of = events.loc[is_longer, ["id_1", "called"]].groupby("id_1")["called"].first()
     longer_names = each(events["id_1"], lambda ids: ids.map(name_of).astype("str"))
     return longer_names.fillna(events["name_1"])

@@ -11,11 +11,12 @@ of a starter to `unmentioned`. Notebook 01 applies the same rule to one period, 
 
 from dataclasses import dataclass
 from functools import cached_property
+from itertools import pairwise
 
 import numpy as np
 import pandas as pd
 
-from .events import HOME, ON_COURT, PLAYER_NUMBERS, moment_starts, period_starts
+from .events import HOME, KINDS, ON_COURT, PLAYER_NUMBERS, moment_starts, period_starts
 from .spellings import fullest
 
 ACTS, LEAVES, ENTERS, PINNED = ROLES = range(4)
@@ -33,6 +34,8 @@ class Court:
     events: pd.DataFrame
     roster: pd.DataFrame
     """game, side, player_id, player and slot, which is his bit. Slots follow the order of ids."""
+    players: np.ndarray
+    """(3, events) the row of `roster` for each event's first, second and third player, or -1."""
     named: np.ndarray
     """(roles, sides, events) the players that each event names, as bits."""
     lineups: np.ndarray
@@ -110,54 +113,57 @@ def follow_substitutions(events: pd.DataFrame, box_lines: pd.DataFrame) -> Court
     everyone = pd.concat([box_lines, mentions], ignore_index=True) if len(box_lines) else mentions
     roster, roster_row = _rosters(everyone)
     roster_row = roster_row[len(box_lines) :]
-    on_a_roster = roster_row >= 0
-    side, slot = roster[["side", "slot"]].to_numpy()[roster_row[on_a_roster]].T
-    mentions = mentions.loc[on_a_roster, ["row", "role"]].assign(side=side, slot=slot)
+    players = np.full((len(PLAYER_NUMBERS), len(events)), -1)
+    players[mentions["number"] - 1, mentions["row"]] = roster_row
 
+    has_role = (roster_row >= 0) & (mentions["role"] != _NO_ROLE).to_numpy()
+    row = mentions["row"].to_numpy()[has_role]
+    role = mentions["role"].to_numpy()[has_role]
+    side = roster["side"].to_numpy()[roster_row[has_role]]
+    slot = roster["slot"].to_numpy()[roster_row[has_role]]
     named = np.zeros((len(ROLES), 2, len(events)), np.int64)
-    np.bitwise_or.at(named, (mentions["role"], side, mentions["row"]), 1 << slot)
+    np.bitwise_or.at(named, (role, side, row), 1 << slot)
     _forget_acts_beside_substitutions(named, moment_starts(events))
-    still_named = named[mentions["role"], side, mentions["row"]] & (1 << slot) != 0
 
     opens_period = period_starts(events)
     first_rows = np.flatnonzero(opens_period)
     period = opens_period.cumsum() - 1
-    mentions = mentions.assign(period=period[mentions["row"]])
-    starters = _starters(mentions[still_named], len(first_rows))
+    starters = _starters(named, first_rows)
 
     # One running XOR serves all periods, once the flips before each period are taken back out.
     flips = named[LEAVES] ^ named[ENTERS]
     flips_so_far = np.bitwise_xor.accumulate(flips, axis=1)
     flips_before_period = flips_so_far[:, first_rows] ^ flips[:, first_rows]
-    lineups = (starters ^ flips_before_period)[:, period] ^ flips_so_far
-    return Court(events, roster, named, lineups, first_rows)
+    lineups = (starters ^ flips_before_period).take(period, axis=1) ^ flips_so_far
+    return Court(events, roster, players, named, lineups, first_rows)
 
 
 def _mentions(events: pd.DataFrame) -> pd.DataFrame:
-    """One row for each player that an event puts on court, takes off, or shows to be there."""
-    kind = events["kind"]
-    kinds = [kind.isin(ON_COURT), kind == "substitution", kind == "override"]
+    """One row for each player that an event names, with his `number` and `role` in it."""
     parts = []
     for number in PLAYER_NUMBERS:
-        role = np.select(kinds, [ACTS, _ROLE_IN_SUBSTITUTION[number], PINNED], _NO_ROLE)
+        roles = dict.fromkeys(ON_COURT, ACTS)
+        roles |= {"substitution": _ROLE_IN_SUBSTITUTION[number], "override": PINNED}
+        role = np.take([roles.get(kind, _NO_ROLE) for kind in KINDS], events["kind"].cat.codes)
         names = {f"id_{number}": "player_id", f"name_{number}": "player", f"side_{number}": "side"}
         part = events[["game", *names]].rename(columns=names).assign(role=role)
-        parts.append(part[(role != _NO_ROLE) & part["player_id"].notna()])
+        parts.append(part[part["player_id"].notna()].assign(number=number))
     return pd.concat(parts).reset_index(names="row")
 
 
 def _rosters(mentions: pd.DataFrame) -> tuple[pd.DataFrame, np.ndarray]:
     """Each game's players, and the roster row of each mention (-1 if his side is never stated).
 
-    A player belongs to the side that most of his events give him.
+    A player belongs to the side that most of his events give him. Those without a role say nothing.
     """
+    has_role = mentions["role"] != _NO_ROLE
     player, ids = pd.factorize(mentions["player_id"], sort=True)
     # One integer for each pair of a game and a player is far faster to group by than the pair.
     pair, pairs = pd.factorize(mentions["game"].to_numpy() * len(ids) + player, sort=True)
     game_of_pair, player_of_pair = np.divmod(pairs, max(len(ids), 1))
-    side = mentions["side"].groupby(pair).mean().round()
+    side = mentions["side"].where(has_role).groupby(pair).mean().round()
     roster = pd.DataFrame({"game": game_of_pair, "side": side, "player_id": ids[player_of_pair]})
-    names = fullest(mentions["player"], player).take(player_of_pair)
+    names = fullest(mentions["player"].where(has_role), player).take(player_of_pair)
     roster["player"] = names.set_axis(roster.index).fillna(roster["player_id"])
     roster["slot"] = roster.groupby(["game", "side"]).cumcount()
 
@@ -176,15 +182,14 @@ def _forget_acts_beside_substitutions(named: np.ndarray, opens_moment: np.ndarra
     substituted = named[LEAVES] | named[ENTERS]
     by_moment = np.bitwise_or.reduceat(substituted, np.flatnonzero(opens_moment), axis=1)
     moment = opens_moment.cumsum() - 1
-    named[ACTS] &= ~by_moment[:, moment]
+    named[ACTS] &= ~by_moment.take(moment, axis=1)
 
 
-def _starters(mentions: pd.DataFrame, periods: int) -> np.ndarray:
+def _starters(named: np.ndarray, first_rows: np.ndarray) -> np.ndarray:
     """(sides, periods) the players whose first mention in the period is not their coming on."""
-    in_order = mentions.sort_values("row", kind="stable")
-    first_mentions = in_order.drop_duplicates(["period", "side", "slot"])
-    started = first_mentions[first_mentions["role"] != ENTERS]
-    starters = np.zeros((2, periods), np.int64)
-    bits = 1 << started["slot"].to_numpy()
-    np.bitwise_or.at(starters, (started["side"], started["period"]), bits)
-    return starters
+    entered_before = np.zeros_like(named[ENTERS])
+    for first, end in pairwise([*first_rows, named.shape[-1]]):
+        entries = named[ENTERS, :, first : end - 1]
+        np.bitwise_or.accumulate(entries, axis=1, out=entered_before[:, first + 1 : end])
+    playing = named[ACTS] | named[LEAVES] | named[PINNED]
+    return np.bitwise_or.reduceat(playing & ~entered_before, first_rows, axis=1)

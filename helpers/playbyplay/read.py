@@ -254,7 +254,7 @@ def _read_batch(
     fill_lineups(court, box_lines, report)
     stints = tabulate(court, free_throws, report)
     check_minutes(stints, box_lines, official is not None, report)
-    return stints, count_plays(events, court.roster), events[EVENT_COLUMNS]
+    return stints, count_plays(court), events[EVENT_COLUMNS]
 
 
 def _check_arguments(free_throws: str, **sources: Source | None) -> None:

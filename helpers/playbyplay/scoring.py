@@ -3,7 +3,7 @@
 import numpy as np
 import pandas as pd
 
-from .events import moment_starts, rows_of_game, stated
+from .events import game_openings, moment_starts, rows_of_game, stated
 from .schema import SIDES, Report
 
 SMOOTHING_ENTRIES = 5
@@ -53,7 +53,7 @@ def _points_of_side(
         added[number] = mended.sum() - total[number]
         points[mended.index] = mended
 
-    teams = events[["game", "game_id", name]].drop_duplicates("game").set_index("game")
+    teams = game_openings(events, ["game", "game_id", name]).set_index("game")
     teams = teams.rename(columns={name: "team"})
     detail = added.map("{:+} to reach the final score".format)
     report.add(teams[added != 0], "guessed", "plays miss the final score", detail)
@@ -103,13 +103,16 @@ def credited_rows(events: pd.DataFrame, free_throws: str) -> np.ndarray:
     kind = events["kind"]
     opens_moment = moment_starts(events)
 
-    def latest(marked: pd.Series) -> np.ndarray:
+    def latest(marked: pd.Series | np.ndarray) -> np.ndarray:
         """For each event, the latest marked row of its moment, or else the moment's first row."""
-        return np.maximum.accumulate(np.where(opens_moment | marked, row, 0))
+        return np.maximum.accumulate(np.where(opens_moment | np.asarray(marked), row, 0))
 
-    is_ejection = kind == "ejection"
-    just_ejected = events["id_1"].where(is_ejection).array[latest(is_ejection)]
-    replaces_ejected = (kind == "substitution") & (events["id_1"] == just_ejected)
+    ids = events["id_1"].array
+    is_ejection = (kind == "ejection").to_numpy()
+    ejection = latest(is_ejection)
+    replaces_ejected = is_ejection[ejection] & (kind == "substitution").to_numpy()
+    swaps = np.flatnonzero(replaces_ejected)
+    replaces_ejected[swaps] = ids[swaps] == ids[ejection[swaps]]
     is_technical_shot = kind == "technical free throw"
     season = events["season"]
     ends_hold = (kind == "violation") | replaces_ejected

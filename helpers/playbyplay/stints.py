@@ -7,8 +7,9 @@ are folded into the stint before them.
 
 import numpy as np
 import pandas as pd
+from numpy.typing import ArrayLike
 
-from .events import AWAY, HOME, is_personal_foul, period_starts, run_starts
+from .events import AWAY, HOME, is_personal_foul, period_starts, run_starts, totals
 from .oncourt import Court
 from .possessions import find_possessions
 from .schema import COLUMNS, FOULS, NAMES, PLAYERS, POINTS, SIDES, Report
@@ -33,7 +34,7 @@ def tabulate(court: Court, free_throws: str, report: Report) -> pd.DataFrame:
     runs = pd.DataFrame({"seconds": seconds, **_tallies(events, credited_run, len(first_rows))})
 
     is_foul = is_personal_foul(events)
-    shots_and_fouls = np.bincount(credited_run, (events["worth"] > 0) | is_foul, len(runs))
+    shots_and_fouls = totals(credited_run, (events["worth"] > 0) | is_foul, len(runs))
     played = (seconds > 0) | (shots_and_fouls > 0) | runs[POINTS].any(axis=1).to_numpy()
     kept = in_kept_game[first_rows]
 
@@ -46,7 +47,7 @@ def tabulate(court: Court, free_throws: str, report: Report) -> pd.DataFrame:
     stint_rows = first_rows[opens_stint]
 
     fouls = np.flatnonzero(is_foul & in_kept_game)
-    foulers = pd.Series(events["id_1"].array[fouls], stint_of_run[credited_run[fouls]])
+    foulers = pd.Series(court.players[0, fouls], stint_of_run[credited_run[fouls]])
     games = events[["game_id", "date", "home", "away", "period"]].take(stint_rows)
     columns = {
         **games.reset_index(drop=True),
@@ -54,7 +55,10 @@ def tabulate(court: Court, free_throws: str, report: Report) -> pd.DataFrame:
         **runs[kept].groupby(stint_of_run[kept]).sum(),
         **_player_columns(court, stint_rows, foulers),
     }
-    return pd.DataFrame(columns)[list(COLUMNS)].round({"start": 2, "seconds": 2}).astype(COLUMNS)
+    for column in ("start", "seconds"):
+        columns[column] = columns[column].round(2)
+    typed = {name: pd.Series(columns[name], dtype=dtype) for name, dtype in COLUMNS.items()}
+    return pd.DataFrame(typed, copy=False)
 
 
 def _in_games_with_full_lineups(court: Court, report: Report) -> np.ndarray:
@@ -68,7 +72,7 @@ def _in_games_with_full_lineups(court: Court, report: Report) -> np.ndarray:
 def _report_starters(court: Court, first_rows: np.ndarray, report: Report) -> None:
     names = court.roster["player"].to_numpy()
     for side in (HOME, AWAY):
-        detail = [", ".join(five) for five in names[court.five(side, first_rows)]]
+        detail = [", ".join(five) for five in names[court.five(side, first_rows)].tolist()]
         report.add(court.where(first_rows, side), "inferred", "starters of the period", detail)
 
 
@@ -108,7 +112,7 @@ def _tallies(events: pd.DataFrame, credited_run: np.ndarray, runs: int) -> dict[
             "frees_tried": free_throw,
         }
         for tally, amounts in by_event.items():
-            columns[f"{name}_{tally}"] = np.bincount(credited_run, amounts, runs)
+            columns[f"{name}_{tally}"] = totals(credited_run, amounts, runs)
         ending_runs = credited_run[ending_rows[possessors == side]]
         columns[f"{name}_possessions"] = np.bincount(ending_runs, minlength=runs)
     return columns
@@ -116,16 +120,14 @@ def _tallies(events: pd.DataFrame, credited_run: np.ndarray, runs: int) -> dict[
 
 def _player_columns(
     court: Court, stint_rows: np.ndarray, foulers: pd.Series
-) -> dict[str, pd.Series | np.ndarray]:
-    """Each slot's id, name and fouls. `foulers` has an id for each foul, indexed by its stint."""
+) -> dict[str, ArrayLike]:
+    """Each slot's id, name and fouls. `foulers` has each foul's row of the roster, by its stint."""
     stint_of_foul = foulers.index.to_numpy()
-    fouler_ids = foulers.to_numpy()
     columns = {}
     for side, name in enumerate(SIDES):
-        for slot, roster_rows in enumerate(court.five(side, stint_rows).T):
-            players = court.roster.take(roster_rows).reset_index(drop=True)
-            is_his = players["player_id"].to_numpy()[stint_of_foul] == fouler_ids
-            columns[PLAYERS[name][slot]] = players["player_id"]
-            columns[NAMES[name][slot]] = players["player"]
-            columns[FOULS[name][slot]] = np.bincount(stint_of_foul, is_his, len(stint_rows))
+        for slot, players in enumerate(court.five(side, stint_rows).T):
+            is_his = players[stint_of_foul] == foulers.to_numpy()
+            columns[PLAYERS[name][slot]] = court.roster["player_id"].array.take(players)
+            columns[NAMES[name][slot]] = court.roster["player"].array.take(players)
+            columns[FOULS[name][slot]] = totals(stint_of_foul, is_his, len(stint_rows))
     return columns

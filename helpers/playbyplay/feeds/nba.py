@@ -4,8 +4,8 @@ import numpy as np
 import pandas as pd
 
 from ...tables import each
-from ..cells import clock_seconds, ids, numbers
-from ..events import details
+from ..cells import clock_seconds, ids, numbers, says
+from ..events import KIND, details
 from ..league_ids import game_ids, season_years
 
 ACTION_REQUIRED = [
@@ -31,8 +31,8 @@ _TECHNICAL = r"(?i)technical|3.second|flopping|taunting|unsports|delay|too many|
 
 def points_if_made(is_shot: pd.Series, is_free_throw: pd.Series, text: pd.Series) -> np.ndarray:
     """(plays,) what each play scores if it is made. A G League free throw can be worth 2 or 3."""
-    says_three = text.str.contains("3PT", regex=False)
-    says_two = text.str.contains("2PT", regex=False)
+    says_three = says(text, "3PT", among=is_shot | is_free_throw)
+    says_two = says(text, "2PT", among=is_free_throw)
     shot = np.where(says_three, 3, 2)
     free_throw = 1 + says_two + 2 * says_three
     return np.select([is_shot, is_free_throw], [shot, free_throw], 0)
@@ -83,7 +83,8 @@ def translate_actions(rows: pd.DataFrame, qualifier: pd.Series) -> pd.DataFrame:
             "away_score": numbers(rows["scoreAway"]),
             "id_1": ids(rows["personId"]).where(is_player),
             "name_1": name,
-        }
+        },
+        copy=False,
     )
 
 
@@ -99,4 +100,4 @@ def _details(action_types: pd.Series, text: pd.Series) -> pd.Categorical:
 
 def _kinds(action_types: pd.Series) -> pd.Series:
     plain = action_types.fillna("").str.lower().str.replace(" ", "")
-    return plain.map(_KINDS).fillna("stoppage").astype("str")
+    return plain.map(_KINDS).fillna("stoppage").astype(KIND)

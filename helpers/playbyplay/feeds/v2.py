@@ -4,8 +4,8 @@ import numpy as np
 import pandas as pd
 
 from ...tables import Layout, each
-from ..cells import clock_seconds, ids, numbers
-from ..events import AWAY, HOME, PLAYER_NUMBERS, details
+from ..cells import clock_seconds, extract, ids, numbers, says
+from ..events import AWAY, HOME, KIND, PLAYER_NUMBERS, details
 from ..league_ids import game_ids, season_years
 from .feed import TableFeed
 from .nba import points_if_made
@@ -76,19 +76,19 @@ _SCORE = r"^(?P<away>\d+) ?- ?(?P<home>\d+)$"
 def translate(rows: pd.DataFrame) -> pd.DataFrame:
     """The event table."""
     code = numbers(rows["EVENTMSGTYPE"])
-    side = numbers(rows["PERSON1TYPE"]).map(_SIDE_OF_PLAYER | _SIDE_OF_TEAM)
-    away_text = rows["VISITORDESCRIPTION"]
-    text = rows["HOMEDESCRIPTION"].mask(side == AWAY, away_text).fillna(away_text).fillna("")
+    side = _sides(rows["PERSON1TYPE"], _SIDE_OF_PLAYER | _SIDE_OF_TEAM)
+    home_text = rows["HOMEDESCRIPTION"]
+    text = home_text.mask((side == AWAY) | home_text.isna(), rows["VISITORDESCRIPTION"]).fillna("")
 
     is_free_throw = code == _FREE_THROW
     foul_type = numbers(rows["EVENTMSGACTIONTYPE"]).where(code == _FOUL)
-    kind = each(code, lambda codes: codes.map(_KINDS).fillna("stoppage").astype("str"))
+    kind = each(code, lambda codes: codes.map(_KINDS).fillna("stoppage").astype(KIND))
     kind = kind.mask(foul_type.isin(_TECHNICAL_FOULS), "technical")
-    kind = kind.mask(is_free_throw & text.str.contains("Technical"), "technical free throw")
+    kind = kind.mask(says(text, "Technical", among=is_free_throw), "technical free throw")
 
     value = points_if_made(code.isin([_MADE_SHOT, _MISSED_SHOT]), is_free_throw, text)
-    made = (code == _MADE_SHOT) | (is_free_throw & ~text.str.contains("MISS"))
-    score = each(rows["SCORE"], lambda scores: scores.str.extract(_SCORE).astype(float))
+    made = (code == _MADE_SHOT) | (is_free_throw & ~says(text, "MISS", among=is_free_throw))
+    score = each(rows["SCORE"], lambda scores: extract(scores, _SCORE).astype(float))
     game_id = game_ids(rows["GAME_ID"])
     events = {
         "file": rows["file"],
@@ -108,12 +108,16 @@ def translate(rows: pd.DataFrame) -> pd.DataFrame:
         "home_score": score["home"],
     }
     for number in PLAYER_NUMBERS:
-        player_side = numbers(rows[f"PERSON{number}TYPE"]).map(_SIDE_OF_PLAYER)
+        player_side = _sides(rows[f"PERSON{number}TYPE"], _SIDE_OF_PLAYER)
         player_id = ids(rows[f"PLAYER{number}_ID"]).where(player_side.notna())
         events[f"side_{number}"] = player_side
         events[f"id_{number}"] = player_id
         events[f"name_{number}"] = rows[f"PLAYER{number}_NAME"].where(player_id.notna())
-    return pd.DataFrame(events)
+    return pd.DataFrame(events, copy=False)
+
+
+def _sides(person_types: pd.Series, side_of: dict[int, int]) -> pd.Series:
+    return each(person_types, lambda types: numbers(types).map(side_of))
 
 
 FEED = TableFeed(translate, game_column="GAME_ID", layout=LAYOUT, piecemeal=True)

@@ -3,7 +3,8 @@
 import numpy as np
 import pandas as pd
 
-from ...tables import Layout
+from ...tables import Layout, each
+from ..cells import extract, spread
 from ..events import AWAY, HOME
 from . import nba
 from .feed import TableFeed
@@ -14,7 +15,7 @@ LAYOUT = Layout(
 _SUBSTITUTION = r"SUB: (?P<on>.*) FOR ?(?P<off>.*)"
 _ASSIST = r"\((?P<passer>[^()]+) \d+ AST\)"
 _JUMP_BALL = r" vs\. (?P<opponent>.+): Tip to ?(?P<receiver>.*)"
-_SHORT_FIRST_NAME = r"^(?:MISS )?(?P<letters>\w{2,4}\. )"
+_SHORT_FIRST_NAME = r"^(?:MISS )?(?P<letters>[\pL\pN_]{2,4}\. )"
 """Teammates who share a surname get the start of their first names, as in "MISS Ja. Green"."""
 
 
@@ -24,21 +25,23 @@ def translate(rows: pd.DataFrame) -> pd.DataFrame:
     events = nba.translate_actions(rows, rows["subType"])
     text = events["text"]
     # Patterns are slow, so each is tried only on the rows that a plain search has picked out.
-    swaps = text[events["kind"] == "substitution"].str.extract(_SUBSTITUTION)
-    assists = text[text.str.contains(" AST)", regex=False)].str.extract(_ASSIST)
-    jumps = text[text.str.startswith("Jump Ball")].str.extract(_JUMP_BALL)
+    swaps = extract(text[events["kind"] == "substitution"], _SUBSTITUTION)
+    assists = extract(text[text.str.contains(" AST)", regex=False)], _ASSIST)
+    jumps = extract(text[text.str.startswith("Jump Ball")], _JUMP_BALL)
     dotted = text[text.str.contains(". ", regex=False)]
-    first_names = dotted.str.extract(_SHORT_FIRST_NAME)["letters"].dropna()
+    first_names = extract(dotted, _SHORT_FIRST_NAME)["letters"].dropna()
 
-    side = rows["location"].map({"h": HOME, "v": AWAY})
+    side = each(rows["location"], lambda places: places.map({"h": HOME, "v": AWAY}))
     events = events.assign(side=side, side_1=side, side_2=side, side_3=np.nan)
-    events.loc[jumps.index, "side_2"] = 1 - side
+    events.loc[jumps.index, "side_2"] = 1 - side[jumps.index]
     surname = rows["playerName"]
+    second_names = _joined(swaps["on"], assists["passer"], jumps["opponent"]).str.strip()
+    called = _joined(swaps["off"], first_names + surname.loc[first_names.index])
     return events.assign(
-        name_2=_joined(swaps["on"], assists["passer"], jumps["opponent"]).str.strip(),
-        name_3=jumps["receiver"].str.strip(),
+        name_2=spread(second_names, len(rows)),
+        name_3=spread(jumps["receiver"].str.strip(), len(rows)),
         surname=surname,
-        called=_joined(swaps["off"], first_names + surname.loc[first_names.index]),
+        called=spread(called, len(rows)),
     )
 
 
