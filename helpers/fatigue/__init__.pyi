@@ -5,7 +5,16 @@ from .endurance import decay_matrix as decay_matrix
 from .endurance import defense_weights as defense_weights
 from .endurance import recovery_matrix as recovery_matrix
 from .game import Game as Game
+from .hughes.summaries import settle_ties as settle_ties
 from .leagues import LEAGUES as LEAGUES
+from .metrics import defensive_rebound_rate as defensive_rebound_rate
+from .metrics import effective_field_goal_rate as effective_field_goal_rate
+from .metrics import efficiency as efficiency
+from .metrics import free_throw_rate as free_throw_rate
+from .metrics import game_score as game_score
+from .metrics import offensive_rebound_rate as offensive_rebound_rate
+from .metrics import turnover_rate as turnover_rate
+from .metrics import win_score as win_score
 from .play import expected_by_minute as expected_by_minute
 from .play import expected_total as expected_total
 from .play import simulate_games as simulate_games

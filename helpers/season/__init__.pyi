@@ -12,6 +12,7 @@ from .league import simulate_league as simulate_league
 from .ratings import PENALTIES as PENALTIES
 from .ratings import cross_validate as cross_validate
 from .ratings import rate_units as rate_units
+from .replay import Ingredients as Ingredients
 from .rotations import real_rotations as real_rotations
 from .scores import MEASURES as MEASURES
 from .scores import daily_gain as daily_gain
@@ -23,6 +24,8 @@ from .series import best_of_seven as best_of_seven
 from .series import bracket_field as bracket_field
 from .series import bracket_odds as bracket_odds
 from .series import majority as majority
+from .series import series_margins as series_margins
+from .series import series_matrix as series_matrix
 from .simulate import simulate_paths as simulate_paths
 from .simulate import simulate_seconds as simulate_seconds
 from .spells import find_spells as find_spells
@@ -30,3 +33,4 @@ from .talk import TALKS_READING as TALKS_READING
 from .talk import TalkModel as TalkModel
 from .talk import count_votes as count_votes
 from .talk import fit_talk as fit_talk
+from .ticks import record_season as record_season

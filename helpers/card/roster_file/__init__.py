@@ -70,7 +70,7 @@ def read_roster(
 
     Examples
     --------
-    >>> from helpers.paths import TEMPLATES
+    >>> from helpers import TEMPLATES
     >>> roster = read_roster(TEMPLATES / "team_from_grades.csv")
     >>> roster.names[:2], roster.ratings[:2].tolist()
     (('Okafor', 'Núñez'), [3.5, 2.5])

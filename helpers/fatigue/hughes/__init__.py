@@ -1,4 +1,11 @@
-"""The teams and the rotation of Hughes (2017), built from the tables that it prints."""
+"""The teams and the rotation of Hughes (2017), built from the tables that it prints.
+
+toys         the two toy games under the dissertation's conventions
+summaries    a policy in the form of Tables 17, 20 and 22, and greedy's ties as they print them
+studies      several coaches playing the same games, and the statistics of their totals
+repeats      the eight-player study repeated 100 times
+evidence     the clues to the 30 lineups; `lineup_sets` searches for a set that fits them
+"""
 
 import numpy as np
 import pandas as pd
@@ -9,6 +16,15 @@ from ..endurance import DEFENSES
 from ..game import Game
 from ..roster import LEVEL_SHARES, Roster
 from ..schedule import Schedule
+
+__all__ = [
+    "division_one_roster",
+    "inferred_sets",
+    "printed_matrix",
+    "rotation",
+    "table",
+    "toy_roster",
+]
 
 _TOY_TABLES = {"1": (15, 13), "2": (18, 19), "2a": (18, 19)}
 """Each variant's table of values and table of test times. Variant 2a replays 2 in more games."""

@@ -24,6 +24,7 @@ PRIORS = {
     "back to back": Prior(-1.5, 0.7),
     "nothing to play for": Prior(0, 1),
 }
+"""Neither a team's record nor more than one day's rest has a term: they add nothing to these."""
 ARENA_PRIOR = Prior(0, 0.7, memory_days=3000)
 """What one team's court is worth beyond the league's: altitude, travel and crowd."""
 

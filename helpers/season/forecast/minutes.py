@@ -3,6 +3,9 @@
 A logistic model, with weights learnt from earlier seasons, gives each player's *availability*, the
 chance that he plays. If he does, his share of the game is his role, or in the playoffs what players
 of that role got in earlier playoffs. The shares are then rescaled so that his side fills the court.
+
+A regular-season share is not learnt from recent minutes and absences: such a share foresees the
+minutes better than the role does, but the games worse.
 """
 
 from typing import NamedTuple

@@ -10,6 +10,9 @@ value u, each team's form f, the weights w of the traits, and the league's h and
 A player's rating is his offense plus his defense. The same filter, with every sign +, follows the
 points of both teams together, where he adds his offense *less* his defense. If the two have equal
 priors the filters are independent, so a forecast of the margin needs only the first.
+
+Counts and plus-minus share one filter, which forecasts better than the mean of a model of each.
+A lineup has no state beyond its five players, since one makes later stints less likely.
 """
 
 from collections.abc import Mapping

@@ -1,7 +1,15 @@
 """The rotation simulator: both teams' substitutions, their fouls and the margin.
 
 To follow one game, read `simulator` and then `coach`. The axes of the arrays are explained in
-`helpers.season.ticks`, and `availability` asks the forecast who may play.
+`helpers.season.ticks`.
+
+simulator     plays whole games
+availability  asks the forecast who may play, in past games and in the next
+coach         the three picks: who opens a period, who goes off, and who comes on
+game_state    what a coach knows during a game; `terms` makes each player's score from it
+habits        how each player and pair was used on earlier days
+set_choice    the chance of a set of players; `likelihood` fits the coach to real picks with it
+margin        the lead's drift, its pull towards zero, and its spread; `fouls` has the foul rates
 """
 
 import numpy as np
