@@ -117,7 +117,10 @@ def rotation_card(
     roster = as_roster(roster)
     require_number("opponent_margin", opponent_margin, -MAX_MARGIN, MAX_MARGIN)
     _require_switches(
-        equal_time=equal_time, each_half=each_half, waive_min_minutes=waive_min_minutes
+        equal_time=equal_time,
+        each_half=each_half,
+        waive_min_minutes=waive_min_minutes,
+        advice=advice,
     )
     game.require_positions(roster)
     situation = _situation(roster, game, played, now)

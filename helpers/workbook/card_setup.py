@@ -30,7 +30,8 @@ GAME_RULES = (
 CARD_RULES = (
     *("min_stint", "min_rest", "max_stint", "max_minutes", "max_substitutions", "max_stoppages"),
     *("windows", "equal_time", "each_half", "closers", "closing_minutes", "absent"),
-    *("together", "apart", "always_one_of", "out_until_halftime", "now", "waive_min_minutes"),
+    *("together", "apart", "always_one_of", "out_until_halftime", "advice"),
+    *("now", "waive_min_minutes"),
 )
 """The parameters that go to `rotation_card` as they are."""
 

@@ -145,6 +145,7 @@
   apart: []
   always_one_of: []
   out_until_halftime: []
+  advice: true
   now: null
   played: null
   waive_min_minutes: false
