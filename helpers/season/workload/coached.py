@@ -102,8 +102,11 @@ def _swaps(
 ) -> np.ndarray:
     """(games, 2, players) who goes off or comes on: the overdue, for the readiest on the bench."""
     goes_off = on_court & (overdue > 0) & acts[..., None]
-    place_in_queue = np.where(on_court, np.inf, -ready).argsort(axis=2).argsort(axis=2)
-    return goes_off | (place_in_queue < goes_off.sum(axis=2, keepdims=True))
+    changes = goes_off.any(axis=2)  # few sides do, so only their benches are sorted
+    place_in_queue = np.where(on_court[changes], np.inf, -ready[changes]).argsort().argsort()
+    comes_on = np.zeros_like(goes_off)
+    comes_on[changes] = place_in_queue < goes_off[changes].sum(axis=1, keepdims=True)
+    return goes_off | comes_on
 
 
 def _stint_table(

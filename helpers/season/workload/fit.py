@@ -67,10 +67,13 @@ class WorkloadModel:
         self.regressions = [Regression(clocks, **options) for clocks in seasons.values()]
         self.splines = splines_for(seasons)
 
-    def terms(self, clocks: Clocks, minutes: np.ndarray) -> np.ndarray:
+    def terms(self, clocks: Clocks, minutes: np.ndarray, weights: np.ndarray) -> np.ndarray:
         """The model's `Terms`: the knots of both curves, and then foul trouble."""
-        areas = [each.area(getattr(clocks, name), minutes) for name, each in self.splines.items()]
-        return np.dstack([*areas, clocks.in_foul_trouble * minutes])
+        areas = [
+            spline.area(getattr(clocks, name), minutes, weights)
+            for name, spline in self.splines.items()
+        ]
+        return np.column_stack([*areas, (clocks.in_foul_trouble * minutes) @ weights])
 
     @cached_property
     def evidence(self) -> list[Evidence]:
@@ -90,8 +93,11 @@ class WorkloadModel:
     def _mean_basis(self) -> np.ndarray:
         """(knots of both curves,) each basis curve's mean over all the players' minutes."""
         seasons = self.seasons.values()
-        areas = [self.terms(each, each.minutes[:, None]).sum(axis=0) for each in seasons]
-        return np.sum(areas, axis=0).mean(axis=0)[:-1] / _joined(self.seasons, "minutes").sum()
+        mean_of_ten = np.full(10, 1 / 10)
+        areas = [
+            self.terms(each, each.minutes[:, None], mean_of_ten).sum(axis=0) for each in seasons
+        ]
+        return np.sum(areas, axis=0)[:-1] / _joined(self.seasons, "minutes").sum()
 
 
 def splines_for(seasons: Mapping[str, Clocks]) -> dict[str, Spline]:
@@ -149,6 +155,10 @@ def _support(seasons: Mapping[str, Clocks], name: str) -> int:
     start = _joined(seasons, name).round(3)
     end = (start + _joined(seasons, "minutes")[:, None]).round(3)
     minutes = np.arange(1, end.max() + 1)
-    reached = np.array([((start < minute) & (minute <= end)).sum() for minute in minutes])
+    reached = _count_below(start, minutes) - _count_below(end, minutes)
     is_supported = reached >= max(RAREST_SHARE * reached[0], FEWEST_CASES)
     return int(minutes[is_supported].max(initial=1))
+
+
+def _count_below(clock: np.ndarray, minutes: np.ndarray) -> np.ndarray:
+    return np.sort(clock, axis=None).searchsorted(minutes)

@@ -7,8 +7,8 @@ from ...playbyplay.schema import SIDES
 from .clocks import Clocks
 from .curve import PER_MINUTES, Workload
 from .fit import WorkloadModel
-from .regression import LOOK_AHEAD, Regression, Terms, in_columns
-from .splines import posterior
+from .regression import LOOK_AHEAD, Regression, Terms
+from .splines import in_columns, posterior
 
 WARM_UP_MINUTES = 2
 """A player's *cold* is 1 when he comes on, and falls by a factor of e in this time."""
@@ -56,8 +56,9 @@ def other_effects(model: WorkloadModel) -> pd.DataFrame:
     A question that the games cannot answer, for lack of dates or of quarters, is left out.
     """
 
-    def terms(clocks: Clocks, minutes: np.ndarray) -> np.ndarray:
-        return np.dstack([model.terms(clocks, minutes), _question_terms(clocks, minutes)])
+    def terms(clocks: Clocks, minutes: np.ndarray, weights: np.ndarray) -> np.ndarray:
+        questions = [term @ weights for term in _question_terms(clocks, minutes)]
+        return np.column_stack([model.terms(clocks, minutes, weights), *questions])
 
     evidence = [regression.evidence(terms) for regression in model.regressions]
     names = pd.Index(["In foul trouble", *QUESTIONS])
@@ -112,11 +113,11 @@ def _load(clocks: Clocks, minutes: np.ndarray) -> np.ndarray:
     return (clocks.in_game + minutes / 2) * minutes / HEAVY_LOAD
 
 
-def _question_terms(clocks: Clocks, minutes: np.ndarray) -> np.ndarray:
-    """The `Terms` of the `QUESTIONS`, in their order."""
+def _question_terms(clocks: Clocks, minutes: np.ndarray) -> list[np.ndarray]:
+    """For each of the `QUESTIONS` in order, the players' (stints, 10) integrals."""
     cold = _cold(clocks.in_stint, minutes)
     played_yesterday = _played_yesterday(clocks.stints).repeat(5, axis=1)
-    terms = [
+    return [
         _cold(clocks.in_period, minutes) - cold,
         cold - _cold(clocks.unbroken, minutes),
         (clocks.rested >= LONG_REST) * _cold(clocks.unbroken, minutes),
@@ -124,7 +125,6 @@ def _question_terms(clocks: Clocks, minutes: np.ndarray) -> np.ndarray:
         played_yesterday * minutes,
         played_yesterday * _load(clocks, minutes),
     ]
-    return np.dstack(terms)
 
 
 def _played_yesterday(stints: pd.DataFrame) -> np.ndarray:

@@ -11,13 +11,12 @@ from itertools import pairwise
 from typing import TypeAlias
 
 import numpy as np
-from numpy.typing import ArrayLike
 from scipy import sparse
 
 from ...playbyplay.schema import POINTS, POSSESSIONS
 from .clocks import Clocks
 from .curve import PER_MINUTES
-from .splines import Evidence
+from .splines import Evidence, in_columns
 
 LOOK_AHEAD = 2.0
 """About the length of a stint. Another value would change the precision, but bring no bias."""
@@ -27,8 +26,9 @@ LEAD_STEPS = 12
 RIDGE_MINUTES = 5
 """Just enough to make the controls solvable. More would leave stars' quality to the curve."""
 
-Terms: TypeAlias = Callable[[Clocks, np.ndarray], np.ndarray]
-"""From clocks and (stints, 1) minutes, each player's (stints, 10, terms) integrals over them."""
+Terms: TypeAlias = Callable[[Clocks, np.ndarray, np.ndarray], np.ndarray]
+"""From clocks, (stints, 1) minutes and (10,) weights, the (stints, terms) weighted sums of the ten
+players' integrals over those minutes."""
 
 
 class Regression:
@@ -47,20 +47,22 @@ class Regression:
         self._weighted = self._controls.T @ sparse.diags_array(clocks.minutes)
         normal = (self._weighted @ self._controls).toarray()
         self._inverse = np.linalg.inv(normal + RIDGE_MINUTES * np.eye(len(normal)))
+        edges = np.flatnonzero(np.diff(clocks.game, prepend=-1, append=-1))
+        self._games = [slice(first, last) for first, last in pairwise(edges)]
         self._without_own_game = self._leave_games_out()
 
     def residual(self, points: np.ndarray) -> np.ndarray:
         """(stints, ...) points less what the controls explain."""
         return points - self._weighted.T @ (self._inverse @ (self._controls.T @ points))
 
-    def net_products(self, rates: sparse.coo_array, points: sparse.coo_array) -> np.ndarray:
+    def net_products(self, rates: sparse.csr_array, points: sparse.csr_array) -> np.ndarray:
         """(columns,) each column of `rates` times the `residual` of that column of `points`."""
         explained = self._inverse @ (self._controls.T @ points)
         return (rates * points).sum(axis=0) - ((self._weighted @ rates) * explained).sum(axis=0)
 
     def regressors(self, terms: Terms, minutes: np.ndarray) -> np.ndarray:
         """(stints, terms) the points that one unit of each term is worth in (stints,) minutes."""
-        return self.signs @ terms(self.clocks, minutes[:, None]) / PER_MINUTES
+        return terms(self.clocks, minutes[:, None], self.signs) / PER_MINUTES
 
     def evidence(self, terms: Terms) -> Evidence:
         """What this season says of the terms' coefficients."""
@@ -77,20 +79,30 @@ class Regression:
         In a fit to all games, a bad start and the benching after it would explain each other.
         """
         fitted = self._controls @ (self._inverse @ (self._weighted @ columns))
-        return self._without_own_game @ (columns - fitted)
+        residuals = columns - fitted
+        by_game = zip(self._games, self._without_own_game, strict=True)
+        return np.vstack([without_game @ residuals[game] for game, without_game in by_game])
 
-    def _leave_games_out(self) -> sparse.csr_array:
-        """Turns the residuals of a fit to all games into those of fits without each one's own."""
-        edges = np.flatnonzero(np.diff(self.clocks.game, prepend=-1, append=-1))
+    def _leave_games_out(self) -> list[np.ndarray]:
+        """By game, what turns its residuals in a fit to all games into those of one without it."""
         minutes = self.clocks.minutes
         blocks = []
-        for first, last in pairwise(edges):
-            rows = self._controls[first:last]
-            used = np.unique(rows.indices)
-            controls = rows.toarray()[:, used]
-            leverage = controls @ self._inverse[np.ix_(used, used)] @ controls.T
-            blocks.append(np.linalg.inv(np.eye(len(controls)) - leverage * minutes[first:last]))
-        return sparse.csr_array(sparse.block_diag(blocks))
+        for game in self._games:
+            used, controls = _dense_rows(self._controls, game)
+            leverage = controls @ self._inverse[used[:, None], used] @ controls.T
+            blocks.append(np.linalg.inv(np.eye(len(controls)) - leverage * minutes[game]))
+        return blocks
+
+
+def _dense_rows(matrix: sparse.csr_array, rows: slice) -> tuple[np.ndarray, np.ndarray]:
+    """The columns that some rows use, and the rows in those columns. SciPy's slicing is slower."""
+    row_starts = matrix.indptr[rows.start : rows.stop + 1]
+    entries = slice(row_starts[0], row_starts[-1])
+    used, column = np.unique(matrix.indices[entries], return_inverse=True)
+    dense = np.zeros((rows.stop - rows.start, len(used)))
+    row = np.arange(len(dense)).repeat(np.diff(row_starts))
+    dense[row, column] = matrix.data[entries]
+    return used, dense
 
 
 def _points(clocks: Clocks, per_possession: bool) -> np.ndarray:
@@ -115,10 +127,3 @@ def _controls(clocks: Clocks, signs: np.ndarray, lead: np.ndarray) -> sparse.csr
     clock = in_columns(1, (CLOCK_STEPS * clocks.progress[:, None]).astype(int))
     pull = in_columns(lead[:, None], (LEAD_STEPS * clocks.progress[:, None]).astype(int))
     return sparse.hstack([players, clock, pull], format="csr")
-
-
-def in_columns(values: ArrayLike, columns: np.ndarray) -> sparse.coo_array:
-    """A matrix with a row for each stint, which has the `values` in its (stints, k) `columns`."""
-    rows, _ = np.indices(columns.shape)
-    values = np.broadcast_to(values, columns.shape).astype(float)
-    return sparse.coo_array((values.ravel(), (rows.ravel(), columns.ravel())))

@@ -8,11 +8,13 @@ is not set beforehand: the posterior averages over `SIZES`, each weighted by how
 
 from collections.abc import Sequence
 from dataclasses import dataclass
-from functools import cached_property
+from functools import cache, cached_property
 from itertools import product
 
 import numpy as np
 import pandas as pd
+from numpy.typing import ArrayLike
+from scipy import sparse
 from scipy.integrate import cumulative_trapezoid
 from scipy.linalg import block_diag
 from scipy.special import softmax
@@ -34,6 +36,20 @@ PLAIN_SD = 10
 """The prior standard deviation of a coefficient that belongs to no curve. It is all but flat."""
 
 
+def in_columns(
+    values: ArrayLike, columns: np.ndarray, width: int | None = None
+) -> sparse.csr_array:
+    """A matrix with a row for each stint, which has the `values` in its (stints, k) `columns`."""
+    stints, entries = columns.shape
+    values = np.broadcast_to(values, columns.shape).astype(float, order="C")
+    row_starts = entries * np.arange(stints + 1)
+    shape = (stints, width or columns.max() + 1)
+    # The copy keeps SciPy from sorting the caller's `columns` in place.
+    matrix = sparse.csr_array((values.ravel(), columns.flatten(), row_starts), shape)
+    matrix.check_format()  # Otherwise nothing would notice a column that is out of range.
+    return matrix
+
+
 @dataclass(frozen=True)
 class Spline:
     """The `KNOTS` basis curves from zero to `support` minutes. They are level after that."""
@@ -44,14 +60,20 @@ class Spline:
         """(..., knots) their values."""
         return self._values[self._seconds(minutes)]
 
-    def area(self, start: np.ndarray, minutes: np.ndarray | float) -> np.ndarray:
-        """(..., knots) their integrals from `start` over so many more minutes."""
-        return self._area_to(start + minutes) - self._area_to(start)
+    def area(self, start: np.ndarray, minutes: np.ndarray, weights: np.ndarray) -> np.ndarray:
+        """(stints, knots) their integrals over so many `minutes`, summed over a stint's players.
 
-    def _area_to(self, minutes: np.ndarray) -> np.ndarray:
+        Each player has his own (stints, players) `start`, and one of the (players,) `weights`.
+        """
+        return self._area_to(start + minutes, weights) - self._area_to(start, weights)
+
+    def _area_to(self, minutes: np.ndarray, weights: np.ndarray) -> np.ndarray:
         seconds = self._seconds(minutes)
         remainder = minutes - seconds / 60
-        return self._areas[seconds] + remainder[..., None] * self._values[seconds]
+        # Sparse products add up the tables' rows without making an array for each player.
+        to_the_second = in_columns(weights, seconds, len(self._areas)) @ self._areas
+        beyond = in_columns(weights * remainder, seconds, len(self._values)) @ self._values
+        return to_the_second + beyond
 
     def _seconds(self, minutes: np.ndarray) -> np.ndarray:
         return np.rint(60 * np.minimum(minutes, self.support)).astype(int)
@@ -119,6 +141,7 @@ def posterior(evidence: Sequence[Evidence]) -> Estimate:
     return Estimate(mean, np.linalg.cholesky(covariance))
 
 
+@cache
 def _prior_covariances(terms: int) -> np.ndarray:
     """One for each way to give each curve one of the `SIZES` and one of the `EARLY_SIZES`."""
     knots = np.linspace(0, 1, KNOTS)

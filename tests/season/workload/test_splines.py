@@ -11,7 +11,18 @@ from helpers.season.workload.splines import KNOTS, Evidence, Spline, posterior
 def test_areas_are_the_integrals_of_the_values(start, minutes):
     spline = Spline(12)
     expected, _ = quad_vec(lambda at: spline.at(np.array(at)), start, start + minutes, limit=50)
-    np.testing.assert_allclose(spline.area(np.array(start), minutes), expected, atol=1e-3)
+    [area] = spline.area(np.array([[start]]), minutes, weights=np.ones(1))
+    np.testing.assert_allclose(area, expected, atol=1e-3)
+
+
+def test_a_stints_area_is_the_weighted_sum_of_its_players():
+    spline = Spline(12)
+    start = np.array([[3.0, 0, 3], [11, 14, 0.5]])  # two players may have the same clock
+    minutes = np.array([[2], [1.5]])
+    weights = np.array([1, -1, 0.5])
+    alone = [spline.area(start[:, [player]], minutes, np.ones(1)) for player in range(3)]
+    together = spline.area(start, minutes, weights)
+    np.testing.assert_allclose(together, np.dstack(alone) @ weights, atol=1e-12)
 
 
 def test_precise_evidence_overrules_the_prior():
