@@ -6,7 +6,7 @@ from typing import NamedTuple
 import numpy as np
 import pandas as pd
 
-from ..season.rotations import RealRotations
+from ..season.rotations import RealRotations, at_full_strength
 from ..season.workload.curve import Estimate
 from .rated import RatedRoster
 from .result import Card
@@ -53,7 +53,7 @@ def plain_rotation(card: Card) -> Rival:
     if card.roster.usual_minutes is not None:
         usual = np.nan_to_num(card.roster.usual_minutes).clip(max=card.game.length) * ~card.absent
         if usual.sum() >= minutes.sum():
-            minutes = _cut_to(minutes.sum(), usual)
+            minutes = at_full_strength(usual, minutes.sum())
             whose = "about their usual minutes"
 
     if card.game.halftime:
@@ -68,18 +68,6 @@ def plain_rotation(card: Card) -> Rival:
         "with the most start, close, and rest once in each half"
     )
     return Rival("Plain rotation", schedule, description)
-
-
-def _cut_to(total: int, usual: np.ndarray) -> np.ndarray:
-    """(players,) usual minutes, cut from the end of the bench until they add up to `total`.
-
-    They are means over the games in which each played, so a deep reserve's overstate his part.
-    """
-    most_first = np.argsort(-usual, kind="stable")
-    handed_out = np.minimum(usual[most_first].cumsum(), total)
-    minutes = np.empty(len(usual))
-    minutes[most_first] = np.diff(handed_out, prepend=0)
-    return minutes
 
 
 def _rest_once(minutes: np.ndarray, length: int, card: Card) -> np.ndarray:

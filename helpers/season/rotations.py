@@ -54,7 +54,9 @@ class RealRotations:
         if not is_possible.any():
             return None
         minutes = schedules.sum(axis=2)  # (games, available players)
-        target = _at_full_strength(minutes, UNIT_SIZE * schedules.shape[2])
+        games_played = (minutes > 0).sum(axis=0)
+        usual = minutes.sum(axis=0) / (games_played + 1)  # one more discounts a single long night
+        target = at_full_strength(usual, UNIT_SIZE * schedules.shape[2])
         distance = np.where(is_possible, ((minutes - target) ** 2).sum(axis=1), np.inf)
         game = distance.argmin()
         return RealGame(schedules[game], self.games.iloc[game])
@@ -118,10 +120,11 @@ def _count_changes(on_court: np.ndarray, length: int) -> dict[str, float]:
     }
 
 
-def _at_full_strength(minutes: np.ndarray, total: int) -> np.ndarray:
-    """(players,) usual minutes, handed out from the most used player down until none are left."""
-    games_played = (minutes > 0).sum(axis=0)
-    usual = minutes.sum(axis=0) / (games_played + 1)  # one game more discounts a single long night
+def at_full_strength(usual: np.ndarray, total: int) -> np.ndarray:
+    """(players,) `usual` minutes, cut from the end of the bench until they fit in the `total`.
+
+    They are means over the games in which each played, so a deep reserve's overstate his part.
+    """
     most_used_first = np.argsort(-usual, kind="stable")
     handed_out = np.minimum(usual[most_used_first].cumsum(), total)
     target = np.empty(len(usual))
