@@ -66,11 +66,16 @@ def count_earlier_moves(record: SeasonGrid, sides: np.ndarray) -> ChainCounts:
     unit_after = record.unit[in_play]
 
     counts = np.zeros((len(ChainCounts._fields), len(in_play), len(sides)))
+    moves = sparse.csr_array((len(units), len(units)))
+    chances_to_change = np.zeros(len(units))
+    ticks_played = np.zeros(len(units))
+    counted = 0  # the sides that are in those three totals
     for date in np.unique(day[sides]):
-        earlier = slice(day.searchsorted(date))
-        moves = _count_moves(unit_before[:, earlier], unit_after[:, earlier], len(units))
-        chances_to_change = np.bincount(unit_before[:, earlier].ravel(), minlength=len(units))
-        ticks_played = np.bincount(record.unit[:, earlier].ravel(), minlength=len(units))
+        new = slice(counted, day.searchsorted(date))
+        moves += _count_moves(unit_before[:, new], unit_after[:, new], len(units))
+        chances_to_change += np.bincount(unit_before[:, new].ravel(), minlength=len(units))
+        ticks_played += np.bincount(record.unit[:, new].ravel(), minlength=len(units))
+        counted = int(new.stop)
 
         is_today = day[sides] == date
         today = sides[is_today]
