@@ -135,20 +135,20 @@ class AnyLeagueModel(Model):
     """The default model, with teams' levels. A player keeps the level of his first team."""
 
     def __init__(
-        self, history: History, ingredients: Ingredients, weights: WeightsByDate, split: bool
+        self, history: History, ingredients: Ingredients, weights: WeightsByDate, of_totals: bool
     ) -> None:
         is_pooled = history.teams.isin(pooled_teams(history.games))
         self.first_team = history.first_teams()
         # (teams, teams + 1) a player's part in each level. Five make up the whole of it.
         self.level_shares = np.column_stack([np.eye(len(is_pooled)), is_pooled]) / ON_COURT
-        super().__init__(history, ingredients, weights, split)
+        super().__init__(history, ingredients, weights, of_totals)
         self.depth.newcomer_games = NEWCOMER_GAMES
 
     def side_design(self, shares: np.ndarray, teams: np.ndarray) -> np.ndarray:
         """As for any model, but newcomers have their team's level, even if it is still unseen."""
         newcomers = ON_COURT - shares.sum(axis=1, keepdims=True)
         design = super().side_design(shares, teams)
-        newcomer = np.column_stack([self.level_shares, -self._team_means()])[teams]
+        newcomer = np.column_stack([self.level_shares, -self.team_means])[teams]
         columns = self.ratings.filter.tracked.searchsorted(self.ratings.weight_states)
         design[:, columns[: newcomer.shape[1]]] += newcomers * newcomer
         return design
@@ -159,11 +159,9 @@ class AnyLeagueModel(Model):
         design[:, HOME] = self.calibration.scale()
         return self.ratings.estimate(design)
 
-    def _start(self, start: Weights, split: bool) -> None:
-        size = (len(self.first_team), len(self.level_shares))
-        ratings = LevelledPlusMinus(*size, start.margin, self.ingredients.form)
+    def _start(self, start: Weights, of_totals: bool) -> None:
+        ratings = self._new_ratings(LevelledPlusMinus, start, of_totals)
         self.ratings = ratings
-        self.totals = LevelledPlusMinus(*size, start.total, away_sign=1) if split else None
         self.calibration = DirectCalibration(ratings, start.calibration, self.ingredients)
 
     def _edge_design(self, shares: np.ndarray, fixtures: Fixtures) -> np.ndarray:
@@ -176,11 +174,13 @@ class AnyLeagueModel(Model):
 
         Traits grow as a player is seen. Uncentred, they would favour the team that is seen most.
         """
-        centred = super()._trait_table() - self._team_means()[self.first_team]
+        traits = super()._trait_table()
+        self.team_means = self._mean_by_team(traits)
+        centred = traits - self.team_means[self.first_team]
         return np.column_stack([self.level_shares[self.first_team], centred])
 
-    def _team_means(self) -> np.ndarray:
+    def _mean_by_team(self, traits: np.ndarray) -> np.ndarray:
         """(teams, traits) the mean over each team's players, weighted by their time on court."""
         is_member = self.first_team == np.arange(len(self.level_shares))[:, None]
         time = is_member * self.traits.time  # (teams, players)
-        return time @ super()._trait_table() / np.maximum(time.sum(axis=1, keepdims=True), 1e-9)
+        return time @ traits / np.maximum(time.sum(axis=1, keepdims=True), 1e-9)

@@ -32,7 +32,7 @@ def new_model(
     history: History,
     ingredients: Ingredients = ALL_INGREDIENTS,
     weights: WeightsByDate | None = None,
-    split: bool = False,
+    of_totals: bool = False,
 ) -> Model:
     """The model before a history's first game, by default with the shipped weights."""
     players = len(history.names)
@@ -43,7 +43,7 @@ def new_model(
         )
     weights = weights or (shipped() if ingredients.learnt else NOTHING_LEARNT)
     is_like_nba = history.has_nba_clock and is_whole_league(history.games)
-    return (Model if is_like_nba else AnyLeagueModel)(history, ingredients, weights, split)
+    return (Model if is_like_nba else AnyLeagueModel)(history, ingredients, weights, of_totals)
 
 
 # These matrices are too small to gain from threads, which stall badly on a busy machine.

@@ -39,7 +39,8 @@ class Forecaster:
     """The default model after its last game: ratings, minutes, games, competitions and what-ifs.
 
     A `rating` is points of margin in a game without overtime, and `sd` is its standard deviation.
-    `offense` and `defense` add up to it, so more is better for both.
+    `offense` and `defense` add up to it, so more is better for both. They are fitted for the first
+    table that shows them, which therefore takes longer than the next.
     """
 
     orders: Sequence[Projection]
@@ -188,7 +189,8 @@ class Forecaster:
         with_him = fit._shares(team, playoffs)
         without_him = self.what_if(out=[player_id])._shares(team, playoffs)
         change = np.atleast_2d(with_him - without_him)
-        rated = self.projection.rate(change, np.array([NO_TEAM]), playoffs).iloc[0]
+        design = self.projection.design(change, np.array([NO_TEAM]))
+        rated = self.projection.rate(design, playoffs).iloc[0]
         minutes = self.projection.game_minutes * with_him[number]
         worth = {"points": rated["rating"], "sd": rated["sd"], "minutes": minutes}
         return pd.Series(worth, name=self.people.names[player_id])
@@ -363,8 +365,8 @@ def fit_forecaster(stints: SeasonLike, previous: SeasonLike | None = None) -> Fo
     season = as_season(stints)
     spells = find_spells(season.stints)
     order = playing_order(season.stints)
-    likeliest, *others = histories_of(season, [order.likeliest, *order.others], previous)
-    orders = [project(likeliest, split=True), *map(project, others)]
+    histories = histories_of(season, [order.likeliest, *order.others], previous)
+    orders = [project(history) for history in histories]
     model = Forecaster(orders, spells, order.unknown, season)
     # In an arbitrary order, missing the "latest" games says nothing of a player's health.
     return model._with_news(news.with_all_fit) if order.unknown else model

@@ -27,6 +27,8 @@ NBA_MINUTES = 48
 SCORING_HALF_LIFE_DAYS = 30
 PACE_HALF_LIFE_GAMES = 200
 """The league's scoring and pace are moving averages."""
+DEBUT_BATCH_DAYS = 10
+"""Careers begin in batches, since making room for new players copies the ratings' covariance."""
 
 
 class Stints(NamedTuple):
@@ -74,7 +76,7 @@ class Day:
     stints: Stints
     box: Box
     time: np.ndarray  # (sides, players) on court, as a share of a game without overtime
-    is_in_career: np.ndarray  # (players,) the day is from his first game's to his last's
+    is_in_career: np.ndarray  # (players,) from shortly before his first game to his last
 
     def sum_by_player(self, amounts: np.ndarray) -> np.ndarray:
         """(sides, players) the sum of an amount for each stint, over the stints that he played."""
@@ -117,6 +119,7 @@ class History:
         time = self.time_by_side()
         margin = self.games["margin"].to_numpy()
         days, first_games = np.unique(self.games["day"], return_index=True)
+        batch = self.games["day"].to_numpy() // DEBUT_BATCH_DAYS  # (games,)
         dates = self.games["date"].iloc[first_games]
         gaps = np.diff(days, prepend=days[0])
         game_ranges = pairwise([*first_games, len(self.games)])
@@ -131,7 +134,7 @@ class History:
                 stints=self.stints.take(slice(*self.stints.game.searchsorted([start, stop]))),
                 box=self.box.take(slice(*self.box.game.searchsorted([start, stop]))),
                 time=time[sides].toarray(),
-                is_in_career=(debut < stop) & (last_game >= start),
+                is_in_career=(batch[debut] <= batch[start]) & (last_game >= start),
             )
 
     def time_by_side(self) -> sparse.csr_array:

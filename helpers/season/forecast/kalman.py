@@ -7,6 +7,9 @@ import numpy as np
 from numpy.typing import ArrayLike
 from scipy import linalg, sparse, special
 
+SPARSE_SHARE = 0.1
+"""A product is faster as a sparse one if less than this share of a matrix is not zero."""
+
 
 class Estimate(NamedTuple):
     """The mean and variance of some uncertain quantities, one entry for each."""
@@ -107,7 +110,8 @@ class KalmanFilter:
         """The mean and variance of each row of Hx, as it will be after that row's `days`."""
         retained, mean, process_variance = self._drift(days)
         faded = design * retained
-        cross_covariance = sparse.csr_array(faded) @ self.covariance
+        is_sparse = np.count_nonzero(faded) < SPARSE_SHARE * faded.size
+        cross_covariance = (sparse.csr_array(faded) if is_sparse else faded) @ self.covariance
         variance = cross_covariance * faded + design**2 * process_variance
         return Estimate((design * mean).sum(axis=1), variance.sum(axis=1))
 

@@ -47,15 +47,17 @@ def learn_weights(seasons: Season) -> pd.DataFrame:
     learnt = {date: _fit_minutes(examples, day) for day, date in last_dates.items()}
 
     # The other weights are states of the model's filters, so one pass learns them.
-    model = new_model(history, weights=WeightsByDate(_table(learnt)), split=True)
-    assert model.totals
+    weights = WeightsByDate(_table(learnt))
+    model = new_model(history, weights=weights)
+    totals = new_model(history, weights=weights, of_totals=True)
     for day in history.days():
         forecast_and_learn(model, day)
+        totals.learn_ratings(day)
         if date := last_dates.get(model.day):
             learnt[date] = replace(
                 learnt[date],
                 margin=model.ratings.trait_weights,
-                total=model.totals.trait_weights,
+                total=totals.ratings.trait_weights,
                 calibration=model.calibration.weights,
             )
     return _table(learnt)

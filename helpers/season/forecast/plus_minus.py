@@ -128,7 +128,9 @@ class PlusMinus:
         columns = self.filter.tracked.searchsorted(states)
         row_starts = np.arange(count + 1) * states.shape[1]
         shape = (count, len(self.filter.tracked))
-        return sparse.csr_array((weights.ravel(), columns.ravel(), row_starts), shape)
+        design = sparse.csr_array((weights.ravel(), columns.ravel(), row_starts), shape)
+        design.eliminate_zeros()  # Where each team's level is a trait, nearly all weights are zero.
+        return design
 
     def side_design(
         self, shares: np.ndarray, teams: np.ndarray, trait_table: np.ndarray

@@ -1,6 +1,7 @@
 """What the model expects after its last game, for one order of the games."""
 
 from dataclasses import dataclass
+from functools import cached_property
 
 import numpy as np
 import pandas as pd
@@ -12,13 +13,33 @@ from .daily import forecast_and_learn, new_model
 from .depth import ON_COURT
 from .fixtures import USUAL_DAYS_APART, Fixtures, opens_season
 from .history import History
-from .minutes import News, Rotations, rotations
+from .minutes import News, Rotations
 from .model import Forecast, Model
 
 SHARE_TOLERANCE = 1e-4
 """A team's shares that fall further short of five than this show that it lacks players."""
 DRAWS = 1024
 """Of the errors in teams' ratings. They are spread evenly, so a chance is good to about 0.002."""
+
+
+class Totals:
+    """The ratings for both teams' points together, which tell offense from defense.
+
+    They take nearly as long to fit as the margin's, and neither a forecast nor a rotation card
+    needs them. So they are fitted when they are first asked for.
+    """
+
+    def __init__(self, history: History) -> None:
+        self._history = history
+
+    @cached_property
+    @threadpool_limits.wrap(1)
+    def mean(self) -> np.ndarray:
+        """(states,) their estimates after the last game, for the same states as the margin's."""
+        model = new_model(self._history, of_totals=True)
+        for day in self._history.days():
+            model.learn_ratings(day)
+        return model.ratings.filter.mean
 
 
 @dataclass(frozen=True)
@@ -31,6 +52,7 @@ class Projection:
     """One player to a unit, with his latest team."""
     games: pd.DataFrame
     """Those that the model has learnt from."""
+    totals: Totals
 
     @classmethod
     def after(cls, history: History, model: Model) -> "Projection":
@@ -38,7 +60,7 @@ class Projection:
         each_alone = np.arange(len(history.names))[:, None]
         depth = model.depth
         people = Units(history.teams, history.names, depth.team, each_alone, history.spellings)
-        return cls(model, News.none(depth), people, history.games)
+        return cls(model, News.none(depth), people, history.games, Totals(history))
 
     @property
     def game_minutes(self) -> float:
@@ -105,8 +127,7 @@ class Projection:
         return self.model.forecast(fixtures, date, self._filling_the_court(fixtures))
 
     def _rotations(self, fixtures: Fixtures, news: News) -> Rotations:
-        weights = self.model.weights.before(self.date_of(fixtures.day.min()))
-        return rotations(self.model.depth, fixtures, weights, news)
+        return self.model.rotations(fixtures, self.date_of(fixtures.day.min()), news)
 
     def _filling_the_court(self, fixtures: Fixtures) -> News:
         """The news, with as many of a short-handed team's likeliest players sure as it needs."""
@@ -127,28 +148,22 @@ class Projection:
                 )
             news.availability[chance.argmax(axis=1)] = 1
 
-    def rate(self, shares: np.ndarray, teams: np.ndarray, playoffs: bool = False) -> pd.DataFrame:
-        """Points a game for each row of (rows, players) `shares`, with the form of its team.
+    def design(self, shares: np.ndarray, teams: np.ndarray) -> np.ndarray:
+        """(rows, states) for each row of (rows, players) `shares`, with the form of its team."""
+        return self.model.ratings.side_design(shares, teams, self.model.trait_table)
 
-        The columns are the rating, its sd, and the offense and defense that add up to it.
-        """
-        design = self.model.ratings.side_design(shares, teams, self.model.trait_table)
-        return self.rate_design(design, playoffs)
+    def rate(self, design: np.ndarray, playoffs: bool = False) -> pd.DataFrame:
+        """The `rating` in points a game, and its `sd`, of each row of a design."""
+        rating = self.model.ratings.estimate(design * self.model.calibration.scale(playoffs))
+        return pd.DataFrame({"rating": rating.mean, "sd": np.sqrt(rating.variance)})
 
-    def rate_design(self, design: np.ndarray, playoffs: bool) -> pd.DataFrame:
-        """As `rate`, for each row of a design of the ratings' states."""
-        model = self.model
-        assert model.totals
-        design = design * model.calibration.scale(playoffs)
-        rating = model.ratings.estimate(design)
-        offense_less_defense = design @ model.totals.filter.mean
-        return pd.DataFrame(
-            {
-                "rating": rating.mean,
-                "sd": np.sqrt(rating.variance),
-                "offense": (rating.mean + offense_less_defense) / 2,
-                "defense": (rating.mean - offense_less_defense) / 2,
-            }
+    def rate_both_ends(self, design: np.ndarray, playoffs: bool = False) -> pd.DataFrame:
+        """As `rate`, with the `offense` and `defense` that add up to each rating."""
+        rated = self.rate(design, playoffs)
+        offense_less_defense = self.model.calibration.scale(playoffs) * design @ self.totals.mean
+        return rated.assign(
+            offense=(rated["rating"] + offense_less_defense) / 2,
+            defense=(rated["rating"] - offense_less_defense) / 2,
         )
 
     def rating_errors(self, fixtures: Fixtures) -> np.ndarray:
@@ -168,9 +183,9 @@ class Projection:
 
 
 @threadpool_limits.wrap(1)
-def project(history: History, split: bool = False) -> Projection:
+def project(history: History) -> Projection:
     """Run the default model through a history, and keep what it ends with."""
-    model = new_model(history, split=split)
+    model = new_model(history)
     for day in history.days():
         forecast_and_learn(model, day)
     return Projection.after(history, model)

@@ -24,10 +24,8 @@ def player_table(projection: Projection, spells: Spells, pooled: bool = False) -
     seconds = seconds_played(projection, spells)
     left_out = [] if pooled else pooled_teams(projection.current_games)
     players = np.flatnonzero(seconds_played(projection, spells, but_for=left_out))
-    alone = players[:, None] == np.arange(len(seconds))  # (players who played, all players)
-    rating = projection.rate(
-        alone - average_player(projection, spells), np.full(len(players), NO_TEAM)
-    )
+    design = projection.model.player_design(players, average_player(projection, spells))
+    rating = projection.rate_both_ends(design)
     table = pd.DataFrame(
         {
             "player": projection.people.names.iloc[players],
@@ -71,7 +69,7 @@ def rate_lineups(
     """The rating of each row of a (lineups, players) mask, with the form of `team`."""
     average_lineup = ON_COURT * average_player(projection, spells)
     teams = projection.people.team_numbers([team] * len(on_court))
-    return projection.rate(on_court - average_lineup, teams)
+    return projection.rate_both_ends(projection.design(on_court - average_lineup, teams))
 
 
 def team_table(projection: Projection, spells: Spells, playoffs: bool) -> pd.DataFrame:
@@ -85,7 +83,7 @@ def team_table(projection: Projection, spells: Spells, playoffs: bool) -> pd.Dat
     else:
         average_lineup = ON_COURT * np.atleast_2d(average_player(projection, spells))
         average = projection.model.side_design(average_lineup, np.array([NO_TEAM]))
-    rating = projection.rate_design(sides - average, playoffs)
+    rating = projection.rate_both_ends(sides - average, playoffs)
     records = projection.model.depth.records
     table = pd.DataFrame({"wins": records.wins[teams], "losses": records.losses[teams]})
     return _best_first(table.join(rating).set_axis(names), projection)

@@ -7,7 +7,6 @@ from ...playbyplay.schema import COUNTS, FOUL_COLUMNS, SIDES, Season, number_pla
 from ..rotations import team_names, with_ids_if_shared
 from ..spells import Spells
 from .fixtures import opens_season
-from .plus_minus import NO_TEAM
 from .positions import infer_positions
 from .projection import Projection
 from .rating_tables import average_player
@@ -42,7 +41,8 @@ def roster_table(projection: Projection, spells: Spells, season: Season, team: s
 
     listed = _listed_positions(season.box).reindex(ids)
     inferred = _inferred_positions(projection)[ids]
-    rated = _rate(projection, spells, players).set_axis(ids)
+    design = projection.model.player_design(players, average_player(projection, spells))
+    rated = projection.rate(design).set_axis(ids)
     table = table.assign(
         position=listed.fillna(inferred),
         rating=rated["rating"].round(2),
@@ -87,14 +87,6 @@ def _on_the_team(projection: Projection, team: str) -> np.ndarray:
     is_newly_signed = news.team != depth.team
     claim = depth.role * depth.attendance + (is_named | is_newly_signed)
     return players[np.argsort(-claim[players], kind="stable")[:MAX_PLAYERS]]
-
-
-def _rate(projection: Projection, spells: Spells, players: np.ndarray) -> pd.DataFrame:
-    """Each one's rating against the average player, even if he has not played this season."""
-    alone = players[:, None] == np.arange(len(projection.people))
-    return projection.rate(
-        alone - average_player(projection, spells), np.full(len(players), NO_TEAM)
-    )
 
 
 def _usual_minutes(

@@ -9,7 +9,6 @@ from ..forecast.daily import forecast_and_learn, new_model
 from ..forecast.depth import UNSIGNED
 from ..forecast.history import history_of
 from ..forecast.model import Model
-from ..forecast.plus_minus import NO_TEAM
 
 
 @threadpool_limits.wrap(1)
@@ -36,11 +35,8 @@ def ratings_before(season: Season, dates: np.ndarray) -> pd.DataFrame:
 
 def _against_average(model: Model, time_played: np.ndarray) -> np.ndarray:
     """(players,) points a game above the mean of all players, weighted by their time."""
-    players = len(time_played)
-    design = model.ratings.side_design(
-        np.eye(players), np.full(players, NO_TEAM), model.trait_table
-    )
-    rating = model.calibration.scale(False) * design @ model.ratings.filter.mean
     is_rated = model.depth.team != UNSIGNED
-    average = np.average(rating, weights=time_played * is_rated)
-    return np.where(is_rated, rating - average, np.nan)
+    time = time_played * is_rated
+    design = model.player_design(np.arange(len(time)), average=time / time.sum())
+    rating = model.calibration.scale() * design @ model.ratings.filter.mean
+    return np.where(is_rated, rating, np.nan)

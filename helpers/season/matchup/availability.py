@@ -10,7 +10,7 @@ from ..forecast import news
 from ..forecast.daily import new_model
 from ..forecast.depth import ON_COURT, SHARE_LIMITS
 from ..forecast.history import history_of
-from ..forecast.minutes import News, rotations
+from ..forecast.minutes import News
 from ..forecast.projection import Projection
 from ..ticks import NOBODY, SeasonGrid, pack_into_slots
 
@@ -82,10 +82,9 @@ def follow_depth_chart(record: SeasonGrid) -> tuple[SeasonGrid, Projection]:
     depth = model.depth
     is_listed = (history.time_by_side() > 0).toarray()  # (sides, players)
     for day in history.days():
-        expected = rotations(depth, day.fixtures, model.weights.before(day.date), News.none(depth))
+        expected = model.rotations(day.fixtures, day.date, News.none(depth))
         is_listed[day.sides] |= (expected.availability > 0) & ~depth.is_regular
-        depth.update(day)
-        model.day += day.days_since_last
+        model.learn_depth(day)
 
     # The grid leaves out overtime and unfinished games, so it numbers games and players afresh.
     by_game = is_listed.reshape(len(history.games), 2, -1)

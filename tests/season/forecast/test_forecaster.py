@@ -1,5 +1,7 @@
 """The default model against a league whose truth is known, and on real seasons."""
 
+import pickle
+
 import numpy as np
 import pandas as pd
 import pytest
@@ -165,3 +167,13 @@ def test_stars_who_sat_out_april_2024_are_expected_back(checks):
             minutes = model.rotation(team, playoffs).set_index("player")["minutes"]
             assert star in minutes.index[:3]
             assert minutes[star] > 25
+
+
+def test_offense_and_defense_do_not_depend_on_when_they_are_first_asked_for(small):
+    at_once = fit_forecaster(small).players()
+    stints = small.copy()
+    model = fit_forecaster(stints)
+    stints.loc[:, "home_points"] = 0
+    model.what_if(out=["Alder 1"]).matchup("Alder", "Birch")
+    stored = pickle.loads(pickle.dumps(model))
+    pd.testing.assert_frame_equal(stored.players(), at_once)
