@@ -7,6 +7,7 @@ from .copies import pasted_again, report_copies
 from .events import describe, run_starts, stated
 from .games import SHORTEST_HALF
 from .schema import SIDES, Report
+from .scoring import add_points
 
 MOST_PERIODS = 20
 LONGEST_PERIOD = 20 * 60
@@ -39,6 +40,12 @@ def clean(events: pd.DataFrame, report: Report) -> pd.DataFrame:
         if not events.empty:
             events = step(events, report)
     return events.reset_index(drop=True)
+
+
+def whole_and_scored(events: pd.DataFrame, report: Report) -> pd.DataFrame:
+    """The events of the whole games, in order and with their points. There may be none."""
+    events = clean(events, report)
+    return add_points(events, report).reset_index(drop=True) if len(events) else events
 
 
 def _drop_unreadable(events: pd.DataFrame, report: Report) -> pd.DataFrame:

@@ -6,7 +6,7 @@ import lzma
 import tarfile
 import zipfile
 import zlib
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Container, Iterator, Sequence
 from functools import partial
 from pathlib import Path, PurePosixPath
 from tarfile import TarError
@@ -38,11 +38,12 @@ class _Member(NamedTuple):
 
 
 def contents(
-    path: Path, report: Report, only: Sequence[str] = ()
+    path: Path, report: Report, only: Sequence[str] = (), known: Container[str] = ()
 ) -> Iterator[tuple[PurePosixPath, bytes]]:
     """The name and bytes of each file at or under `path`, leaving out hidden ones.
 
-    If there are patterns in `only`, a file's path must end in one of them.
+    If there are patterns in `only`, a file's path must end in one of them. A plain file whose
+    path is `known` is not opened, and is given with no bytes.
     """
     for file in _files_on_disk(path):
         try:
@@ -53,7 +54,9 @@ def contents(
                 expanded += member.size
                 if member.size > MAX_FILE_BYTES or expanded > MAX_ARCHIVE_BYTES:
                     raise _too_large(file)
-                if not holds_files(file) or not _is_hidden(member.name):
+                if member.name in known and member.name == file.as_posix():
+                    yield PurePosixPath(member.name), b""
+                elif not holds_files(file) or not _is_hidden(member.name):
                     yield PurePosixPath(member.name), _read(member, file)
         except _DAMAGE as error:
             report.add(None, "left out", "unreadable file", f"{file.name} is damaged: {error}")

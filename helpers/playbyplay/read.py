@@ -1,17 +1,16 @@
 """Any supported source in; the stint table, the box, the quality report and the events out."""
 
 import warnings
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from functools import cached_property
 from pathlib import Path
 from typing import Any
 
 import pandas as pd
 
-from ..tables import Sheet
+from ..tables import Sheet, each
 from .boxscore import box_with_counts
 from .carried import carry_lineups
-from .cleaning import clean
 from .companions import Companions, insert_starters, settle_lone_moves, starters_of
 from .copies import first_copies, join_stint_tables
 from .counts import count_plays
@@ -24,13 +23,13 @@ from .games import game_table, stated_facts
 from .identify import fill_ids
 from .late_substitutions import move_late_substitutions
 from .league_ids import in_playing_order
+from .memory import CopyOfKeptGame, Kept, Memory
 from .official import check_minutes, match_lines, with_own_lines
 from .oncourt import follow_substitutions
 from .overrides import insert_overrides, read_overrides, require_known_games
 from .partial_games import drop_partial_games
 from .repair import repair
 from .schema import EVENT_COLUMNS, PLAYER_GAME, SHIRT, Report, Season, validate, with_declared_types
-from .scoring import add_points
 from .sources import gather
 from .spellings import merge_spellings, one_name_each
 from .stints import tabulate
@@ -127,6 +126,21 @@ def read_stints(path: Source, **options: Any) -> pd.DataFrame:
     return reading.stints
 
 
+def read_again(
+    folder: Path, digests: Mapping[str, str], kept: Kept | None, **options: Any
+) -> tuple[Season, Kept]:
+    """`read_season`, helped by what an earlier reading `kept`; and what to keep for the next.
+
+    `digests` has a digest of each file's bytes, by its path.
+    """
+    memory = Memory(digests, kept)
+    try:
+        season = Reading(folder, memory=memory, **options).season()
+    except CopyOfKeptGame:
+        return read_again(folder, digests, None, **options)
+    return season, memory.kept()
+
+
 class Reading:
     """One reading of a source, with the arguments of `read_season`.
 
@@ -142,6 +156,7 @@ class Reading:
         overrides: Source | None = None,
         players: str | Path | None = None,
         only: str | Sequence[str] = (),
+        memory: Memory | None = None,
     ) -> None:
         _check_arguments(free_throws, path=path, dates=dates, box_scores=box_scores)
         self._free_throws = free_throws
@@ -160,7 +175,8 @@ class Reading:
         self._count_tables: list[pd.DataFrame] = []
         self._saved_counts: list[pd.DataFrame] = []
         patterns = [only] if isinstance(only, str) else only
-        for table in gather(path, patterns, player_names, self._companions, self._report):
+        memory = memory or Memory()
+        for table in gather(path, patterns, player_names, self._companions, memory, self._report):
             self._add(table)
 
         self._facts = stated_facts([*self._listed, *self._companions.games])
@@ -185,6 +201,8 @@ class Reading:
 
     def _add(self, table: pd.DataFrame) -> None:
         """Take one of the tables that `gather` gives, which its columns tell apart."""
+        if table.columns.empty:  # a batch with no whole game
+            return
         if "player_id" in table:
             self._count_tables.append(table)
             self._saved_counts.append(table)
@@ -193,7 +211,7 @@ class Reading:
         elif "kind" not in table:
             self._stint_tables.append(table)
         else:
-            self._add_events(_whole_and_scored(table, self._report))
+            self._add_events(table)
 
     def _add_events(self, events: pd.DataFrame) -> None:
         if events.empty:
@@ -224,12 +242,6 @@ class Reading:
             return
         undated = self.stints.loc[self.stints["date"].isna(), ["game_id"]].drop_duplicates()
         self._report.add(undated, "doubtful", "no date", reason)
-
-
-def _whole_and_scored(events: pd.DataFrame, report: Report) -> pd.DataFrame:
-    """The events of the whole games, in order and with their points. There may be none."""
-    events = clean(events, report)
-    return add_points(events, report).reset_index(drop=True) if len(events) else events
 
 
 def _read_batch(
@@ -270,7 +282,7 @@ def _dated(table: pd.DataFrame, days: pd.Series) -> pd.DataFrame:
     """Events or stints, with the dates in `days` in the place of their own."""
     if days.empty:
         return table
-    listed = days.reindex(table["game_id"]).set_axis(table.index)
+    listed = each(table["game_id"], days.reindex)
     return table.assign(date=listed.fillna(table["date"]))
 
 

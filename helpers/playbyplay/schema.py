@@ -169,6 +169,10 @@ class Report:
             rows = rows.assign(status=status, issue=issue, detail=detail)
             self._parts.append(rows.astype(QUALITY))
 
+    def is_empty(self) -> bool:
+        """Whether nothing has been added."""
+        return not self._parts
+
     def extend(self, other: "Report") -> None:
         """Add all the rows of another report."""
         self._parts += other._parts

@@ -9,7 +9,7 @@ from collections import defaultdict, deque
 from collections.abc import Iterable, Iterator, Sequence
 from concurrent.futures import Executor, Future, ThreadPoolExecutor
 from pathlib import Path, PurePath
-from typing import NamedTuple, TypeVar
+from typing import NamedTuple, TypeAlias, TypeVar
 
 import numpy as np
 import pandas as pd
@@ -18,10 +18,12 @@ from tqdm import tqdm
 
 from .. import kernel
 from . import files
+from .cleaning import whole_and_scored
 from .companions import Companions
 from .events import standardize
 from .feeds import registry
 from .feeds.feed import Feed, File, Log
+from .memory import CleanLog, Memory
 from .schema import Report
 
 # An NBA season has about 1,300 games and 650,000 events.
@@ -35,13 +37,15 @@ FILES_AHEAD = 3
 LARGE_FILE_BYTES = 20_000_000
 """A file of this size is read alone, so that the memory holds only one."""
 Item = TypeVar("Item")
+Part: TypeAlias = Log | CleanLog | pd.DataFrame
+"""Something that a file holds."""
 
 
 class _Reading(NamedTuple):
     """A file that a thread is reading. Its report counts only if the whole file can be read."""
 
     name: PurePath
-    found: Future[list[Log | pd.DataFrame]]
+    found: Future[Sequence[Part]]
     report: Report
 
 
@@ -50,6 +54,7 @@ class _Batch:
 
     def __init__(self, translator: Executor) -> None:
         self.rows = 0
+        self.recalled: list[CleanLog] = []
         self._translator = translator
         self._waiting: dict[Feed, list[tuple[int, Log]]] = defaultdict(list)
         self._pieces: dict[Feed, list[Future[pd.DataFrame]]] = defaultdict(list)
@@ -61,17 +66,22 @@ class _Batch:
         self._waiting[log.feed].append((number, log))
         self.rows += len(log.rows)
 
-    def has_room(self, log: Log) -> bool:
-        """Whether a log may join the batch. An empty batch takes any."""
-        return not self.rows or self.rows + len(log.rows) <= ROWS_AT_ONCE
+    def recall(self, log: CleanLog) -> None:
+        """Give a log that needs no translating the place that its rows would have had."""
+        self._waiting.setdefault(log.feed, [])
+        self.recalled.append(log)
+        self.rows += log.length
+
+    def has_room(self, rows: int) -> bool:
+        """Whether so many rows may join the batch. An empty batch takes any."""
+        return not self.rows or self.rows + rows <= ROWS_AT_ONCE
 
     def take(self) -> Iterator[tuple[Feed, pd.DataFrame]]:
-        """All the rows translated, in pieces that each come with their feed. None are left."""
-        self.rows = 0
+        """All the rows translated, in pieces that each come with their feed."""
         for feed in list(self._waiting):
             self._start(feed)
             del self._waiting[feed]
-            for piece in self._pieces.pop(feed):
+            for piece in self._pieces.pop(feed, []):
                 yield feed, piece.result()
 
     def _start(self, feed: Feed) -> None:
@@ -96,18 +106,25 @@ def gather(
     only: Sequence[str],
     player_names: dict[str, str],
     companions: Companions,
+    memory: Memory,
     report: Report,
 ) -> Iterator[pd.DataFrame]:
-    """Event tables, and any ready-made stints, counts and games. A bad file is reported.
+    """Clean events, and any ready-made stints, counts and games. A bad file is reported.
 
     The box scores and facts that feeds give are added to `companions`.
     """
-    unread = _files(source, only, report)
+    unread = _files(source, only, memory, report)
     with ThreadPoolExecutor(TRANSLATORS) as translator:
         batch = _Batch(translator)
         beside = _Batch(translator)
         held_back = [_Batch(translator)]  # A log's box score may be in the very last file.
-        for number, found in _read_files(unread, player_names, report):
+        for number, found in _read_files(unread, player_names, memory, report):
+            if isinstance(found, CleanLog):
+                if not batch.has_room(found.length):
+                    yield _clean_events(batch, memory, report)
+                    batch = _Batch(translator)
+                batch.recall(found)
+                continue
             if not isinstance(found, Log):
                 yield found
                 continue
@@ -116,23 +133,29 @@ def gather(
                 continue
             for log in _split_between_games(found):
                 if log.feed.accompanied:
-                    if not held_back[-1].has_room(log):
+                    if not held_back[-1].has_room(len(log.rows)):
                         held_back.append(_Batch(translator))
                     held_back[-1].add(log, number)
                     continue
-                if not batch.has_room(log):
-                    yield _events(batch)
+                if not batch.has_room(len(log.rows)):
+                    yield _clean_events(batch, memory, report)
+                    batch = _Batch(translator)
                 batch.add(log, number)
         if batch.rows:
-            yield _events(batch)
+            yield _clean_events(batch, memory, report)
         companions.add((feed.gives, table) for feed, table in beside.take())
         for batch in held_back:
             if batch.rows:
-                yield companions.join(_events(batch), report)
+                yield whole_and_scored(companions.join(_events(batch), report), report)
 
 
 def _events(batch: _Batch) -> pd.DataFrame:
-    return pd.concat([events for _, events in batch.take()], ignore_index=True)
+    pieces = [events for _, events in batch.take()]
+    return pd.concat(pieces, ignore_index=True) if pieces else pd.DataFrame()
+
+
+def _clean_events(batch: _Batch, memory: Memory, report: Report) -> pd.DataFrame:
+    return memory.clean(_events(batch), batch.recalled, report)
 
 
 def _split_between_games(log: Log) -> Iterator[Log]:
@@ -147,11 +170,11 @@ def _split_between_games(log: Log) -> Iterator[Log]:
 
 
 def _read_files(
-    unread: Iterable[File], player_names: dict[str, str], report: Report
-) -> Iterator[tuple[int, Log | pd.DataFrame]]:
+    unread: Iterable[File], player_names: dict[str, str], memory: Memory, report: Report
+) -> Iterator[tuple[int, Part]]:
     """All that the files hold. Each log has a number, which the other parts of its file share."""
     number = 0
-    for reading in _read_ahead(unread, player_names):
+    for reading in _read_ahead(unread, player_names, memory):
         try:
             parts = reading.found.result()
         except (ValueError, OSError) as error:
@@ -161,6 +184,9 @@ def _read_files(
             continue
         report.extend(reading.report)
         number += 1
+        are_whole_logs = all(_is_whole_log(part) for part in parts)
+        if are_whole_logs and reading.report.is_empty():
+            memory.note(reading.name.as_posix(), number, parts)
         logs = 0
         for part in parts:
             if isinstance(part, Log) and part.feed.gives == "events":
@@ -169,13 +195,24 @@ def _read_files(
             yield number, part
 
 
-def _read_ahead(unread: Iterable[File], player_names: dict[str, str]) -> Iterator[_Reading]:
+def _is_whole_log(part: Part) -> bool:
+    """Whether a part is a log that fits into one batch."""
+    return isinstance(part, CleanLog) or (isinstance(part, Log) and len(part.rows) <= ROWS_AT_ONCE)
+
+
+def _read_ahead(
+    unread: Iterable[File], player_names: dict[str, str], memory: Memory
+) -> Iterator[_Reading]:
     """The files in their order, each handed over once the next few have been started."""
     started: deque[_Reading] = deque()
     with ThreadPoolExecutor(FILES_AHEAD) as pool:
         for file in unread:
             report = Report()
-            found = pool.submit(registry.read_file, file, player_names, report)
+            found: Future[Sequence[Part]] = Future()
+            if file.name.as_posix() in memory.known:
+                found.set_result(memory.known[file.name.as_posix()])
+            else:
+                found = pool.submit(registry.read_file, file, player_names, report)
             started.append(_Reading(file.name, found, report))
             most_ahead = FILES_AHEAD if len(file.content) < LARGE_FILE_BYTES else 0
             while len(started) > most_ahead:
@@ -183,12 +220,14 @@ def _read_ahead(unread: Iterable[File], player_names: dict[str, str]) -> Iterato
         yield from started
 
 
-def _files(source: files.Source, only: Sequence[str], report: Report) -> Iterator[File]:
+def _files(
+    source: files.Source, only: Sequence[str], memory: Memory, report: Report
+) -> Iterator[File]:
     if isinstance(source, pd.DataFrame):
         yield File(PurePath("DataFrame"), source)
         return
     names_read: set[str] = set()
-    contents = files.contents(Path(source).expanduser(), report, only)
+    contents = files.contents(Path(source).expanduser(), report, only, memory.known)
     for name, content in _with_progress(contents, " files"):
         if not registry.is_passed_over(name, names_read):
             names_read.add(name.name)

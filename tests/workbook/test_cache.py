@@ -1,11 +1,13 @@
 """The seasons that are kept on disk."""
 
+import os
 from concurrent.futures import ThreadPoolExecutor
 
 import pytest
 
 from helpers.season import simulate_league
-from helpers.workbook.cache import remembered
+from helpers.workbook.cache import load_season, remembered
+from tests.playbyplay.invented_logs import plain_game, v2
 
 
 @pytest.fixture
@@ -45,3 +47,47 @@ def test_without_a_folder_to_write_in_the_season_is_read_each_time(ask, tmp_path
     (tmp_path / "cache").write_text("a file is in the folder's way")
     assert ask().stints.equals(ask().stints)
     assert ask.readings == [0, 0]
+
+
+def test_a_folder_is_read_as_it_now_is_whatever_its_files_sizes_and_times(ask, tmp_path):
+    logs = tmp_path / "logs"
+    logs.mkdir()
+    dates = tmp_path / "dates.csv"
+
+    def write(name, game_id, day):
+        v2(plain_game(), game_id).to_csv(logs / name)
+        os.utime(logs / name, (0, 0))
+        dates.write_text(f"game_id,date\na,2024-01-0{day}")
+
+    def games():
+        stints = load_season(logs, dates=dates).stints
+        return stints.groupby("game_id")["date"].first().dt.day.fillna(0).to_dict()
+
+    write("1.csv", "a", day=1)
+    assert games() == {"a": 1}
+    write("2.csv", "b", day=2)
+    assert games() == {"a": 2, "b": 0}
+    write("2.csv", "c", day=2)
+    assert games() == {"a": 2, "c": 0}
+    (logs / "1.csv").unlink()
+    assert games() == {"c": 0}
+    assert len(list((tmp_path / "cache").glob("*.pickle"))) == 2
+
+
+def test_a_change_of_the_readers_code_has_the_season_read_again(ask, tmp_path, monkeypatch):
+    monkeypatch.setattr("helpers.paths.PACKAGE", tmp_path)
+    for code in ("old", "old", "new"):
+        (tmp_path / "names.py").write_text(code)
+        ask()
+    assert ask.readings == [0, 0]
+
+
+def test_the_entries_unused_for_longest_make_room(ask, tmp_path, monkeypatch):
+    ask(0)
+    (entry,) = (tmp_path / "cache").glob("*.pickle")
+    monkeypatch.setattr("helpers.workbook.cache.MOST_BYTES", 2.5 * entry.stat().st_size)
+    for seed in (1, 0, 2, 0, 1):
+        for entry in (tmp_path / "cache").glob("*.pickle"):  # A second goes by.
+            os.utime(entry, (0, entry.stat().st_mtime - 1))
+        ask(seed)
+    assert ask.readings == [0, 1, 2, 1]

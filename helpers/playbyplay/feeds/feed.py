@@ -15,9 +15,9 @@ _BLANK = pa.scalar("")
 _NULL = pa.scalar(None, pa.string())
 
 
-@dataclass(frozen=True, eq=False)
+@dataclass(frozen=True)
 class Feed:
-    """One kind of raw rows, and how to translate them."""
+    """One kind of raw rows, and how to translate them. A feed equals its pickled copy."""
 
     translate: Callable[[pd.DataFrame], pd.DataFrame]
     """Turns the raw rows of many files at once into the table that `playbyplay.events` declares.
