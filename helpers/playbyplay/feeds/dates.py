@@ -62,7 +62,7 @@ def _games(sheets: list[Sheet]) -> pd.DataFrame:
 
 def is_game_info(name: PurePath) -> bool:
     """Whether a file among the logs is one of those that describe a game."""
-    return name.match("game_info/*.json")
+    return name.suffix == ".json" and name.parent.name == "game_info"
 
 
 def _game_info_table(path: Path, only: Sequence[str], report: Report) -> pd.DataFrame:
