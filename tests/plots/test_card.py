@@ -83,7 +83,11 @@ def test_a_replan_marks_now_and_leaves_out_the_past(card):
         (["Ana Li", "Bea"], ["Ana Li", "Bea"]),
         (
             ["Kim, Hana", "Eliza Kim", "Larry Nance Jr.", "Maximiliana B."],
-            ["H. Kim", "E. Kim", "Nance Jr.", "Maximilian…"],
+            ["H. Kim", "E. Kim", "Nance Jr.", "Maximiliana B."],
+        ),
+        (
+            ["Jo Williams-Goss", "Al Montgomery-Featherstone"],
+            ["Williams-Goss", "Montgomery-F…"],
         ),
         ([NO_FONT_HAS, NO_FONT_HAS[::-1], "Жук"], ["(1) ??", "(2) ??", "(3) Жук"]),
     ],

@@ -10,6 +10,8 @@ from . import lettering
 # In units of the font size.
 FULL_WIDTH = 17
 SHORT_WIDTH = 7.5
+SURNAME_WIDTH = 9.5
+"""Enough for Antetokounmpo or Williams-Goss."""
 LONGEST_NUMBER = 4
 """In letters."""
 FEWEST_LETTERS = 4
@@ -67,7 +69,7 @@ def _short_names(names: Sequence[str]) -> list[str]:
             short = f"{first[:1]}. {surname}"
         else:
             short = f"{first} {surname}"
-        short_names.append(lettering.clipped(short, SHORT_WIDTH, bold=True))
+        short_names.append(lettering.clipped(short, SURNAME_WIDTH, bold=True))
     return short_names
 
 
