@@ -33,7 +33,8 @@ def report_season(book: Workbook, season: Season) -> None:
     book.table(season.quality.groupby(["status", "issue"]).size().rename("cases"))
     unsure = season.quality[season.quality["status"].isin(NEEDS_A_LOOK)]
     if len(unsure):
-        book.say(f"The first of the {len(unsure):,} cases that were guessed or left out:")
+        first = f"The first of the {len(unsure):,} cases that were guessed or left out:"
+        book.say(first if len(unsure) > MOST_SHOWN else "This was guessed or left out:")
         book.table(unsure.head(MOST_SHOWN).astype("str").fillna(""))
     if not book.is_study:
         book.keep_table(season.quality, "season_quality", index=False)
