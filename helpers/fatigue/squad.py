@@ -59,8 +59,8 @@ class Squad:
     def indices(self, names: Iterable[str]) -> list[int]:
         """The rows of the named players, in the order given.
 
-        A name may be typed loosely, as `names.find_player` allows. If every player's name is one
-        character, a string such as "237" serves as a list.
+        A name may be typed loosely, as `names.find_player` allows, or be a shirt's number. If every
+        player's name is one character, a string such as "237" serves as a list.
         """
         if isinstance(names, str) and max(map(len, self.names)) > 1:
             raise ValueError(f"Give the players as a list of names, such as [{names!r}].")
@@ -104,7 +104,19 @@ class Squad:
 
     def _spelling(self, typed: str) -> str:
         """The roster's own spelling of a player's name."""
-        return typed if typed in self.names else find_player(typed, self._people).id
+        if typed in self.names:
+            return typed
+        wearers = self._wearers(str(typed))
+        if len(wearers) == 1 and not candidates(str(typed), self._people):
+            return wearers[0]
+        return find_player(typed, self._people).id
+
+    def _wearers(self, typed: str) -> list[str]:
+        """Whoever has this shirt. 0 and 00 count as one, since YAML reads both as the number 0."""
+        if not typed.isdecimal() or self.numbers is None:
+            return []
+        shirts = zip(self.names, self.numbers, strict=True)
+        return [name for name, shirt in shirts if shirt.isdecimal() and int(shirt) == int(typed)]
 
     def _set(self, field: str, value: object) -> None:
         """Give a field its declared type, so that callers may pass lists."""
