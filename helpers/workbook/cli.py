@@ -13,7 +13,7 @@ from typing import Any
 import yaml
 
 from .. import paths, tables
-from . import install, study
+from . import install, saving, study
 from .parameters import FILES
 
 INTERRUPTED = 130
@@ -119,5 +119,6 @@ def main(arguments: Sequence[str] | None = None) -> int:
     except KeyboardInterrupt:
         print("sixthman: interrupted; finished notebooks have kept their results.", file=sys.stderr)
         return INTERRUPTED
-    print(*copies, sep="\n")
+    pages = [page for copy in copies for page in saving.pages_to_print(copy)]
+    print(*copies, *pages, sep="\n")
     return 0

@@ -66,6 +66,13 @@ def save_executed_copy(folder: Path, notebook: str, content: bytes) -> Path:
     return folder / name
 
 
+def pages_to_print(executed_copy: Path) -> list[Path]:
+    """The PDF files that were saved by the run of which this is the notebook."""
+    folder = executed_copy.parent.parent
+    names = _listed_in(executed_copy.with_suffix(".json"))
+    return [folder / name for name in names if name.endswith(".pdf")]
+
+
 def is_among(path: Path, files: Iterable[Path]) -> bool:
     """Whether a path is one of `files`, under whatever name or link."""
     return path.exists() and any(file.exists() and path.samefile(file) for file in files)
