@@ -127,7 +127,20 @@ class CardSetup:
                 notes.append(f"{opponent} is not rated, so it is taken to be an average team.")
             if "defense_mix" in self._given:
                 notes.append("The mix of defenses is not used, since it needs treadmill times.")
-        return notes + (self._season.notes if self._season else [])
+        return notes + self._season_notes
+
+    @property
+    def _season_notes(self) -> list[str]:
+        if self._season is None:
+            return []
+        absent = self.roster.as_listed(self._given.get("absent", []))
+        present = set(self.roster.names).difference(absent)
+        doubtful = self._season.model.doubtful(self._season.team)
+        missing = [name for name in doubtful.index if name in present]
+        if not missing:
+            return self._season.notes
+        note = f"Out lately, but taken to be fit unless named as absent: {'; '.join(missing)}."
+        return [*self._season.notes, note]
 
     def rival(self, card: Card) -> rivals.Rival | None:
         """The rotation for a card to beat: the coach's own, a real one, or else a plain one.

@@ -1,10 +1,13 @@
 """A coach's parameters and files, from the command line to the printed card."""
 
+import re
+from dataclasses import replace
+
 import numpy as np
 import pandas as pd
 import pytest
 
-from helpers import paths, save_stints
+from helpers import box_score, paths, rotation_card, save_stints
 from helpers.season import simulate_league
 from helpers.workbook import CardSetup, cli, printed_card
 
@@ -100,11 +103,37 @@ def test_one_teams_season_gives_its_roster_its_real_rotation_and_its_opponents(t
     stints = simulate_league(teams=4, rounds=12).stints
     save_stints(stints[(stints[["home", "away"]] == "Cedar").any(axis=1)], tmp_path / "cedar.csv")
     setup = CardSetup({"season": tmp_path / "cedar.csv", "opponent": "birch"})
-    assert (setup.heading.team, setup.game.length, setup.notes) == ("Cedar", 48, [])
+    assert (setup.heading.team, setup.game.length) == ("Cedar", 48)
+    assert all(note.startswith("Out lately") for note in setup.notes)
     assert all(name.startswith("Cedar") for name in setup.roster.names)
     assert "opponent_margin" in setup.rules
     card = printed_card({"season": tmp_path / "cedar.csv"}).card
     assert setup.rival(card).name == "Real rotation"
+
+
+def test_a_seasons_card_names_a_regular_who_has_been_out_unless_he_is_absent(tmp_path):
+    stints = simulate_league(teams=2, rounds=16).stints
+    box = box_score(stints)
+    regular = box[box["team"] == "Alder"].groupby("player_id")["seconds"].sum().idxmax()
+    name = box.loc[box["player_id"] == regular, "player"].iloc[0]
+    is_late = stints["game_id"].isin(stints["game_id"].unique()[-4:])
+    stints[is_late] = stints[is_late].replace({regular: "stand-in", name: "Stand In"})
+    save_stints(stints, tmp_path / "games.csv")
+    given = {"season": tmp_path / "games.csv", "team": "Alder"}
+    is_named = re.compile(rf"Out lately.* {name}[;.]").search
+    assert is_named(" ".join(CardSetup(given).notes))
+    assert not is_named(" ".join(CardSetup(given | {"absent": name}).notes))
+
+
+def test_a_coach_may_name_players_by_their_shirts():
+    setup = CardSetup({"absent": "42, 7", "starters": [50, "Reyes"], "apart": [[3, 11]]})
+    card = rotation_card(setup.roster, setup.game, **setup.rules)
+    assert minutes_of(card).reindex(["Baptiste", "Tanaka"], fill_value=0).sum() == 0
+    assert card.table.iloc[:, 0]["Mbeki"]
+    assert card.table.loc[["Okafor", "Núñez"]].sum().max() == 1
+    twins = replace(setup.roster.select(["Okafor", "Reyes"]), numbers=("0", "00"))
+    with pytest.raises(ValueError, match="Unknown player '0'"):
+        twins.as_listed([0])
 
 
 def run(folder, *words):
@@ -112,8 +141,9 @@ def run(folder, *words):
     return {file.name for file in folder.rglob("*") if file.suffix in (".csv", ".pdf")}
 
 
-def test_the_template_for_now_gives_a_card_for_what_is_to_come(tmp_path):
+def test_the_template_for_now_gives_a_card_for_what_is_to_come(tmp_path, capsys):
     assert "replanned_card.pdf" in run(tmp_path, "-f", paths.TEMPLATES / "now.yaml")
+    assert capsys.readouterr().out.splitlines()[-1] == str(tmp_path / "figures/replanned_card.pdf")
     changes = pd.read_csv(tmp_path / "data/processed/replanned_substitutions.csv")
     assert changes.loc[0, ["period", "clock"]].tolist() == [2, "14:00"]
 
