@@ -22,7 +22,7 @@ _FLAGS = {
 def extract(column: pd.Series, pattern: str) -> pd.DataFrame:
     """The pattern's named groups, as from `str.extract` but several times faster.
 
-    The pattern is in Arrow's dialect, RE2.
+    The pattern is in Arrow's dialect, RE2. A group that takes no part in a match is "".
     """
     groups = compute.extract_regex(pa.array(column, pa.large_string()), pattern)
     parts = {group.name: compute.struct_field(groups, group.name) for group in groups.type}

@@ -21,6 +21,8 @@ SHUFFLED_SHARE = 0.25
 """A game is shuffled if this share of its events lie over `FAR_ROWS` from their place in time."""
 MOST_STRAY_PLAYS = 20
 """A second team with more plays than this on one side is another game, and not a typing slip."""
+_USUAL_NUMBERS = 10_000
+"""Few logs number their events beyond this."""
 
 
 def clean(events: pd.DataFrame, report: Report) -> pd.DataFrame:
@@ -100,7 +102,7 @@ def _drop_repeated_events(events: pd.DataFrame, report: Report) -> pd.DataFrame:
     content = [*moment, "kind", "text"]
     plays = events[["game", "game_id", "number", *content, "id_1"]]
     has_number = plays["number"].notna()
-    shares_number = plays[has_number & plays.duplicated(["game", "number"], keep=False)]
+    shares_number = plays[_may_share_number(plays)]
     repeats = shares_number.index[shares_number.duplicated(["game", "number", *content])]
     if not has_number.all():
         unnumbered = pasted_again(plays[~has_number], "game", moment, [*content, "id_1"])
@@ -114,14 +116,25 @@ def _drop_repeated_events(events: pd.DataFrame, report: Report) -> pd.DataFrame:
     return events.drop(repeats)
 
 
+def _may_share_number(events: pd.DataFrame) -> np.ndarray:
+    """(events,) True for all that share their game and number with another, and perhaps more."""
+    key = events["game"].to_numpy() * _USUAL_NUMBERS + events["number"].to_numpy()
+    # A log is nearly in the order of its numbers, so sorting is far faster than hashing.
+    order = np.argsort(key, kind="stable")
+    as_before = ~run_starts(key[order])
+    shares = np.zeros(len(events), bool)
+    shares[order] = as_before | np.roll(as_before, -1)
+    return shares
+
+
 def _put_in_order(events: pd.DataFrame, report: Report) -> pd.DataFrame:
     """Sort by period and clock. Events at one clock time keep the order of the rows.
 
     Event numbers are less reliable than that order, so they are used only for shuffled games.
     """
     game = events["game"]
-    # The periods' lengths are not known yet, but this number rises through a game as time does.
-    progress = 2 * LONGEST_PERIOD * events["period"] - events["clock"]
+    # The periods' lengths are not known yet, but this number rises with the game and the time.
+    progress = 2 * LONGEST_PERIOD * (MOST_PERIODS * game + events["period"]) - events["clock"]
     step = np.sign(progress.groupby(game).diff())
 
     backwards = step.groupby(game).transform("sum") < 0
@@ -134,13 +147,14 @@ def _put_in_order(events: pd.DataFrame, report: Report) -> pd.DataFrame:
     report.add(counts, "repaired", "events out of order", detail)
 
     disordered = game.isin(game[misplaced].unique())
-    as_listed = progress.mask(backwards, -progress)[disordered].groupby(game)
+    their_game = game[disordered]
+    as_listed = progress.mask(backwards, -progress)[disordered].groupby(their_game)
     far_from_place = (as_listed.rank() - as_listed.cumcount()).abs() > FAR_ROWS
-    shuffled = game.map(far_from_place.groupby(game).mean()) > SHUFFLED_SHARE
+    shuffled = game.map(far_from_place.groupby(their_game).mean()) > SHUFFLED_SHARE
 
     row = np.arange(len(events))
     tie_break = np.select([shuffled, backwards], [events["number"], -row], row)
-    return events.take(np.lexsort((tie_break, progress, game)))
+    return events.take(np.lexsort((tie_break, progress)))
 
 
 def _add_times(events: pd.DataFrame, report: Report) -> pd.DataFrame:

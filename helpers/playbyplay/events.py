@@ -32,6 +32,7 @@ the period's `length` and the `time` since tip-off. `scoring.add_points` adds `h
 
 import numpy as np
 import pandas as pd
+import pyarrow as pa
 
 from .cells import clock_text
 
@@ -79,6 +80,18 @@ def standardize(events: pd.DataFrame) -> pd.DataFrame:
         elif events[column].dtype != dtype:
             changed[column] = events[column].astype(dtype)
     return events.assign(**changed)
+
+
+def joined(pieces: list[pd.DataFrame]) -> pd.DataFrame:
+    """Tables of events as one, with its rows numbered from 0. The list is emptied to save memory."""
+    events = pd.concat(pieces, ignore_index=True)
+    pieces.clear()
+    # pandas leaves text in pieces, and then joins all of it whenever a few rows are picked.
+    for column in events.select_dtypes("str"):
+        text = pa.array(events[column])
+        if isinstance(text, pa.ChunkedArray):
+            events[column] = pd.array(text.combine_chunks(), "str")
+    return events
 
 
 def details(marked: dict[str, pd.Series]) -> pd.Categorical:
@@ -129,7 +142,7 @@ def rows_of_game(games: np.ndarray | pd.Series, game: int) -> slice:
 def totals(groups: np.ndarray, amounts: np.ndarray | pd.Series, size: int) -> np.ndarray:
     """(size,) the sum of the amounts in each group. A group of -1 is none."""
     amounts = np.asarray(amounts)
-    rows = np.flatnonzero(amounts)  # Most events add nothing.
+    rows = np.flatnonzero(amounts != 0)  # Most events add nothing.
     rows = rows[groups[rows] >= 0]
     return np.bincount(groups[rows], amounts[rows], size)
 

@@ -3,7 +3,7 @@
 A play's first player always has an id. So the other names are looked up among the first players of
 the same game, and failing that among those of the team's nearest game. Two tables recur here:
 
-asked       a row for each name to look up: the event's row, game, side and team, and the name
+asked       a row for each name to look up: its first event's row, game, side and team, and the name
 spellings   a row for each way to write each player in each game: game, side, team, id_1 and name
 
 Each also has the name's `key`, on which the two are joined.
@@ -84,10 +84,8 @@ def _second_players(
         name=firsts["name_2"],
     )
     fits = _look_up(asked.reset_index(names="row"), spellings).set_index("row")
-    rows = pd.DataFrame({"row": plays["row"], "first_row": first_row})
-    return rows.join(fits, "first_row", "inner").sort_values(
-        "row", kind="stable", ignore_index=True
-    )
+    by_row = plays[["row"]].assign(first_row=first_row).join(fits, "first_row", "inner")
+    return by_row.drop(columns="first_row").sort_values("row", kind="stable", ignore_index=True)
 
 
 def _third_players(events: pd.DataFrame, spellings: pd.DataFrame) -> pd.DataFrame:

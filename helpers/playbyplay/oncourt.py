@@ -144,10 +144,11 @@ def _mentions(events: pd.DataFrame) -> pd.DataFrame:
     for number in PLAYER_NUMBERS:
         roles = dict.fromkeys(ON_COURT, ACTS)
         roles |= {"substitution": _ROLE_IN_SUBSTITUTION[number], "override": PINNED}
-        role = np.take([roles.get(kind, _NO_ROLE) for kind in KINDS], events["kind"].cat.codes)
+        role_of_kind = np.array([roles.get(kind, _NO_ROLE) for kind in KINDS], np.int8)
+        role = role_of_kind[events["kind"].cat.codes]
         names = {f"id_{number}": "player_id", f"name_{number}": "player", f"side_{number}": "side"}
         part = events[["game", *names]].rename(columns=names).assign(role=role)
-        parts.append(part[part["player_id"].notna()].assign(number=number))
+        parts.append(part[part["player_id"].notna()].assign(number=np.int8(number)))
     return pd.concat(parts).reset_index(names="row")
 
 

@@ -20,7 +20,7 @@ from .. import kernel
 from . import files
 from .cleaning import whole_and_scored
 from .companions import Companions
-from .events import standardize
+from .events import joined, standardize
 from .feeds import registry
 from .feeds.feed import Feed, File, Log
 from .memory import CleanLog, Memory
@@ -32,6 +32,7 @@ ROWS_AT_ONCE = 750_000
 ROWS_A_PIECE = 100_000
 """Where a feed allows it, this many rows are translated while the next files are being read."""
 TRANSLATORS = 2
+"""How many such pieces are translated at once."""
 FILES_AHEAD = 3
 """How many files are read in threads at once. lxml and Arrow parse outside Python's lock."""
 LARGE_FILE_BYTES = 20_000_000
@@ -151,7 +152,7 @@ def gather(
 
 def _events(batch: _Batch) -> pd.DataFrame:
     pieces = [events for _, events in batch.take()]
-    return pd.concat(pieces, ignore_index=True) if pieces else pd.DataFrame()
+    return joined(pieces) if pieces else pd.DataFrame()
 
 
 def _clean_events(batch: _Batch, memory: Memory, report: Report) -> pd.DataFrame:

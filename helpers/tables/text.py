@@ -5,6 +5,7 @@ import csv
 import re
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import suppress
+from functools import lru_cache
 from itertools import islice, zip_longest
 
 import pyarrow as pa
@@ -77,7 +78,7 @@ def from_rows(
 
 
 def _by_arrow(layout: Layout, place: Place, header: list[str], text: str, delimiter: str) -> Table:
-    wanted = [str(at) for places in layout.places(header).values() for at in places]
+    names, conversion = _as_text(layout, tuple(header))
     broken = []
 
     def skip(line: arrow_csv.InvalidRow) -> str:
@@ -85,19 +86,27 @@ def _by_arrow(layout: Layout, place: Place, header: list[str], text: str, delimi
             broken.append(line.text)
         return "skip"
 
-    names = [str(at) for at in range(len(header))]
     table = arrow_csv.read_csv(
         pa.BufferReader(text.encode()),
         arrow_csv.ReadOptions(skip_rows=place.row, column_names=names, use_threads=False),
         arrow_csv.ParseOptions(
             delimiter=delimiter, ignore_empty_lines=False, invalid_row_handler=skip
         ),
-        arrow_csv.ConvertOptions(
-            column_types=dict.fromkeys(wanted, pa.string()),
-            include_columns=wanted,
-            null_values=list(layout.blanks),
-            strings_can_be_null=True,
-            check_utf8=False,  # It has just been encoded.
-        ),
+        conversion,
     )
-    return tabulate(layout, place, header, len(table), lambda at: table[str(at)], broken)
+    columns = dict(zip(table.column_names, table.columns, strict=True))
+    return tabulate(layout, place, header, len(table), lambda at: columns[names[at]], broken)
+
+
+@lru_cache(maxsize=16)
+def _as_text(layout: Layout, header: tuple[str, ...]) -> tuple[list[str], arrow_csv.ConvertOptions]:
+    """A name for each place in a header, and the options that read the layout's places as text."""
+    names = [str(at) for at in range(len(header))]
+    wanted = [names[at] for places in layout.places(header).values() for at in places]
+    return names, arrow_csv.ConvertOptions(
+        column_types=dict.fromkeys(wanted, pa.string()),
+        include_columns=wanted,
+        null_values=list(layout.blanks),
+        strings_can_be_null=True,
+        check_utf8=False,  # The text has just been encoded.
+    )

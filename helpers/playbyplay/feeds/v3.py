@@ -24,9 +24,9 @@ def translate(rows: pd.DataFrame) -> pd.DataFrame:
     rows = nba.sort_actions(rows, "actionId")
     events = nba.translate_actions(rows, rows["subType"])
     text = events["text"]
-    # Patterns are slow, so each is tried only on the rows that a plain search has picked out.
+    # Patterns are slow, so each is tried only on the rows that it could fit.
     swaps = extract(text[events["kind"] == "substitution"], _SUBSTITUTION)
-    assists = extract(text[text.str.contains(" AST)", regex=False)], _ASSIST)
+    assists = extract(text[events["points"] > 0], _ASSIST).dropna()
     jumps = extract(text[text.str.startswith("Jump Ball")], _JUMP_BALL)
     dotted = text[text.str.contains(". ", regex=False)]
     first_names = extract(dotted, _SHORT_FIRST_NAME)["letters"].dropna()
