@@ -3,12 +3,13 @@
 import gzip
 import io
 import lzma
+import os
 import tarfile
 import zipfile
 import zlib
 from collections.abc import Callable, Container, Iterator, Sequence
 from functools import partial
-from pathlib import Path, PurePosixPath
+from pathlib import Path, PurePath, PurePosixPath
 from tarfile import TarError
 from typing import Any, NamedTuple, TypeAlias
 from zipfile import BadZipFile
@@ -39,13 +40,16 @@ class _Member(NamedTuple):
 
 def contents(
     path: Path, report: Report, only: Sequence[str] = (), known: Container[str] = ()
-) -> Iterator[tuple[PurePosixPath, bytes]]:
+) -> Iterator[tuple[PurePath, bytes]]:
     """The name and bytes of each file at or under `path`, leaving out hidden ones.
 
-    If there are patterns in `only`, a file's path must end in one of them. A plain file whose
-    path is `known` is not opened, and is given with no bytes.
+    If there are patterns in `only`, a file's path must end in one of them. Only a plain file's
+    name is a `Path`. If that is among the `known`, it is not opened, and is given with no bytes.
     """
     for file in _files_on_disk(path):
+        if file.as_posix() in known and (not only or matches(file.as_posix(), only)):
+            yield file, b""
+            continue
         try:
             expanded = 0
             for member in _members(file):
@@ -54,10 +58,9 @@ def contents(
                 expanded += member.size
                 if member.size > MAX_FILE_BYTES or expanded > MAX_ARCHIVE_BYTES:
                     raise _too_large(file)
-                if member.name in known and member.name == file.as_posix():
-                    yield PurePosixPath(member.name), b""
-                elif not holds_files(file) or not _is_hidden(member.name):
-                    yield PurePosixPath(member.name), _read(member, file)
+                if not holds_files(file) or not _is_hidden(member.name):
+                    is_plain = member.name == file.as_posix() and not holds_files(file)
+                    yield file if is_plain else PurePosixPath(member.name), _read(member, file)
         except _DAMAGE as error:
             report.add(None, "left out", "unreadable file", f"{file.name} is damaged: {error}")
 
@@ -77,8 +80,11 @@ def _files_on_disk(path: Path) -> list[Path]:
         raise FileNotFoundError(f"There is no file or folder {path.absolute()}.")
     if not path.is_dir():
         return [path]
-    found = sorted(file for file in path.rglob("*") if file.is_file())
-    return [file for file in found if not _is_hidden(file.relative_to(path).as_posix())]
+    found = []
+    for folder, inner_folders, names in os.walk(path):
+        inner_folders[:] = [name for name in inner_folders if not _is_hidden(name)]
+        found += [Path(folder, name) for name in names if not _is_hidden(name)]
+    return sorted(filter(Path.is_file, found))
 
 
 def _members(file: Path) -> Iterator[_Member]:
@@ -114,8 +120,8 @@ def _read(member: _Member, file: Path) -> bytes:
 
 
 def _is_hidden(name: str) -> bool:
-    parts = PurePosixPath(name).parts
-    return any(part.startswith((".", "__MACOSX")) and part != ".." for part in parts)
+    parts = name.split("/")
+    return any(part.startswith((".", "__MACOSX")) and part not in (".", "..") for part in parts)
 
 
 def _too_large(file: Path) -> ValueError:

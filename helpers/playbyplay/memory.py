@@ -8,10 +8,12 @@ that looks across games is done again, so the result is that of a first reading.
 from collections import Counter
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
+from pathlib import Path, PurePath
 from typing import Any, NamedTuple
 
 import numpy as np
 import pandas as pd
+import pyarrow as pa
 
 from .cleaning import whole_and_scored
 from .events import run_starts
@@ -19,7 +21,7 @@ from .feeds.feed import Feed, Log
 from .schema import Report
 
 FEW_FILES = 0.03
-"""Parsing this share of a season's files takes about half as long as storing all that is kept."""
+"""It is quicker to parse this share of a season's files again than to store all that is kept."""
 
 
 class CleanLog(NamedTuple):
@@ -54,9 +56,7 @@ class Memory:
     """Serves one reading. Only the files that have `digests`, by path, are recalled or kept."""
 
     def __init__(self, digests: Mapping[str, str] | None = None, kept: Kept | None = None) -> None:
-        digests = digests or {}
-        # What is in x.csv.gz goes by the path x.csv too.
-        self._digests = {path: digests[path] for path in digests if f"{path}.gz" not in digests}
+        self._digests = digests or {}
         self._earlier = kept or Kept()
         self.known = {
             path: parts
@@ -69,9 +69,14 @@ class Memory:
         self._holders: Counter[str] = Counter()
         self._batches: list[tuple[pd.DataFrame, pd.DataFrame]] = []
 
-    def note(self, path: str, number: int, parts: Sequence[Any]) -> None:
+    def holds(self, name: PurePath) -> list[Log | CleanLog] | None:
+        """What a file holds, if it is known. An archive's member, which is no `Path`, never is."""
+        return self.known.get(name.as_posix()) if isinstance(name, Path) else None
+
+    def note(self, name: PurePath, number: int, parts: Sequence[Any]) -> None:
         """Note all that a file holds, and the `number` that its events will have."""
-        if path not in self._digests:
+        path = name.as_posix()
+        if not isinstance(name, Path) or path not in self._digests:
             return
         self._parts[path] = list(parts)
         if len(parts) == 1 and isinstance(parts[0], Log) and parts[0].feed.piecemeal:
@@ -99,14 +104,13 @@ class Memory:
     def kept(self) -> Kept:
         """What to hand on, once the reading is over."""
         kept = Kept()
-        clean_games = set()
         for path, parts in self._parts.items():
             logs = [part for part in parts if isinstance(part, CleanLog)]
             games = [game_id for log in logs for game_id in log.game_ids]
             if all(self._holders[game_id] == 1 for game_id in games):
                 kept.files[path, self._digests[path]] = parts
-                clean_games.update(games)
-        kept.batches = self._batches if clean_games else []
+                if games:
+                    kept.batches = self._batches
         return kept
 
     def _note_games(self, events: pd.DataFrame) -> set[str]:
@@ -151,9 +155,12 @@ def _joined(parts: list[pd.DataFrame], game_ids: set[str]) -> pd.DataFrame:
     for events in filter(len, parts):
         ids, lengths = _games(events)
         numbered.append(events.assign(game=np.repeat(in_order.get_indexer(ids), lengths)))
-    if not numbered:
-        return pd.DataFrame()
+    if len(numbered) < 2:
+        return numbered[0].reset_index(drop=True) if numbered else pd.DataFrame()
     events = pd.concat(numbered, ignore_index=True)
-    if events["game"].is_monotonic_increasing:
-        return events
-    return events.sort_values("game", kind="stable", ignore_index=True)
+    if not events["game"].is_monotonic_increasing:
+        return events.sort_values("game", kind="stable", ignore_index=True)
+    # Arrow leaves joined text in pieces, and would join them anew for every later selection.
+    for column in events.select_dtypes("str"):
+        events[column] = pd.array(pa.chunked_array(events[column]).combine_chunks(), "str")
+    return events

@@ -187,7 +187,7 @@ def _read_files(
         number += 1
         are_whole_logs = all(_is_whole_log(part) for part in parts)
         if are_whole_logs and reading.report.is_empty():
-            memory.note(reading.name.as_posix(), number, parts)
+            memory.note(reading.name, number, parts)
         logs = 0
         for part in parts:
             if isinstance(part, Log) and part.feed.gives == "events":
@@ -210,10 +210,11 @@ def _read_ahead(
         for file in unread:
             report = Report()
             found: Future[Sequence[Part]] = Future()
-            if file.name.as_posix() in memory.known:
-                found.set_result(memory.known[file.name.as_posix()])
-            else:
+            known = memory.holds(file.name)
+            if known is None:
                 found = pool.submit(registry.read_file, file, player_names, report)
+            else:
+                found.set_result(known)
             started.append(_Reading(file.name, found, report))
             most_ahead = FILES_AHEAD if len(file.content) < LARGE_FILE_BYTES else 0
             while len(started) > most_ahead:

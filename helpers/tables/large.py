@@ -76,7 +76,7 @@ class LargeSheet:
         has_blanks = self._columns[column].null_count > 0
         if numbers is None or (has_blanks and blank is None):
             return self.sheet.numbers(column, blank).to_numpy()
-        return np.nan_to_num(numbers, nan=blank) if has_blanks else numbers
+        return np.nan_to_num(numbers, nan=blank or 0) if has_blanks else numbers
 
     def numbers_if_known(self, column: str) -> np.ndarray:
         """Numbers, with NaN where a cell is empty or has a word for that, such as R's NA."""

@@ -3,7 +3,9 @@
 import json
 import pickle
 import random
+import zipfile
 from dataclasses import astuple
+from pathlib import Path
 
 import pandas as pd
 import pytest
@@ -52,7 +54,7 @@ class Folder:
         self.kept = None
 
     def read(self, **options):
-        digests = {file.as_posix(): file.read_text() for file in self.path.iterdir()}
+        digests = {file.as_posix(): file.read_bytes() for file in self.path.iterdir()}
         season, kept = read_again(self.path, digests, self.kept, **options)
         self.kept = pickle.loads(pickle.dumps(kept))
         return season
@@ -121,6 +123,17 @@ def test_findings_on_files_and_rows_are_made_again(tmp_path):
     folder = Folder(tmp_path)
     assert (folder.read().quality["status"] == "left out").sum() == 3
     folder.assert_as_fresh()
+
+
+def test_a_member_of_an_archive_is_not_taken_for_the_file_of_its_name(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    folder = Folder(Path("logs"))
+    folder.path.mkdir()
+    v2(random_game(0)[0], "plain").to_csv("logs/1.csv")
+    with zipfile.ZipFile("logs/old.zip", "w") as archive:
+        archive.writestr("logs/1.csv", v2(random_game(1)[0], "packed").to_csv())
+    folder.read()
+    assert folder.read().games["game_id"].tolist() == ["packed", "plain"]
 
 
 def test_a_file_with_the_same_digest_is_not_opened(tmp_path):
