@@ -1,13 +1,12 @@
 """Delimited text: its encoding, its header row, and the rows below."""
 
-import codecs
 import csv
 import re
 from collections.abc import Iterable, Iterator, Sequence
-from contextlib import suppress
 from functools import lru_cache
 from itertools import islice, zip_longest
 
+import charset_normalizer
 import pyarrow as pa
 from pyarrow import csv as arrow_csv
 
@@ -15,17 +14,22 @@ from .layout import HEADER_WITHIN_ROWS, Layout, Place, Table, tabulate
 from .ragged import refuse_stray_delimiters
 
 DELIMITERS = ",;\t|"
+ENCODINGS = ["utf_8", "utf_16", "cp1252"]
+"""What Excel saves. Left to choose among all, the detector takes short cp1252 files for cp775."""
 TOP_CHARACTERS = 50_000
 _LINE = re.compile(r"[^\r\n]*(?:\r\n?|\n)|[^\r\n]+")
 
 
 def decode(name: str, content: bytes) -> str:
-    """A file's bytes as text, in any of the encodings that Excel saves. `name` is for the error."""
-    is_utf16 = content.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE))
-    for encoding in ("utf_16" if is_utf16 else "utf_8_sig", "cp1252"):
-        with suppress(UnicodeDecodeError):
-            return content.decode(encoding)
-    raise ValueError(f'{name} is not text. Save a table as "CSV UTF-8" or xlsx.')
+    """A file's bytes as text. `name` is for the error."""
+    # The detector scores a sample for looking like prose, which a table does not, and would then
+    # prefer cp1252 to valid UTF-8. With an empty sample, the first that decodes is taken.
+    match = charset_normalizer.from_bytes(
+        content, steps=1, chunk_size=0, cp_isolation=ENCODINGS, preemptive_behaviour=False
+    ).best()
+    if match is None:
+        raise ValueError(f'{name} is not text. Save a table as "CSV UTF-8" or xlsx.')
+    return str(match)
 
 
 def split(lines: Iterable[str], delimiter: str) -> list[list[str]]:
