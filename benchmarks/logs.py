@@ -13,7 +13,7 @@ from unittest.mock import patch
 
 import pandas as pd
 
-from helpers.playbyplay import box_score, read_season
+from helpers.playbyplay import read_season
 
 from .official import V2, V3, against_names, agreement, checks
 from .timing import best_seconds
@@ -79,9 +79,9 @@ def beside_pbpstats(files: list[Path]) -> None:
     runs: list[pd.DataFrame] = []
     theirs = best_seconds(lambda: runs.append(peer_box_scores(responses)), repeats=1)
     folder = responses[0].parent
-    ours = best_seconds(lambda: box_score(read_season(folder).stints))
+    ours = best_seconds(lambda: read_season(folder))
     peer_box = runs[0]
-    box = box_score(read_season(folder, dates=checks() / "game-dates.csv").stints)
+    box = read_season(folder, dates=checks() / "game-dates.csv").box
     readable = peer_box.index.unique("game_id")
     lines = against_names(box, checks() / "box-2016-17.csv")
     lines = lines[lines["game_id"].isin(readable)]

@@ -83,7 +83,7 @@ def standardize(events: pd.DataFrame) -> pd.DataFrame:
 
 
 def joined(pieces: list[pd.DataFrame]) -> pd.DataFrame:
-    """Tables of events as one, with its rows numbered from 0. The list is emptied to save memory."""
+    """Tables of events as one, with rows numbered from 0. The list is emptied to save memory."""
     events = pd.concat(pieces, ignore_index=True)
     pieces.clear()
     # pandas leaves text in pieces, and then joins all of it whenever a few rows are picked.

@@ -98,6 +98,13 @@ def test_an_archive_read_in_turns_equals_its_folder(folder, season, tmp_path, mo
     pd.testing.assert_frame_equal(helpers.read_season(archive).stints, season.stints)
 
 
+def test_logs_translated_in_pieces_give_the_same_season(folder, season, monkeypatch):
+    monkeypatch.setattr(sources, "ROWS_A_PIECE", 1)
+    in_pieces = helpers.read_season(folder)
+    for table in ("stints", "box", "quality", "games", "events"):
+        pd.testing.assert_frame_equal(getattr(in_pieces, table), getattr(season, table))
+
+
 def test_one_long_table_is_split_between_games(monkeypatch):
     log = pd.concat(v2(PLAYS, game) for game in "abc").sort_index(kind="stable")
     whole = helpers.read_season(log)
