@@ -65,6 +65,7 @@ class PlusMinus:
         away_sign: int = -1,
     ) -> None:
         self.side_signs = np.array([1, away_sign])
+        self.has_form = form_sd > 0
         form_prior = Prior(mean=0, sd=form_sd, memory_days=FORM_MEMORY_DAYS)
         weight_priors = self._weight_priors(teams, learnt)
         self.filter = KalmanFilter([PLAYER_PRIOR] * players + [form_prior] * teams + weight_priors)
@@ -80,7 +81,8 @@ class PlusMinus:
     def track_players(self, is_active: np.ndarray) -> None:
         """Store only the players in a mask, so that a day's work does not grow with the seasons."""
         player_states = np.flatnonzero(is_active)
-        self.filter.track(np.r_[player_states, self.form_states, self.weight_states])
+        form_states = self.form_states if self.has_form else self.form_states[:0]
+        self.filter.track(np.r_[player_states, form_states, self.weight_states])
 
     def update(self, stints: Stints, points: np.ndarray, trait_table: np.ndarray) -> None:
         """Learn from a day's (stints, 2) `points`, given the traits from before that day."""
@@ -117,7 +119,7 @@ class PlusMinus:
         weights = np.column_stack(
             [
                 np.tile(slot_signs, (count, 1)),  # u
-                np.tile(self.side_signs, (count, 1)),  # f
+                np.tile(self.side_signs * self.has_form, (count, 1)),  # f, which may not be stored
                 slot_signs @ trait_table[stints.players],  # w
                 has_home_term,  # h
                 stints.lead,  # κ
