@@ -16,7 +16,7 @@ SPARE_SHARE = 0.03
 FURTHER_RAISES = (0, 2, 4, 8)
 """The minutes by which those limits are raised in turn, if they still clash with a coach's rule."""
 OPENING_STINTS = 1.5
-"""The starters stay on for this many times the shortest stint."""
+"""At the start of each half, the main lineup stays on for this many times the shortest stint."""
 LEADERS = 3
 """The best this many of the main lineup close the first half, and never all rest at once."""
 
@@ -35,6 +35,7 @@ class Roles:
         self.rules = rules
         self.advice = advice
         self.stint = max(advice.min_stint, rules.min_stint)
+        self.opening = min(round(OPENING_STINTS * self.stint), rules.max_stint or rules.game.length)
         self.best_first = np.argsort(-strength, kind="stable")
         self.limits = self._limits(
             rules.game.length if has_own_limit else advice.max_minutes, curve
@@ -118,43 +119,39 @@ class Roles:
     def start_and_finish(self) -> Iterator[Piece]:
         """The main lineup starts the game, and closes it."""
         game = self.rules.game
-        opening = min(round(OPENING_STINTS * self.stint), self.rules.max_stint or game.length)
         if not self.rules.is_replanning:
-            yield from self._call("the main lineup starting", self._starters, 0, opening)
+            yield _call("the main lineup starting", self._starters, 0, self.opening)
         if not self.rules.closers:
             first = game.length - self.stint
-            yield from self._call("the main lineup closing", self._closers, first, self.stint)
+            yield _call("the main lineup closing", self._closers, first, self.stint)
 
     def second_half(self) -> Iterator[Piece]:
         """The main lineup starts the second half too."""
         game = self.rules.game
-        if game.halftime and not self.rules.equal_time:
+        if (
+            game.halftime
+            and self.rules.minutes_played <= game.halftime
+            and not self.rules.equal_time
+        ):
             main = self._best_lineup(self._named_starters, without=self.rules.is_absent)
-            yield from self._call("the main lineup after halftime", main, game.halftime, self.stint)
+            yield _call("the main lineup after halftime", main, game.halftime, self.opening)
 
     def leaders(self) -> Iterator[Piece]:
         """The best few close the first half and, if their minutes allow, are staggered."""
         game = self.rules.game
-        # Each needs minutes for both ends of each half, with a stint to spare.
-        has_time = self.limits >= (2 * len(self.rules.halves) + 1) * self.stint
-        leaders = self._best(self._starters & has_time, LEADERS)
+        together = len(self.rules.halves) * (self.opening + self.stint)  # At both ends of a half.
+        leaders = self._best(self._starters & (self.limits > together), LEADERS)
         if leaders.sum() < LEADERS:
             return
         if game.halftime:
             first = game.halftime - self.stint
-            yield from self._call("the three best closing the half", leaders, first, self.stint)
+            yield _call("the three best closing the half", leaders, first, self.stint)
 
-        # They are on together at each end of each half, and must cover the rest between them.
-        together = 2 * len(self.rules.halves) * self.stint
+        # They must cover the rest of the game between them.
         to_spare = (self.limits[leaders] - together).sum() - (game.length - together)
         if to_spare >= self.stint:
             rule = LineupRule("one of the three best always on", leaders.astype(int), 1, np.inf)
             yield Piece.of(rule.name, advised_lineups=(rule,))
-
-    def _call(self, name: str, players: np.ndarray, first: int, minutes: int) -> Iterator[Piece]:
-        is_over = first + minutes <= self.rules.minutes_played
-        if not is_over:
-            yield Piece.of(name, calls=(Call(name, players, range(first, first + minutes)),))
 
     @property
     def _named_starters(self) -> list[str]:
@@ -194,3 +191,8 @@ class Roles:
         claims = np.empty(rules.players)
         claims[self.best_first] = left_over.clip(0, limits) + tie_break
         return claims
+
+
+def _call(name: str, players: np.ndarray, first: int, minutes: int) -> Piece:
+    """The advice that a mask of players is on for so many minutes, once `first` are played."""
+    return Piece.of(name, calls=(Call(name, players, range(first, first + minutes)),))

@@ -101,6 +101,9 @@ class Chain:
         unit = np.arange(len(team))
         restarts_to_team = sparse.csr_array((self._restarts, (unit, team)))
         team_to_starters = sparse.csr_array((self.openings, (team, unit)))
+        # With their zeros stored, the product would visit every pair of a team's units.
+        restarts_to_team.eliminate_zeros()
+        team_to_starters.eliminate_zeros()
         restart_weights = restarts_to_team @ team_to_starters
         # One restart weighs as much as all the team's openings together. Scaling the row's real
         # moves by that total keeps the proportions right without fractions.
