@@ -74,7 +74,7 @@ def _drop_spare_files(events: pd.DataFrame, report: Report) -> pd.DataFrame:
     """Where several files have a game, keep the longest copy."""
     copy = ["game", "file"]
     if events["game"][run_starts(events["game"], events["file"])].is_unique:
-        return events
+        return events  # Each game is one run of rows from one file, as is usual.
     copies = events.groupby(copy).agg(game_id=("game_id", "first"), length=("clock", "size"))
     copies = copies.sort_values("length", ascending=False, kind="stable")
     spare = copies[copies.duplicated("game_id")]

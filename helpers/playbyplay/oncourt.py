@@ -115,14 +115,7 @@ def follow_substitutions(events: pd.DataFrame, box_lines: pd.DataFrame) -> Court
     roster_row = roster_row[len(box_lines) :]
     players = np.full((len(PLAYER_NUMBERS), len(events)), -1)
     players[mentions["number"] - 1, mentions["row"]] = roster_row
-
-    has_role = (roster_row >= 0) & (mentions["role"] != _NO_ROLE).to_numpy()
-    row = mentions["row"].to_numpy()[has_role]
-    role = mentions["role"].to_numpy()[has_role]
-    side = roster["side"].to_numpy()[roster_row[has_role]]
-    slot = roster["slot"].to_numpy()[roster_row[has_role]]
-    named = np.zeros((len(ROLES), 2, len(events)), np.int64)
-    np.bitwise_or.at(named, (role, side, row), 1 << slot)
+    named = _named(mentions, roster, roster_row, len(events))
     _forget_acts_beside_substitutions(named, moment_starts(events))
 
     opens_period = period_starts(events)
@@ -155,7 +148,7 @@ def _mentions(events: pd.DataFrame) -> pd.DataFrame:
 def _rosters(mentions: pd.DataFrame) -> tuple[pd.DataFrame, np.ndarray]:
     """Each game's players, and the roster row of each mention (-1 if his side is never stated).
 
-    A player belongs to the side that most of his events give him. Those without a role say nothing.
+    A player belongs to the side that most of his events give him. Only mentions with a role count.
     """
     has_role = mentions["role"] != _NO_ROLE
     player, ids = pd.factorize(mentions["player_id"], sort=True)
@@ -172,6 +165,20 @@ def _rosters(mentions: pd.DataFrame) -> tuple[pd.DataFrame, np.ndarray]:
     roster = roster[has_slot].astype({"side": int, "slot": int}).reset_index(drop=True)
     roster_row_of_pair = np.where(has_slot, has_slot.cumsum() - 1, -1)
     return roster, roster_row_of_pair[pair]
+
+
+def _named(
+    mentions: pd.DataFrame, roster: pd.DataFrame, roster_row: np.ndarray, events: int
+) -> np.ndarray:
+    """(roles, sides, events) the players mentioned, as bits, given each mention's `roster_row`."""
+    has_bit = (roster_row >= 0) & (mentions["role"] != _NO_ROLE).to_numpy()
+    row = mentions["row"].to_numpy()[has_bit]
+    role = mentions["role"].to_numpy()[has_bit]
+    side = roster["side"].to_numpy()[roster_row[has_bit]]
+    slot = roster["slot"].to_numpy()[roster_row[has_bit]]
+    named = np.zeros((len(ROLES), 2, events), np.int64)
+    np.bitwise_or.at(named, (role, side, row), 1 << slot)
+    return named
 
 
 def _forget_acts_beside_substitutions(named: np.ndarray, opens_moment: np.ndarray) -> None:

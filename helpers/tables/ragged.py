@@ -32,7 +32,7 @@ def refuse_stray_delimiters(
         if len(row) <= usual:
             continue
         where = f"{place.name}, row {number}"
-        if layout.subject in places:
+        if layout.subject and layout.subject in places:
             subject_at = places[layout.subject][0]
             subject = row[subject_at] if subject_at < len(row) else ""
             where += f" ({subject})"
