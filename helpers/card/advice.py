@@ -5,6 +5,7 @@ which the workload curve was measured.
 """
 
 from collections.abc import Collection, Iterator
+from dataclasses import replace
 
 import numpy as np
 
@@ -26,10 +27,14 @@ def advice_for(
     advice = rules.game.advice
     if advice is None and curve is None:
         return []
-    advice = advice or usual_advice(rules.game.length)
-    roles = Roles(rules, advice, strength, "max_minutes" in stated, curve)
+    advice = advice or usual_advice(rules.game.length, rules.game.minutes)
+    windows = _usual_windows(rules, advice)
+    at_windows = rules if windows is None else replace(rules, windows=windows)
+    roles = Roles(at_windows, advice, strength, "max_minutes" in stated, curve)
 
     pieces = list(roles.start_and_finish()) if advice.first_five else []
+    if windows is not None:
+        pieces.append(Piece.of("changes only at set times", windows=windows))
     pieces.extend(_on_changes(rules, advice))
     if not rules.equal_time:
         pieces.append(roles.most_minutes())
@@ -41,9 +46,24 @@ def advice_for(
     pieces.append(Piece.of(f"stints of at most {longest} minutes", max_stint=longest))
     if advice.first_five:
         pieces.extend(roles.second_half())
-        if not (rules.is_replanning or rules.equal_time or _has_few_chances(rules)):
-            pieces.extend(roles.leaders())
+    if not (rules.is_replanning or rules.equal_time or _has_few_chances(rules)):
+        pieces.extend(roles.leaders() if advice.first_five else roles.mixed_lineups())
+        pieces.extend(roles.both_halves())
     return [piece for piece in pieces if piece.options[0].changes.keys().isdisjoint(stated)]
+
+
+def _usual_windows(rules: Rules, advice: Advice) -> list[int] | None:
+    """The minutes played at which to substitute, so that play does not stop minute after minute."""
+    game = rules.game
+    # A coach who changes freely needs every minute to mend a game, or to share it out exactly.
+    needs_every_minute = advice.first_five and (rules.is_replanning or rules.equal_time)
+    has_own_rhythm = rules.windows is not None or game.max_swaps is not None
+    if not advice.window_every or needs_every_minute or has_own_rhythm:
+        return None
+    into_period = np.arange(game.length) % game.minutes
+    is_in_step = (into_period - game.minutes // 2) % advice.window_every == 0
+    is_by_a_break = np.isin(into_period, [1, game.minutes - 1])
+    return np.flatnonzero(is_in_step & ~is_by_a_break).tolist()
 
 
 def _has_few_chances(rules: Rules) -> bool:
@@ -55,9 +75,6 @@ def _has_few_chances(rules: Rules) -> bool:
 def _on_changes(rules: Rules, advice: Advice) -> Iterator[Piece]:
     """When and how often to substitute."""
     game = rules.game
-    if advice.window_every:
-        windows = list(range(advice.window_every, game.length, advice.window_every))
-        yield Piece.of(f"changes only every {advice.window_every} minutes", windows=windows)
     shortest = min(advice.min_stint, rules.minutes_left)
     yield Piece.of(f"stints of at least {shortest} minutes", min_stint=shortest)
     yield Piece.of(f"rests of at least {advice.min_rest} minutes", min_rest=advice.min_rest)

@@ -98,7 +98,10 @@ def _rules_to_lift(rules: Rules) -> Iterator[tuple[str, dict[str, Any]]]:
     if rules.windows is not None:
         yield "Changes only at set times", {"windows": None}
     if rules.calls or rules.advised_lineups:
-        yield "The advice on who plays when", {"calls": (), "advised_lineups": ()}
+        yield (
+            "The advice on who plays when",
+            {"calls": (), "advised_lineups": (), "in_each_half": ()},
+        )
     lifted = {
         "equal_time": ("Equal time", False),
         "each_half": ("Everyone in each half", False),

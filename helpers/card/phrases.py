@@ -51,6 +51,8 @@ def _on_minutes(rules: Rules) -> Iterator[str]:
         yield f"at least {least:g} minutes for {np.count_nonzero(fewest)} players"
     if rules.each_half:
         yield "everyone in each half"
+    elif rules.in_each_half:
+        yield "the regulars in each half"
 
 
 def _on_players(rules: Rules) -> Iterator[str]:

@@ -17,6 +17,10 @@ FURTHER_RAISES = (0, 2, 4, 8)
 """The minutes by which those limits are raised in turn, if they still clash with a coach's rule."""
 OPENING_STINTS = 1.5
 """At the start of each half, the main lineup stays on for this many times the shortest stint."""
+MIXED_IN = 2
+"""Where there is no main lineup, this many of the best are always on, and close."""
+REGULARS_SHARE = 0.3
+"""A player with a claim to this much of the game plays in each half."""
 LEADERS = 3
 """The best this many of the main lineup close the first half, and never all rest at once."""
 
@@ -35,7 +39,7 @@ class Roles:
         self.rules = rules
         self.advice = advice
         self.stint = max(advice.min_stint, rules.min_stint)
-        self.opening = min(round(OPENING_STINTS * self.stint), rules.max_stint or rules.game.length)
+        self.opening, self.closing = self._end_stints()
         self.best_first = np.argsort(-strength, kind="stable")
         self.limits = self._limits(
             rules.game.length if has_own_limit else advice.max_minutes, curve
@@ -44,6 +48,15 @@ class Roles:
         self.balance: tuple[LineupRule, ...] = ()
         if not rules.game.positions and rules.game.lineups is None:
             self.balance = tuple(balance_rules(rules.roster, ~rules.is_absent, rules.game.on_court))
+
+    def _end_stints(self) -> tuple[int, int]:
+        """For how long the main lineup opens a half and closes it, fitted to the windows."""
+        rules = self.rules
+        chances = np.flatnonzero(rules.is_window) + rules.minutes_played
+        longest = min(round(OPENING_STINTS * self.stint), rules.max_stint or rules.game.length)
+        openings = [played for played in chances if self.stint <= played <= longest]
+        closings = [left for left in rules.game.length - chances if self.stint <= left <= longest]
+        return max(openings, default=longest), min(closings, default=self.stint)
 
     def _limits(self, league_limit: int, curve: Workload | None) -> np.ndarray:
         """A player's own limit if he has one, or else his usual minutes, or else the league's."""
@@ -69,17 +82,10 @@ class Roles:
     def most_minutes(self) -> Piece:
         """Each player's limit, raised if the squad cannot otherwise cover the game."""
         rules = self.rules
-        limits = self.limits
+        is_mid_game = self.advice.first_five and rules.is_replanning
+        limits = self._mid_game_limits() if is_mid_game else self.limits
         # Whoever does not usually play a whole stint is not called on to cover for others.
-        covers = limits >= self.stint
-        if self.advice.first_five and rules.is_replanning:
-            # In mid-game a coach stretches his regulars a little before he turns to the end of the
-            # bench, and keeps no starter out of the last minutes for having had his usual share.
-            is_regular = limits >= 2 * self.stint
-            stretch = self._raise_to_cover(limits * is_regular, is_regular)
-            limits = limits + is_regular * min(stretch, self.stint)
-            closes = self._closers | rules.roster.mask(rules.closers)
-            limits = np.maximum(limits, closes * (rules.situation.minutes + self.stint))
+        covers = self.limits >= self.stint
 
         def raised_by(minutes: int) -> Option:
             note = f"To cover the game, the usual limits on minutes are raised by {minutes}."
@@ -90,13 +96,25 @@ class Roles:
         options = [raised_by(least + further) for further in FURTHER_RAISES]
         return Piece("the usual limits on minutes", options)
 
+    def _mid_game_limits(self) -> np.ndarray:
+        """A coach stretches his regulars a little before he turns to the end of the bench."""
+        rules = self.rules
+        is_regular = self.limits >= 2 * self.stint
+        stretch = self._raise_to_cover(self.limits * is_regular, is_regular)
+        limits = self.limits + is_regular * min(stretch, self.stint)
+        if stretch <= self.stint:
+            is_owed = (rules.fewest > 0) | rules.owed_a_turn.any(axis=1)
+            limits *= is_regular | is_owed | rules.last_lineup
+        # Nor does he keep a starter out of the last minutes for having had his usual share.
+        closes = self._closers | rules.roster.mask(rules.closers)
+        return np.maximum(limits, closes * (rules.situation.minutes + self.closing))
+
     def _raise_to_cover(self, limits: np.ndarray, raised: np.ndarray) -> int:
         """The fewest minutes to add to the limits of a mask of players, to cover what is left."""
         rules = self.rules
         raises = np.arange(rules.game.length + 1)
         allowed = limits + np.outer(raises, raised) - rules.situation.minutes
-        step = 1 if rules.is_replanning else self.advice.window_every or rules.step
-        to_play = allowed.clip(0, rules.minutes_open) // step * step
+        to_play = allowed.clip(0, rules.minutes_open) // rules.step * rules.step
         is_usable = (to_play >= min(self.stint, rules.minutes_left)) | rules.last_lineup
         covered = (to_play * is_usable).sum(axis=1)
         needed = (1 + SPARE_SHARE) * rules.game.on_court * rules.minutes_left
@@ -122,8 +140,8 @@ class Roles:
         if not self.rules.is_replanning:
             yield _call("the main lineup starting", self._starters, 0, self.opening)
         if not self.rules.closers:
-            first = game.length - self.stint
-            yield _call("the main lineup closing", self._closers, first, self.stint)
+            first = game.length - self.closing
+            yield _call("the main lineup closing", self._closers, first, self.closing)
 
     def second_half(self) -> Iterator[Piece]:
         """The main lineup starts the second half too."""
@@ -139,19 +157,38 @@ class Roles:
     def leaders(self) -> Iterator[Piece]:
         """The best few close the first half and, if their minutes allow, are staggered."""
         game = self.rules.game
-        together = len(self.rules.halves) * (self.opening + self.stint)  # At both ends of a half.
+        together = len(self.rules.halves) * (self.opening + self.closing)  # At both ends of a half.
         leaders = self._best(self._starters & (self.limits > together), LEADERS)
         if leaders.sum() < LEADERS:
             return
         if game.halftime:
-            first = game.halftime - self.stint
-            yield _call("the three best closing the half", leaders, first, self.stint)
+            first = game.halftime - self.closing
+            yield _call("the three best closing the half", leaders, first, self.closing)
 
         # They must cover the rest of the game between them.
         to_spare = (self.limits[leaders] - together).sum() - (game.length - together)
-        if to_spare >= self.stint:
+        if to_spare >= 2 * self.stint:
             rule = LineupRule("one of the three best always on", leaders.astype(int), 1, np.inf)
             yield Piece.of(rule.name, advised_lineups=(rule,))
+
+    def mixed_lineups(self) -> Iterator[Piece]:
+        """Where there is no main lineup, the weakest neither close nor all play together."""
+        on_court = self.rules.game.on_court
+        if not self.rules.closers:
+            closers = self._best(self.rules.minutes_open >= self.closing, MIXED_IN)
+            first = self.rules.game.length - self.closing
+            yield _call("the two best closing", closers, first, self.closing)
+        best = self._best(~self.rules.is_absent, on_court)
+        if (~self.rules.is_absent).sum() > 2 * on_court - MIXED_IN:
+            rule = LineupRule("two of the best always on", best.astype(int), MIXED_IN, np.inf)
+            yield Piece.of(rule.name, advised_lineups=(rule,))
+
+    def both_halves(self) -> Iterator[Piece]:
+        """A regular's minutes do not all come in one half."""
+        is_regular = self._claims >= REGULARS_SHARE * self.rules.game.length
+        if self.rules.halftime and not self.advice.each_half and not self.rules.each_half:
+            regulars = self.rules.roster.named(is_regular)
+            yield Piece.of("the regulars in each half", in_each_half=regulars)
 
     @property
     def _named_starters(self) -> list[str]:

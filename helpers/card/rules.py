@@ -67,9 +67,10 @@ class Rules:
     apart: Sequence[Sequence[str]] = ()
     always_one_of: Sequence[Sequence[str]] = ()
     out_until_halftime: Sequence[str] = ()
-    # The last three come only from advice.
+    # The rest come only from advice.
     max_at_once: int | None = None
     """The most players changed at a time, even in a break."""
+    in_each_half: Sequence[str] = ()
     calls: tuple[Call, ...] = ()
     advised_lineups: tuple[LineupRule, ...] = ()
 
@@ -82,15 +83,15 @@ class Rules:
 
     def _require_within_limits(self) -> None:
         game = self.game
-        if (
-            self.players > MAX_PLAYERS
-            or game.length > MAX_MINUTES
-            or comb(self.players, game.on_court) > MAX_LINEUPS
-        ):
+        if game.length > MAX_MINUTES:
             raise ValueError(
-                f"A card takes at most {MAX_PLAYERS} players besides the absent, "
-                f"{MAX_LINEUPS:,} lineups and {MAX_MINUTES} minutes; "
-                f"got {self.players} players and {game.length} minutes."
+                f"A card covers at most {MAX_MINUTES} minutes; got {game.periods} periods of "
+                f"{game.minutes} minutes each."
+            )
+        if self.players > MAX_PLAYERS or comb(self.players, game.on_court) > MAX_LINEUPS:
+            raise ValueError(
+                f"A card takes at most {MAX_PLAYERS} players besides the absent, and "
+                f"{MAX_LINEUPS:,} lineups; got {self.players} players."
             )
         if game.lineups is not None and not 0 < len(game.lineups) <= MAX_LISTED_LINEUPS:
             raise ValueError(f"A card takes a list of 1 to {MAX_LISTED_LINEUPS} lineups.")
@@ -223,7 +224,8 @@ class Rules:
     @cached_property
     def owed_a_turn(self) -> np.ndarray:
         """(players, halves) bool: who must still play in each of the halves that are left."""
-        is_owed = np.tile(self.each_half & ~self.is_absent, (len(self.halves), 1)).T
+        is_asked = self.each_half | self.roster.mask(self.in_each_half)
+        is_owed = np.tile(is_asked & ~self.is_absent, (len(self.halves), 1)).T
         this_half = self.situation.past[:, half_start(self.game, self.minutes_played) :]
         is_owed[:, 0] &= ~this_half.any(axis=1)
         if self.halftime:

@@ -21,7 +21,7 @@ class State(NamedTuple):
     stint: int
     """The minutes that he has been on, since coming on or since halftime."""
     is_owed: bool
-    """Whether everyone must play in each half, and he has not yet played in this one."""
+    """Whether some must play in each half, and he has not yet played in this one."""
 
 
 class PlayerStates:
@@ -83,7 +83,7 @@ class PlayerStates:
         )
 
     def _after_halftime(self, state: State) -> State:
-        return state._replace(stint=0, is_owed=self.rules.each_half)
+        return state._replace(stint=0, is_owed=bool(self.rules.owed_a_turn.any()))
 
     def _reachable_from(self, first: list[State]) -> list[State]:
         found = set(first)

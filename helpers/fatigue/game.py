@@ -103,7 +103,7 @@ class Game:
         own_clock = (preset.rules["periods"], preset.rules["minutes"])
         if (game.periods, game.minutes) == own_clock and "timeouts" not in changes:
             game = replace(game, timeouts=preset.timeouts)
-        advice = preset.advice.scaled(game.length / preset.length)
+        advice = preset.advice.scaled(game.length / preset.length, game.minutes)
         return replace(game, advice=changes.get("advice", advice))
 
     def __post_init__(self) -> None:

@@ -23,16 +23,19 @@ class Advice:
     max_at_once: int | None = 3
     """The most players changed at a time."""
     window_every: int | None = None
-    """The minutes between chances to substitute; None is after every minute."""
+    """The minutes between chances to substitute, counted from the middle of each period."""
     each_half: bool = False
     """Whether everyone plays in each half."""
     first_five: bool = True
     """Whether the team's main lineup starts each half and closes the game."""
 
-    def scaled(self, share: float) -> "Advice":
-        """The same advice for a game that is `share` times as long."""
+    def scaled(self, share: float, period: int) -> "Advice":
+        """The same advice for a game that is `share` times as long, in periods of that length."""
+        half_a_period = max(period // 2, 1)
         return replace(
             self,
+            min_stint=min(self.min_stint, half_a_period),
+            min_rest=min(self.min_rest, half_a_period),
             min_minutes=round(self.min_minutes * share),
             max_minutes=round(self.max_minutes * share),
             max_substitutions=round(self.max_substitutions * share),
@@ -67,7 +70,13 @@ class League:
 
 
 FORTY_MINUTES = Advice(
-    min_stint=4, min_rest=3, max_stint=12, max_minutes=32, max_substitutions=20, min_minutes=8
+    min_stint=4,
+    min_rest=3,
+    max_stint=10,
+    max_minutes=32,
+    max_substitutions=22,
+    min_minutes=8,
+    window_every=2,
 )
 
 LEAGUES = {
@@ -112,12 +121,13 @@ LEAGUES = {
             "quarter_break_minutes": 1,
         },
         Advice(
-            min_stint=3,
+            min_stint=4,
             min_rest=2,
-            max_stint=12,
+            max_stint=10,
             max_minutes=26,
             max_substitutions=18,
             min_minutes=6,
+            window_every=2,
         ),
     ),
     "youth": League(
@@ -161,9 +171,9 @@ LEAGUES = {
 }
 
 
-def usual_advice(length: int) -> Advice:
-    """The advice for a game of so many minutes that is in no league."""
-    return FORTY_MINUTES.scaled(length / LEAGUES["fiba"].length)
+def usual_advice(length: int, period: int) -> Advice:
+    """The advice for a game that is in no league, from its minutes in all and in a period."""
+    return FORTY_MINUTES.scaled(length / LEAGUES["fiba"].length, period)
 
 
 def find_league(typed: str) -> League:

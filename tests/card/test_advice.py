@@ -37,7 +37,7 @@ def test_a_preset_alone_keeps_all_its_advice(league):
 
 def test_a_treadmill_roster_is_as_coachable_in_a_league():
     card = rotation_card(helpers.read_roster(TEMPLATES / "roster.csv"), COLLEGE)
-    assert 12 <= card.substitutions <= 20
+    assert 12 <= card.substitutions <= 22
     assert card.mean_stint >= 6
     assert card.expected_margin is None
 
@@ -62,7 +62,24 @@ def test_usual_minutes_are_limits_that_a_players_own_limit_replaces():
 @pytest.mark.parametrize("size", [5, 6])
 def test_a_short_squad_gets_a_card_and_is_told_what_gave_way(size):
     card = rotation_card(team(size), COLLEGE)
-    assert "does without: stints of at most 12 minutes" in card.notes[-1]
+    assert "does without: stints of at most 10 minutes" in card.notes[-1]
+
+
+@pytest.mark.parametrize(
+    ("league", "changes", "times"),
+    [("ncaa_women", {}, {0, 3, 5, 7}), ("youth", {}, {0, 4}), ("youth", {"minutes": 6}, {0, 3})],
+)
+def test_changes_come_at_set_times_in_each_period(league, changes, times):
+    game = Game.league(league, **changes)
+    schedule = rotation_card(team(10), game).schedule
+    changed = np.flatnonzero(np.diff(schedule).any(axis=0)) + 1
+    assert set(changed % game.minutes) <= times
+
+
+def test_a_regulars_minutes_do_not_all_come_in_one_half():
+    usual = [30, 28, 26, 24, 22, 18, 16, 14, 12, 12, 10]
+    schedule = rotation_card(team(11, usual_minutes=usual), COLLEGE).schedule
+    assert schedule[:9].reshape(9, 2, 20).any(axis=2).all()
 
 
 def test_a_large_youth_squad_all_play_in_each_half():
