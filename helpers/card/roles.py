@@ -8,7 +8,7 @@ import numpy as np
 from ..fatigue.leagues import Advice
 from ..season.workload import Workload
 from .compromise import Option, Piece
-from .lineups import LineupRule, balance_rules
+from .lineups import FULL_SIDE, LineupRule, balance_rules
 from .rules import Call, Rules
 
 SPARE_SHARE = 0.03
@@ -179,7 +179,7 @@ class Roles:
             first = self.rules.game.length - self.closing
             yield _call("the two best closing", closers, first, self.closing)
         best = self._best(~self.rules.is_absent, on_court)
-        if (~self.rules.is_absent).sum() > 2 * on_court - MIXED_IN:
+        if on_court >= FULL_SIDE and (~self.rules.is_absent).sum() > 2 * on_court - MIXED_IN:
             rule = LineupRule("two of the best always on", best.astype(int), MIXED_IN, np.inf)
             yield Piece.of(rule.name, advised_lineups=(rule,))
 
