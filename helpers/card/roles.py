@@ -52,10 +52,11 @@ class Roles:
     def _end_stints(self) -> tuple[int, int]:
         """For how long the main lineup opens a half and closes it, fitted to the windows."""
         rules = self.rules
-        chances = np.flatnonzero(rules.is_window) + rules.minutes_played
+        chances: list[int] = (np.flatnonzero(rules.is_window) + rules.minutes_played).tolist()
         longest = min(round(OPENING_STINTS * self.stint), rules.max_stint or rules.game.length)
         openings = [played for played in chances if self.stint <= played <= longest]
-        closings = [left for left in rules.game.length - chances if self.stint <= left <= longest]
+        minutes_left = [rules.game.length - played for played in chances]
+        closings = [left for left in minutes_left if self.stint <= left <= longest]
         return max(openings, default=longest), min(closings, default=self.stint)
 
     def _limits(self, league_limit: int, curve: Workload | None) -> np.ndarray:

@@ -32,7 +32,7 @@ def _credits(events: pd.DataFrame) -> list[tuple[str, int, pd.Series]]:
     is_rebound = detail == "rebound"
     # Unless the feed says which, a rebound is offensive if the last miss was by the same side.
     is_miss = (is_shot | (kind == "free throw")) & ~made
-    own_miss = events["side"].where(is_miss).ffill() == events["side"]
+    own_miss = events["side"].where(is_miss).groupby(events["game"]).ffill() == events["side"]
     return [
         ("points", 1, points),
         ("twos_made", 1, (worth == 2) & made),

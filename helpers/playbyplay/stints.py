@@ -43,7 +43,10 @@ def tabulate(court: Court, free_throws: str, report: Report) -> pd.DataFrame:
     period = opens_period.cumsum()[played_rows]
     opens_stint = np.zeros(len(runs), bool)
     opens_stint[kept & played] = run_starts(period, *court.lineups[:, played_rows])
-    stint_of_run = (opens_stint.cumsum() - 1).clip(0)
+    # A run that never played joins the stint before it, or its game's first if there is none.
+    game_of_run = events["game"].to_numpy()[first_rows]
+    is_before_first = pd.Series(opens_stint).groupby(game_of_run).cumsum().to_numpy() == 0
+    stint_of_run = opens_stint.cumsum() - 1 + is_before_first
     stint_rows = first_rows[opens_stint]
 
     fouls = np.flatnonzero(is_foul & in_kept_game)
