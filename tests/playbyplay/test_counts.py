@@ -92,8 +92,8 @@ def test_the_live_feed_gives_its_box_scores_counts(checks, tmp_path):
 
 def test_nothing_before_a_games_first_shot_depends_on_the_game_before():
     first = v2(GAME, "1")
-    # It opens with a substitution before any time has run, and a rebound of a shot that is missing.
-    opening = [Play(1, 720, "sub", 5, 0), Play(1, 719, "miss", 8)]
+    # A technical and a substitution come before any time has run, then an unexplained rebound.
+    opening = [Play(1, 720, "technical", 5), Play(1, 720, "sub", 5, 0), Play(1, 719, "miss", 8)]
     second = v2(edited(GAME, add=opening), "2")
     second.loc[second["PCTIMESTRING"] == "11:59", "EVENTMSGTYPE"] = 4  # a rebound
     together = helpers.read_season(pd.concat([first, second]))
