@@ -9,7 +9,7 @@ from scipy.optimize import Bounds, LinearConstraint, milp
 
 from helpers.card import Card
 from helpers.card.bans import PLAY, SIT, bans_by_rule
-from helpers.card.constraints import budget_constraints, coupling_constraints
+from helpers.card.constraints import budget_constraints, coupling_constraints, minutes_constraints
 from helpers.card.worth import POINTS_TOLERANCE
 
 SECONDS_ALLOWED = 60
@@ -45,8 +45,8 @@ def best_by_stints(card: Card) -> tuple[float, float]:
         (sparse.kron(each_player, with_rest.astype(float)), 0, 1),
         (plays, bans[SIT].ravel() * 1.0, ~bans[PLAY].ravel() * 1.0),
     ]
-    for _, matrix, low, high in [*coupling_constraints(rules), *budget_constraints(rules)]:
-        on_stints.append((matrix @ plays_and_enters, low, high))
+    for kind in (coupling_constraints, budget_constraints, minutes_constraints):
+        on_stints += [(each.matrix @ plays_and_enters, each.low, each.high) for each in kind(rules)]
 
     total = np.arange(length + 1)
     no_totals = sparse.eye(plays.shape[1], plays.shape[1] + players * len(total))
@@ -60,12 +60,10 @@ def best_by_stints(card: Card) -> tuple[float, float]:
 
     stint_values = np.tile((worth.by_stint[in_stint] * covers).sum(axis=1), players)
     total_values = np.pad((worth.by_load + worth.by_level).cumsum(axis=1), ((0, 0), (1, 0)))
-    fewest, most = rules.minutes_to_play
-    is_allowed = (fewest[:, None] <= total) & (total <= most[:, None])
     found = milp(
         -np.append(stint_values, total_values),
         integrality=1,
-        bounds=Bounds(0, np.append(np.ones_like(stint_values), is_allowed)),
+        bounds=Bounds(0, 1),
         constraints=constraints,
         options={
             "time_limit": SECONDS_ALLOWED,

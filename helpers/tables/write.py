@@ -32,7 +32,12 @@ def csv_bytes(table: pd.DataFrame, index: bool = False) -> bytes:
         risky = isinstance(cell, str) and re.match(r"\s*[=@]|\s*[+-](?![\d.,]*%?$)", cell)
         return f"'{cell}" if risky else cell
 
-    guarded = table.map(guard).rename(index=guard, columns=guard)
+    guarded = table.rename(index=guard, columns=guard)
+    for place, (_, column) in enumerate(table.items()):
+        # Text repeats, so each distinct value is looked at once, and numbers are not looked at.
+        distinct = column.astype(str).unique() if column.dtype.kind in "OU" else []
+        if any(guard(text) is not text for text in distinct):
+            guarded.isetitem(place, column.map(guard).to_numpy())
     return guarded.to_csv(index=index, lineterminator="\n").encode()
 
 
