@@ -11,7 +11,7 @@ import numpy as np
 
 from ..fatigue.leagues import Advice, usual_advice
 from ..season.workload import Workload
-from .compromise import Piece
+from .compromise import Option, Piece
 from .roles import Roles
 from .rules import Rules, count_changes
 
@@ -42,14 +42,25 @@ def advice_for(
             pieces.extend(roles.fewest_minutes())
     if roles.balance:
         pieces.append(Piece.of("a balance of positions", advised_lineups=roles.balance))
-    longest = min(advice.max_stint, curve.longest_stint) if curve else advice.max_stint
-    pieces.append(Piece.of(f"stints of at most {longest} minutes", max_stint=longest))
+    if not rules.is_replanning or rules.minutes_left > advice.max_stint:
+        pieces.append(_longest_stint(advice, curve))
     if advice.first_five:
         pieces.extend(roles.second_half())
     if not (rules.is_replanning or rules.equal_time or _has_few_chances(rules)):
         pieces.extend(roles.leaders() if advice.first_five else roles.mixed_lineups())
         pieces.extend(roles.both_halves())
     return [piece for piece in pieces if piece.options[0].changes.keys().isdisjoint(stated)]
+
+
+def _longest_stint(advice: Advice, curve: Workload | None) -> Piece:
+    """The league's longest stint or, failing that, the longest that the curve was measured on."""
+    measured = curve.longest_stint if curve else advice.max_stint
+    usual = min(advice.max_stint, measured)
+    options = [Option({"max_stint": usual})]
+    if measured > usual:
+        note = f"To cover the game, stints may last up to {measured} minutes."
+        options.append(Option({"max_stint": measured}, note))
+    return Piece(f"stints of at most {usual} minutes", options)
 
 
 def _usual_windows(rules: Rules, advice: Advice) -> list[int] | None:

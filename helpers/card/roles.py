@@ -101,7 +101,11 @@ class Roles:
         """A coach stretches his regulars a little before he turns to the end of the bench."""
         rules = self.rules
         is_regular = self.limits >= 2 * self.stint
-        stretch = self._raise_to_cover(self.limits * is_regular, is_regular)
+        # Nobody covers a long half without a rest, whatever his limit.
+        longest = rules.max_stint or self.advice.max_stint
+        rests = np.ceil((rules.halves.sum(axis=1) - longest) / (longest + self.advice.min_rest))
+        most = rules.minutes_left - rests.clip(min=0).sum() * self.advice.min_rest
+        stretch = self._raise_to_cover(self.limits * is_regular, is_regular, most)
         limits = self.limits + is_regular * min(stretch, self.stint)
         if stretch <= self.stint:
             is_owed = (rules.fewest > 0) | rules.owed_a_turn.any(axis=1)
@@ -110,12 +114,15 @@ class Roles:
         closes = self._closers | rules.roster.mask(rules.closers)
         return np.maximum(limits, closes * (rules.situation.minutes + self.closing))
 
-    def _raise_to_cover(self, limits: np.ndarray, raised: np.ndarray) -> int:
-        """The fewest minutes to add to the limits of a mask of players, to cover what is left."""
+    def _raise_to_cover(self, limits: np.ndarray, raised: np.ndarray, most: float = np.inf) -> int:
+        """The fewest minutes to add to the limits of a mask of players, to cover what is left.
+
+        Nobody is counted on for more than `most` of the minutes left.
+        """
         rules = self.rules
         raises = np.arange(rules.game.length + 1)
         allowed = limits + np.outer(raises, raised) - rules.situation.minutes
-        to_play = allowed.clip(0, rules.minutes_open) // rules.step * rules.step
+        to_play = allowed.clip(0, rules.minutes_open.clip(max=most)) // rules.step * rules.step
         is_usable = (to_play >= min(self.stint, rules.minutes_left)) | rules.last_lineup
         covered = (to_play * is_usable).sum(axis=1)
         needed = (1 + SPARE_SHARE) * rules.game.on_court * rules.minutes_left

@@ -65,6 +65,12 @@ def test_a_short_squad_gets_a_card_and_is_told_what_gave_way(size):
     assert "does without: stints of at most 10 minutes" in card.notes[-1]
 
 
+def test_stints_that_must_be_long_stay_within_those_that_were_measured():
+    card = rotation_card(team(7), COLLEGE)
+    assert is_legal(card.roster, COLLEGE, {"max_stint": 16}, card.schedule)
+    assert "stints may last up to 16 minutes" in " ".join(card.notes)
+
+
 @pytest.mark.parametrize(
     ("league", "changes", "times"),
     [("ncaa_women", {}, {0, 3, 5, 7}), ("youth", {}, {0, 4}), ("youth", {"minutes": 6}, {0, 3})],

@@ -92,6 +92,14 @@ def test_regulars_are_stretched_before_the_end_of_the_bench_plays():
     assert card.schedule[[0, 1, 2, 3, 5], -1].all()
 
 
+def test_a_replan_on_a_short_bench_still_rests_the_starters():
+    roster = replace(TEAM, usual_minutes=[33, 29, 26, 23, 18, 15, 13, 9, 7, 5])
+    minutes = dict(zip("ABCDEFGHI", [17, 15, 10, 15, 5, 10, 8, 10, 10], strict=True))
+    card = replan(roster, clock="10:00", on_court=list("ABDHI"), minutes=minutes)
+    assert card.rules.max_stint == 10
+    assert card.schedule.sum(axis=1).max() <= 17
+
+
 def test_fewest_minutes_can_be_waived():
     roster = replace(TEAM, min_minutes=[0] * 9 + [14])
     assert replan(roster).schedule[9, 26:].all()
