@@ -30,6 +30,9 @@ SMOOTHINGS = (0.3, 0.05, 0.01)
 WORK_PER_PLAYER = 100
 LINEUPS_PER_WORK = 4
 
+STOPPAGES_WIDENING = 3
+"""A limit on stoppages splits the beam by the number left, so its last search is so much wider."""
+
 FREED_PLAYERS = 7
 """The players whom a neighbourhood frees for the whole game."""
 FREED_PARTS_OF_GAME = 3
@@ -55,22 +58,6 @@ PASSES = (Pass(narrowing=16, memory=3), Pass(narrowing=1, memory=6), Pass(narrow
 NEIGHBOURHOOD_PASS = Pass(narrowing=8, memory=6)
 
 
-class Round(NamedTuple):
-    """A further attempt to close the gap, with new prices."""
-
-    tolerances: float
-    """It is made if the gap is over this many times `Worth.tolerance`."""
-    smoothing: float
-    widening: int
-    """The beam's full width is multiplied by this."""
-
-
-ROUNDS = (
-    Round(tolerances=1, smoothing=0.01, widening=1),
-    Round(tolerances=2, smoothing=0.003, widening=3),
-)
-
-
 class Effort(NamedTuple):
     """How hard the planner tries. It is counted, never timed, so a slow machine does as well."""
 
@@ -80,14 +67,11 @@ class Effort(NamedTuple):
     """In each stage of smoothing."""
     repricing_steps: int = 40
     neighbourhoods: int = 24
-    rounds: tuple[Round, ...] = ROUNDS
     takes_any: bool = False
     """Whether to stop at the first legal schedule."""
 
 
-LIGHT_EFFORT = Effort(
-    beam_work=25_000_000, pricing_steps=30, repricing_steps=20, neighbourhoods=4, rounds=ROUNDS[:1]
-)
+LIGHT_EFFORT = Effort(beam_work=25_000_000, pricing_steps=30, repricing_steps=20, neighbourhoods=4)
 
 
 class Solution(NamedTuple):
@@ -111,10 +95,8 @@ def optimize(
     width = _full_width(rules, effort)
     best = Incumbent() if known is None else Incumbent(scaled.total(known) - scaled.constant, known)
 
-    def is_close_enough(best: Incumbent, tolerances: float = 1) -> bool:
-        is_good = (best.bound - best.total) * unit <= tolerances * worth.tolerance(
-            best.bound * unit
-        )
+    def is_close_enough(best: Incumbent) -> bool:
+        is_good = (best.bound - best.total) * unit <= worth.tolerance(best.bound * unit)
         return best.schedule is not None and (is_good or effort.takes_any)
 
     # At first the minutes played only carry a price, which keeps the players' programs small.
@@ -124,17 +106,16 @@ def optimize(
     # In points, better prices cost less than a wide search with these would.
     best = _search(fine, prices, best, width, PASSES[:1] if worth.in_points else PASSES)
 
-    for tolerances, smoothing, widening in effort.rounds:
-        if is_close_enough(best, tolerances):
-            break
+    if not is_close_enough(best):
         # Prices found with the minutes counted exactly take longer, and give a tighter bound.
         coarse = PlayerProblems(rules, scaled, COARSE_GRID, counts_minutes=True)
-        prices = find_prices(coarse, [smoothing], effort.repricing_steps, prices)
+        prices = find_prices(coarse, SMOOTHINGS[-1:], effort.repricing_steps, prices)
         if worth.in_points:
             best = best._replace(bound=min(best.bound, bound_with_whole_totals(fine, prices)))
+        widening = 1 if rules.max_stoppages is None or effort.takes_any else STOPPAGES_WIDENING
         best = _search(fine, prices, best, widening * width, PASSES)
         for is_free in _neighbourhoods(rules, effort.neighbourhoods):
-            if best.schedule is None or is_close_enough(best, tolerances):
+            if best.schedule is None or is_close_enough(best):
                 break
             best = _search_neighbourhood(coarse, prices, best, width, is_free)
     if best.schedule is None:

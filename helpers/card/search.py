@@ -86,6 +86,8 @@ class BeamSearch:
         self._penalties = problems.states.penalties(bans)
         self._to_go = problems.values_to_go(prices.charges, self._penalties)
         self._budget_prices = prices.budgets
+        limits = (self.rules.max_substitutions, self.rules.max_stoppages)
+        self._is_limited = [limit is not None for limit in limits]
         self._income_after = prices.income.sum() - prices.income.cumsum()
         minutes = range(self.rules.minutes_left)
         self._lineups = [self._allowed_lineups(bans[:, :, minute]) for minute in minutes]
@@ -102,7 +104,8 @@ class BeamSearch:
         """The better of `incumbent` and what this search finds, with the lower of their bounds.
 
         The beam holds `width` partial schedules. When there are more, those that agree in their
-        last `memory` lineups give way to the best among them, which keeps the beam diverse.
+        last `memory` lineups, and in the substitutions and stoppages that they have left, give way
+        to the best among them. That keeps the beam diverse.
 
         Any schedule that the search misses either cannot beat the incumbent, or extends a partial
         schedule that was dropped for lack of room. So the highest bound among those dropped is an
@@ -202,7 +205,8 @@ class BeamSearch:
         history = np.column_stack([earlier, latest])
         if len(shortlist) <= width:
             return shortlist, history
-        distinct = _first_occurrences(history[:, -memory:])[:width]
+        budgets_left = extensions.budgets[shortlist][:, self._is_limited]
+        distinct = _first_occurrences(np.column_stack([budgets_left, history[:, -memory:]]))[:width]
         return shortlist[distinct], history[distinct]
 
     def _best_schedule(self, beam: Beam) -> np.ndarray:

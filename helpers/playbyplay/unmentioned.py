@@ -52,7 +52,6 @@ def _fill_period(
     earlier_events = court.events.iloc[whole_game.start : rows.start]
     eligible = ~team["player_id"].isin(_disqualified(earlier_events)).to_numpy()
     lineups = court.lineups[side]
-    durations = court.durations
 
     while True:
         short = np.bitwise_count(lineups[rows]) < 5

@@ -5,7 +5,7 @@ from dataclasses import replace
 import numpy as np
 import pytest
 
-from helpers import Game, rotation_card
+from helpers import TEMPLATES, Game, read_roster, rotation_card
 from helpers.card import RatedRoster
 from helpers.fatigue import random_roster
 from helpers.season.workload import league_curve
@@ -89,6 +89,15 @@ def test_equal_time_goes_by_the_windows_and_yields_to_a_players_own_limit():
     minutes = card.schedule.sum(axis=1)
     assert minutes[0] == 4
     assert sorted(minutes[1:]) == [16, *[20] * 7]
+
+
+@pytest.mark.parametrize("league", ["fiba", "wnba", "ncaa_men"])
+def test_a_few_stoppages_are_spent_well(league):
+    """Partial cards with the same lineups, but different stoppages left, are not duplicates."""
+    card = rotation_card(read_roster(TEMPLATES / "team.csv"), Game.league(league), max_stoppages=7)
+    assert card.stoppages <= 7
+    assert not card.notes
+    assert card.gap_points < 0.1
 
 
 def test_low_fitness_costs_points_and_never_gains_any():
