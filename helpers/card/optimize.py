@@ -31,7 +31,8 @@ WORK_PER_PLAYER = 100
 LINEUPS_PER_WORK = 4
 
 STOPPAGES_WIDENING = 3
-"""A limit on stoppages splits the beam by the number left, so its last search is so much wider."""
+"""Under a limit on stoppages, the beam is shared out by how many each schedule has left. The last
+search then multiplies its width by this, so that every share has room."""
 
 FREED_PLAYERS = 7
 """The players whom a neighbourhood frees for the whole game."""

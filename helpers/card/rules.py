@@ -185,12 +185,16 @@ class Rules:
         """(minutes,) bool: whether coming on counts as a substitution, as all but starting does."""
         return np.arange(self.minutes_played, self.game.length) > 0
 
+    @property
+    def budget_limits(self) -> tuple[int | None, int | None]:
+        """The whole game's most substitutions and stoppages, in the order of `budgets`."""
+        return self.max_substitutions, self.max_stoppages
+
     @cached_property
     def budgets(self) -> np.ndarray:
         """(2,): the substitutions and the stoppages that are left, besides filling vacancies."""
-        limits = (self.max_substitutions, self.max_stoppages)
         unlimited = self.game.on_court * self.game.length
-        whole_game = np.array([unlimited if limit is None else limit for limit in limits])
+        whole_game = np.array([unlimited if most is None else most for most in self.budget_limits])
         if self.situation.is_exact:
             left = (whole_game - count_changes(self.situation.grid)).clip(min=0)
         else:  # Nobody has said how many were used, so the rest of the game gets its share.

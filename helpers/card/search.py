@@ -86,8 +86,7 @@ class BeamSearch:
         self._penalties = problems.states.penalties(bans)
         self._to_go = problems.values_to_go(prices.charges, self._penalties)
         self._budget_prices = prices.budgets
-        limits = (self.rules.max_substitutions, self.rules.max_stoppages)
-        self._is_limited = [limit is not None for limit in limits]
+        self._is_limited = [most is not None for most in self.rules.budget_limits]
         self._income_after = prices.income.sum() - prices.income.cumsum()
         minutes = range(self.rules.minutes_left)
         self._lineups = [self._allowed_lineups(bans[:, :, minute]) for minute in minutes]
