@@ -8,6 +8,7 @@ from .printed import printed_table as printed_table
 from .read import Content as Content
 from .read import NearlyATable as NearlyATable
 from .read import NoSuchTable as NoSuchTable
+from .read import as_pandas as as_pandas
 from .read import file_bytes as file_bytes
 from .read import parse_json as parse_json
 from .read import read_sheets as read_sheets

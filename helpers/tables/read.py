@@ -69,8 +69,17 @@ class _Search:
         return NoSuchTable(f"{self.file}: its columns are not those of any format read here.")
 
 
+def as_pandas(source: Any) -> Any:
+    """Another library's table, such as polars' or Arrow's, as pandas'. All else is unchanged."""
+    is_pandas = isinstance(source, pd.DataFrame | pd.Series)
+    if is_pandas or not hasattr(source, "__arrow_c_stream__"):
+        return source
+    return pa.table(source).to_pandas()
+
+
 def read_tables(name: str, content: Content, layouts: Sequence[Layout]) -> list[Table]:
     """Every table in a file, each under the first of `layouts` that fits. There is at least one."""
+    content = as_pandas(content)
     search = _Search(name, layouts)
     suffix = PurePath(name).suffix.lower()
     try:
@@ -104,6 +113,7 @@ def parse_json(name: str, content: bytes) -> dict[str, Any] | list[Any]:
 
 def read_sheets(source: str | Path | pd.DataFrame, *layouts: Layout) -> list[Sheet]:
     """The tables in a small file, such as a roster, that fit a layout: one for each worksheet."""
+    source = as_pandas(source)
     if isinstance(source, pd.DataFrame):
         name = f"The {layouts[0].name} table"
         content = source

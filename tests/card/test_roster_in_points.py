@@ -2,6 +2,7 @@
 
 import numpy as np
 import pandas as pd
+import pyarrow as pa
 import pytest
 
 from helpers import Roster, read_roster
@@ -32,6 +33,11 @@ def test_grades_and_fitness_are_on_the_scales_that_the_note_states():
     assert roster.ratings.tolist() == [4.5, 2.5, 0, -1.5, -4.5]
     assert roster.fitness.tolist() == [0.5, 1.5, 1, 1, 1]
     assert "1 point" in roster.scale_note and "halve" in roster.scale_note
+
+
+def test_another_librarys_table_is_a_roster_too():
+    roster = read_roster(pa.table({"player": NAMES, "rating": RATINGS}))
+    assert roster.ratings.tolist() == RATINGS
 
 
 def test_shirt_numbers_stay_as_they_are_worn():

@@ -7,11 +7,12 @@ import zipfile
 
 import openpyxl
 import pandas as pd
+import pyarrow as pa
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from helpers.tables import Layout, decode, read_sheets, xlsx
+from helpers.tables import Layout, as_pandas, csv_bytes, decode, read_sheets, read_tables, xlsx
 
 TIMES = Layout(
     "times", ["player", "full_court"], ["absent"], {"name": "player"}, [""], True, "player"
@@ -187,6 +188,19 @@ def test_a_table_is_found_anywhere_in_json(tmp_path, document):
     (tmp_path / "t.json").write_text(json.dumps(document))
     cells = read_sheet(tmp_path / "t.json").cells
     assert cells[["zone", "recovery"]].to_numpy().tolist() == [["1", "7"], ["2", "7"]]
+
+
+def test_another_librarys_table_is_read_and_written_as_a_dataframe_is():
+    table = pa.table({"Zone": [1.5, 2], "Recovery": ["2:30", None]})
+    assert read_sheet(table).cells.to_numpy().tolist() == [["1.5", "2:30"], ["2.0", ""]]
+    [found] = read_tables("tests", table, [ZONE])
+    assert found.columns["recovery"].to_pylist() == ["2:30", None]
+    assert csv_bytes(table) == b"Zone,Recovery\n1.5,2:30\n2.0,\n"
+
+
+@pytest.mark.parametrize("source", [pd.DataFrame({"a": [1]}), pd.Series([1]), "t.csv", [1], None])
+def test_what_is_not_another_librarys_table_is_left_as_it_is(source):
+    assert as_pandas(source) is source
 
 
 def test_excel_times_of_day_are_read_as_typed(tmp_path):

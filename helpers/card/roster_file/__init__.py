@@ -16,7 +16,7 @@ from pathlib import Path
 import pandas as pd
 
 from ...fatigue.roster import Roster
-from ...tables import NoSuchTable, Sheet, read_sheets
+from ...tables import NoSuchTable, Sheet, as_pandas, read_sheets
 from ..rated import RatedRoster
 from .grouped_header import read_grouped_sheets
 from .headings import LAYOUTS, RATED, SQUAD, TIMES, VALUES, refuse_near_misses
@@ -77,7 +77,7 @@ def read_roster(
     >>> read_roster(TEMPLATES / "roster.csv").exhaustion[0].tolist()
     [2.5, 5.0, 9.0, 14.0]
     """
-    table = _choose_sheet(_find_sheets(path), sheet)
+    table = _choose_sheet(_find_sheets(as_pandas(path)), sheet)
     refuse_near_misses(table)
     is_weights_row = table.cells["player"].str.casefold().isin(["weight", "weights"])
     rows = table.only(~is_weights_row)
