@@ -25,6 +25,20 @@ TEMPLATES = SHIPPED / "data" / "templates"
 CACHE = PROJECT / "data" / "processed" / "cache"
 
 
+_SIGNS_OF_A_RUN = (RECORD, "runs/.lock")
+_OWN_CONTENTS = (
+    *("runs", "earlier", "figures", "source.txt", "notebooks", "docs"),
+    *("data/processed", "data/raw/downloads", "data/templates"),
+)
+
+
+def own_contents(folder: Path) -> list[Path]:
+    """What the workbook keeps in a folder in which it has run. None of it is a user's game."""
+    is_ours = folder.resolve() == PROJECT or any((folder / s).exists() for s in _SIGNS_OF_A_RUN)
+    environments = [settings.parent for settings in folder.glob("*/pyvenv.cfg")]
+    return environments + [folder / name for name in _OWN_CONTENTS if is_ours]
+
+
 def downloads() -> Path:
     """The folder that keeps the study's downloads."""
     return Path(os.environ.get("SIXTHMAN_DOWNLOADS") or PROJECT / "data" / "raw" / "downloads")

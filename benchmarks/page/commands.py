@@ -1,6 +1,5 @@
 """Notebooks and the whole study, each timed as a whole `sixthman run` command."""
 
-import shutil
 import sys
 from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
@@ -31,14 +30,6 @@ LEAST_NOTEBOOK = 'import helpers\nbook = helpers.Workbook("least")\nbook.save()'
 BARE_PAPERMILL = """
 import sys, papermill
 papermill.execute_notebook(sys.argv[1], None, kernel_name="python3", progress_bar=False)
-"""
-READ_AS_NOTEBOOK_16 = """
-import sys, time, helpers
-helpers.read_season  # imports the readers
-book = helpers.Workbook("16_your_season", parameters={"season": sys.argv[1], "dates": sys.argv[2]})
-start = time.perf_counter()
-book.season()
-print(time.perf_counter() - start)
 """
 
 
@@ -109,34 +100,6 @@ def notebooks(workspace: Workspace) -> Figures:
         if its_cases
     ]
     return {"table": pd.DataFrame(rows), "at_once": AT_ONCE}
-
-
-def next_night(workspace: Workspace) -> Figures:
-    """Notebook 16 on a season's logs, and again once its last night's games are added."""
-    season = workspace.season(workspace.usual_games)
-    dates = season / "games.csv"
-    days = pd.read_csv(dates, index_col="GAME_ID")["GAME_DATE"]
-    last_night = [f"{game:010}.csv" for game in days.index[days == days.max()]]
-    logs = Path(mkdtemp(dir=workspace.folder), "logs")
-    # Each measurement has its own project, since a project remembers what it has read.
-    for_reading = workspace.new_project()
-    for_notebook = workspace.new_project()
-
-    def seconds() -> dict[str, float]:
-        reading = run_python(for_reading, "-c", READ_AS_NOTEBOOK_16, logs, dates)
-        whole = _run(for_notebook, "16", season=logs, dates=dates)
-        return {
-            "Its reading of the logs": float(reading.output.split()[-1]),
-            "The whole command": whole.seconds,
-        }
-
-    shutil.copytree(season / "logs", logs, ignore=shutil.ignore_patterns(*last_night))
-    first = seconds()
-    for name in last_night:
-        shutil.copy(season / "logs" / name, logs)
-    table = pd.DataFrame({"Seconds at first": first, "The next day": seconds()})
-    table["Next ÷ first"] = table["The next day"] / table["Seconds at first"]
-    return {"table": table, "before": len(days) - len(last_night), "added": len(last_night)}
 
 
 def start_up(workspace: Workspace) -> Figures:

@@ -48,7 +48,6 @@ PARTS: dict[str, Callable[[Workspace], Figures]] = {
     "functions": functions.measure,  # It leaves the saved seasons that later parts use.
     "notebooks": commands.notebooks,
     "saved": reading.saved_table,
-    "night": commands.next_night,
     "startup": commands.start_up,
     "study": commands.whole_study,
     "card": card_beside_highs,

@@ -17,8 +17,9 @@ possessions      find the event that ends each possession, for `stints` to credi
 counts           count each player's shots, rebounds, assists and so on
 
 `official` and `overrides` bring in box scores and the user's corrections. `copies` and
-`partial_games` find games that are there twice or only in part. `boxscore` sums stints by player.
-`memory` keeps what was read from each file, for the next reading of its folder.
+`partial_games` find games that are there twice, in part or not at all.
+`boxscore` sums stints by player.
+`mishaps` keeps a fault in one game from costing the others.
 `games` gives each game its site and rules.
 `seasons` makes a `Season` of a stint table, or of several seasons.
 `cells` and `league_ids` convert the text that all formats have in common.

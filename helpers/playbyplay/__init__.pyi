@@ -5,7 +5,6 @@ from .files import matches as matches
 from .league_ids import find_game as find_game
 from .league_ids import is_playoff as is_playoff
 from .league_ids import season_years as season_years
-from .read import read_again as read_again
 from .read import read_season as read_season
 from .read import read_stints as read_stints
 from .schema import COUNTS as COUNTS

@@ -1,5 +1,7 @@
 """The faults in a log that can be mended, or must be given up on, before any lineup is known."""
 
+from functools import partial
+
 import numpy as np
 import pandas as pd
 
@@ -14,6 +16,8 @@ LONGEST_PERIOD = 20 * 60
 LONGEST_OVERTIME = 5 * 60
 LATEST_FIRST_EVENT = 3 * 60
 """A log whose first event comes later than this has lost its beginning."""
+FINAL_TIME_SLACK = 6
+"""Seconds by which a whole game's box score may fall short: a player's minute, over ten places."""
 MOST_DAMAGE = 0.1
 """The share of a game's clocks, or of its shots' descriptions, that may be unreadable."""
 FAR_ROWS = 20
@@ -25,8 +29,11 @@ _USUAL_NUMBERS = 10_000
 """Few logs number their events beyond this."""
 
 
-def clean(events: pd.DataFrame, report: Report) -> pd.DataFrame:
-    """Each game once and whole, in playing order, with the columns that `events` says it adds."""
+def clean(events: pd.DataFrame, report: Report, finals: pd.DataFrame) -> pd.DataFrame:
+    """Each game once and whole, in playing order, with the columns that `events` says it adds.
+
+    `finals` has the `final_points` and `final_time` of the games for which other files give them.
+    """
     game_numbers, _ = pd.factorize(events["game_id"], sort=True)
     events = events.assign(game=game_numbers)
     steps = (
@@ -35,8 +42,10 @@ def clean(events: pd.DataFrame, report: Report) -> pd.DataFrame:
         _drop_repeated_events,
         _put_in_order,
         _add_times,
-        _keep_whole_games,
+        _drop_unplayed_overtimes,
+        partial(_keep_whole_games, finals=finals),
         _note_coarse_clocks,
+        add_points,
     )
     for step in steps:
         if not events.empty:
@@ -44,17 +53,11 @@ def clean(events: pd.DataFrame, report: Report) -> pd.DataFrame:
     return events.reset_index(drop=True)
 
 
-def whole_and_scored(events: pd.DataFrame, report: Report) -> pd.DataFrame:
-    """The events of the whole games, in order and with their points. There may be none."""
-    events = clean(events, report)
-    return add_points(events, report).reset_index(drop=True) if len(events) else events
-
-
 def _drop_unreadable(events: pd.DataFrame, report: Report) -> pd.DataFrame:
     """Drop the events that cannot be placed in time, and the games that have many of them."""
     has_game = events["game"] >= 0
     has_period = events["period"].between(1, MOST_PERIODS)
-    readable = has_game & has_period & (events["clock"] <= LONGEST_PERIOD)
+    readable = has_game & has_period & events["clock"].between(0, LONGEST_PERIOD)
     says_something = (events["text"] != "") | events["id_1"].notna()
     lost = events.loc[~readable & says_something, ["game_id", "text"]]
     if len(lost):
@@ -89,7 +92,7 @@ def _drop_spare_files(events: pd.DataFrame, report: Report) -> pd.DataFrame:
     kept_plays = events.loc[events["game"].isin(dropped["game"].unique()), play]
     was_kept = pd.MultiIndex.from_frame(dropped[play]).isin(pd.MultiIndex.from_frame(kept_plays))
     same_game = dropped.assign(was_kept=was_kept).groupby(copy)["was_kept"].mean() > 0.5
-    report_copies(spare, same_game[spare.index], "longest", report)
+    report_copies(spare, same_game[spare.index], "longest copy", report)
     return events
 
 
@@ -186,10 +189,22 @@ def _up_to_minute(seconds: pd.Series) -> pd.Series:
     return 60 * np.ceil(seconds / 60)
 
 
-def _keep_whole_games(events: pd.DataFrame, report: Report) -> pd.DataFrame:
+def _drop_unplayed_overtimes(events: pd.DataFrame, report: Report) -> pd.DataFrame:
+    """A scorer may open an overtime by mistake. One in which nobody shoots was never played."""
+    overtimes = events.loc[events["period"] > events["periods"], ["game_id", "period", "worth"]]
+    best_shot = overtimes.groupby(["game_id", "period"])["worth"].transform("max")
+    stray = overtimes[best_shot == 0]
+    report.add(stray.drop_duplicates(), "repaired", "overtime without a shot", "it was not played")
+    if stray.empty:
+        return events
+    # Its opening does show that the period before it had ended.
+    return events.drop(stray.index).assign(went_on=events["game_id"].isin(stray["game_id"]))
+
+
+def _keep_whole_games(events: pd.DataFrame, report: Report, finals: pd.DataFrame) -> pd.DataFrame:
     """Name each game's teams, and leave out any part of a game, since its result would be false."""
     ends_game = np.roll(run_starts(events["game"]), -1)
-    last = events[ends_game].set_index("game", drop=False)
+    last = events[ends_game].set_index("game", drop=False).join(finals, on="game_id")
     plays = events.value_counts(["game", "side", "team"]).reset_index(name="plays")
     commonest = plays.drop_duplicates(["game", "side"]).set_index("game")
     place = ends_game.cumsum() - ends_game  # of each event's game, among these games
@@ -220,14 +235,17 @@ def _note_coarse_clocks(events: pd.DataFrame, report: Report) -> pd.DataFrame:
 def _gaps(events: pd.DataFrame, last: pd.DataFrame) -> dict[str, pd.Series]:
     """For each thing that a log may lack, whether each game does. `last` is its last event."""
     games = events.groupby("game")
-    period_ended = (last["clock"] == 0) | (last["kind"] == "end")
+    reaches_final_score = games["points"].sum() == last["final_points"]
+    final_is_at_buzzer = last["final_time"] >= last["time"] + last["clock"] - FINAL_TIME_SLACK
+    has_end = (last["clock"] == 0) | (last["kind"] == "end") | (stated(last, "went_on") == 1)
+    period_ended = has_end | (reaches_final_score & final_is_at_buzzer)
     # The words tell a three from a two, and a made free throw from a miss.
     is_shot = events["worth"] > 0
     is_blank = (events["text"] == "")[is_shot]
     undescribed = is_blank.groupby(events["game"][is_shot]).mean().reindex(last.index)
     return {
         "log stops early": (last["period"] < last["periods"]) | ~period_ended,
-        "log starts late": games["time"].first() > LATEST_FIRST_EVENT,
+        "log starts late": (games["time"].first() > LATEST_FIRST_EVENT) & ~reaches_final_score,
         "period missing": games["period"].nunique() < last["period"],
         "descriptions missing": undescribed > MOST_DAMAGE,
         "team missing": last["home"].isna() | last["away"].isna() | (last["home"] == last["away"]),

@@ -11,38 +11,42 @@ number, position      his shirt and position, as text
 starter               whether he began the game
 seconds               his official time on court
 rounding              60 where that is given in whole minutes
+points                what he scored
 """
 
+from collections import defaultdict
 from collections.abc import Iterable
 
 import numpy as np
 import pandas as pd
 
 from .events import AWAY, HOME, game_openings, standardize
-from .games import FACTS, stated_facts
+from .games import FACTS, RULES, stated_facts
 from .identity import replace_local_ids, with_lasting_ids
+from .mishaps import sparing_sound_games
 from .schema import Report
 
 _LINES = {
     **dict.fromkeys(["game_id", "team", "team_name", "player_id", "local_id", "player"], "str"),
     **dict.fromkeys(["number", "position"], "str"),
-    **dict.fromkeys(["file", "side", "seconds", "rounding"], "float64"),
+    **dict.fromkeys(["file", "side", "seconds", "rounding", "points"], "float64"),
     "starter": "boolean",
 }
-_RULES = ["periods", "period_minutes", "overtime_minutes", "foul_limit"]
-"""The facts that reading a log needs, which become columns of its events."""
 MOST_UNEXPLAINED_PLAYERS = 1
 """One player too many for a team's substitutions may be a slip, which `repair` can mend."""
 
 
 class Companions:
-    """The tables of lines and of games that a source has given so far."""
+    """All that a source has given so far, apart from the events of its logs."""
 
     def __init__(self) -> None:
         self.lines = pd.DataFrame({column: pd.array([], dtype) for column, dtype in _LINES.items()})
         self.games: list[pd.DataFrame] = []
+        """The facts that the feeds state."""
+        self.ready: dict[str, list[pd.DataFrame]] = defaultdict(list)
+        """The tables that needed no translating, by the words of `Ready.gives`."""
 
-    def add(self, tables: Iterable[tuple[str, pd.DataFrame]]) -> None:
+    def add(self, tables: Iterable[tuple[str, pd.DataFrame]], report: Report) -> None:
         """Take all that the feeds give, each table with the word for what it holds."""
         lines = [self.lines]
         for gives, table in tables:
@@ -50,8 +54,11 @@ class Companions:
                 self.games.append(table)
             else:
                 lines.append(table.reindex(columns=list(_LINES)).astype(_LINES))
-        if len(lines) > 1:
-            self.lines = with_lasting_ids(pd.concat(lines, ignore_index=True))
+        named = sparing_sound_games(
+            lambda rows, _: with_lasting_ids(rows), pd.concat(lines), report
+        )
+        if named is not None:
+            self.lines = named
 
     def join(self, events: pd.DataFrame, report: Report) -> pd.DataFrame:
         """A feed's events with lasting ids, dates and rules, in the games that log substitutions.
@@ -61,8 +68,18 @@ class Companions:
         own_facts = [fact for fact in FACTS if fact in events]
         self.games.insert(0, events.groupby("game_id")[own_facts].first().reset_index())
         events = replace_local_ids(events.drop(columns=own_facts), self.lines)
-        events = events.join(stated_facts(self.games)[["date", *_RULES]], on="game_id")
+        facts = stated_facts([*self.games, *self.ready["dates"]])
+        events = events.join(facts[["date", *RULES]], on="game_id")
         return _with_substitutions(events, report)
+
+    def final_scores(self, official: pd.DataFrame | None) -> pd.DataFrame:
+        """By game, the points and length that its header gives, or its box score sums to."""
+        lines = pd.concat([official, self.lines]).drop_duplicates(
+            ["game_id", "player_id", "player"]
+        )
+        totals = lines.groupby("game_id", as_index=False)[["points", "seconds"]].sum(min_count=1)
+        sums = totals.assign(final_points=totals["points"], final_time=totals["seconds"] / 10)
+        return stated_facts([*self.games, sums])[["final_points", "final_time"]]
 
     def lines_of(self, events: pd.DataFrame) -> pd.DataFrame:
         """The lines of the games of clean events, with the log's own `game`, `side` and `team`."""

@@ -26,8 +26,7 @@ credit_at_shot          True if the league credits a free throw to those on cour
 A feed that is `accompanied` may also give `games.FACTS`, and ids that hold only within a game.
 
 `cleaning.clean` adds `game` (0, 1, ...), `home`, `away`, the number of `periods` in regulation,
-the period's `length` and the `time` since tip-off. `scoring.add_points` adds `home_points` and
-`away_points`.
+the period's `length`, the `time` since tip-off, `home_points` and `away_points`.
 """
 
 import numpy as np

@@ -7,7 +7,8 @@ import os
 import tarfile
 import zipfile
 import zlib
-from collections.abc import Callable, Container, Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import contextmanager
 from functools import partial
 from pathlib import Path, PurePath, PurePosixPath
 from tarfile import TarError
@@ -16,6 +17,7 @@ from zipfile import BadZipFile
 
 import pandas as pd
 
+from .. import paths
 from .schema import Report
 
 Source: TypeAlias = str | Path | pd.DataFrame
@@ -39,28 +41,24 @@ class _Member(NamedTuple):
 
 
 def contents(
-    path: Path, report: Report, only: Sequence[str] = (), known: Container[str] = ()
+    path: Path, report: Report, only: Sequence[str] = ()
 ) -> Iterator[tuple[PurePath, bytes]]:
-    """The name and bytes of each file at or under `path`, leaving out hidden ones.
+    """The name and bytes of each file at or under `path`, or in an archive there.
 
-    If there are patterns in `only`, a file's path must end in one of them. Only a plain file's
-    name is a `Path`. If that is among the `known`, it is not opened, and is given with no bytes.
+    If there are patterns in `only`, a file's path must end in one of them.
     """
-    for file in _files_on_disk(path):
-        if file.as_posix() in known and (not only or matches(file.as_posix(), only)):
-            yield file, b""
-            continue
+    for file in files_on_disk(path):
         try:
             expanded = 0
-            for member in _members(file):
+            for member in map(_unzipped, _members(file)):
                 if only and not matches(member.name, only):
                     continue
-                expanded += member.size
-                if member.size > MAX_FILE_BYTES or expanded > MAX_ARCHIVE_BYTES:
+                if member.size > MAX_FILE_BYTES or expanded + member.size > MAX_ARCHIVE_BYTES:
                     raise _too_large(file)
                 if not holds_files(file) or not _is_hidden(member.name):
-                    is_plain = member.name == file.as_posix() and not holds_files(file)
-                    yield file if is_plain else PurePosixPath(member.name), _read(member, file)
+                    content = _read(member, file)
+                    expanded += len(content)
+                    yield PurePosixPath(member.name), content
         except _DAMAGE as error:
             report.add(None, "left out", "unreadable file", f"{file.name} is damaged: {error}")
 
@@ -75,15 +73,19 @@ def holds_files(path: Path) -> bool:
     return path.is_dir() or path.name.lower().endswith((".zip", *_TAR_SUFFIXES))
 
 
-def _files_on_disk(path: Path) -> list[Path]:
+def files_on_disk(path: Path) -> list[Path]:
+    """The files at or under a path, but for hidden ones and those that the workbook put there."""
     if not path.exists():
         raise FileNotFoundError(f"There is no file or folder {path.absolute()}.")
     if not path.is_dir():
         return [path]
     found = []
-    for folder, inner_folders, names in os.walk(path):
-        inner_folders[:] = [name for name in inner_folders if not _is_hidden(name)]
-        found += [Path(folder, name) for name in names if not _is_hidden(name)]
+    ours: set[Path] = set()
+    for top, folders, names in os.walk(path):
+        ours.update(paths.own_contents(Path(top)))
+        for listed in (folders, names):  # What is taken out of `folders` is not walked.
+            listed[:] = [n for n in listed if not _is_hidden(n) and Path(top, n) not in ours]
+        found += [Path(top, name) for name in names]
     return sorted(filter(Path.is_file, found))
 
 
@@ -101,12 +103,21 @@ def _members(file: Path) -> Iterator[_Member]:
             for member in archive:
                 if member.isfile():
                     yield _Member(member.name, member.size, partial(archive.extractfile, member))
-    elif name.endswith(".gz"):
-        yield _Member(
-            file.with_suffix("").as_posix(), file.stat().st_size, partial(gzip.open, file)
-        )
     else:
         yield _Member(file.as_posix(), file.stat().st_size, partial(file.open, "rb"))
+
+
+def _unzipped(member: _Member) -> _Member:
+    """The file that a .gz file holds, or any other file as it is."""
+    if not member.name.lower().endswith(".gz"):
+        return member
+    return _Member(member.name[:-3], member.size, partial(_open_gzip, member))
+
+
+@contextmanager
+def _open_gzip(member: _Member) -> Iterator[gzip.GzipFile]:
+    with member.open() as packed, gzip.open(packed) as stream:
+        yield stream
 
 
 def _read(member: _Member, file: Path) -> bytes:

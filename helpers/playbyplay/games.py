@@ -6,13 +6,17 @@ import pandas as pd
 from .league_ids import LEAGUE_GAME_ID
 from .schema import GAMES
 
+RULES = ["periods", "period_minutes", "overtime_minutes", "foul_limit"]
+"""The facts that reading a log needs, which become columns of its events."""
 FACTS = {
     "date": "datetime64[s]",
     "neutral": "boolean",
     "league": "str",
-    **dict.fromkeys(["periods", "period_minutes", "overtime_minutes", "foul_limit"], "float64"),
+    **dict.fromkeys([*RULES, "final_points", "final_time"], "float64"),
 }
-"""What a file may state about a game. `periods` are those of regulation."""
+"""What a file may state about a game. `periods` are those of regulation. `final_points` are both
+teams' together after `final_time` seconds of play, which is early in a file saved during the game.
+"""
 LEAGUES = ("nba", "wnba", "fiba", "ncaa_men", "ncaa_women", "high_school")
 SHORTEST_HALF = 14 * 60
 """No league plays quarters this long, and halves last from 14 to 20 minutes."""
@@ -20,14 +24,23 @@ _SIX_FOULS = ["nba", "wnba"]
 _WNBA = "10"
 
 
-def stated_facts(tables: list[pd.DataFrame]) -> pd.DataFrame:
-    """The `FACTS` by game id, each from the first table that states it."""
+def stated_facts(tables: list[pd.DataFrame], originals: pd.Series | None = None) -> pd.DataFrame:
+    """The `FACTS` by game id, each from the first table that states it.
+
+    `originals` maps the ids of copies to those of their games, and a copy's facts come last.
+    """
     types = {"game_id": "str", **FACTS}
     if not tables:
         nothing = {fact: pd.array([], dtype) for fact, dtype in FACTS.items()}
         return pd.DataFrame(nothing, pd.Index([], "str", name="game_id"))
     typed = [table.reindex(columns=list(types)).astype(types) for table in tables]
-    return pd.concat(typed).groupby("game_id").first()
+    stated = pd.concat(typed, ignore_index=True)
+    stated[RULES] = stated[RULES].where(stated[RULES] > 0)  # A scorer leaves 0 for "not set".
+    facts = stated.groupby("game_id").first()
+    if originals is None or originals.empty:
+        return facts
+    copies = facts.reindex(originals.index).set_axis(originals.array)
+    return pd.concat([facts.drop(originals.index), copies]).groupby(level=0).first()
 
 
 def game_table(stints: pd.DataFrame, facts: pd.DataFrame) -> pd.DataFrame:

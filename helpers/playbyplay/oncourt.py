@@ -23,8 +23,8 @@ ACTS, LEAVES, ENTERS, PINNED = ROLES = range(4)
 """What an event says of a player: he is playing, goes off, comes on, or is in an override."""
 _NO_ROLE = -1
 _ROLE_IN_SUBSTITUTION = {1: LEAVES, 2: ENTERS, 3: _NO_ROLE}
-MAX_ROSTER = 60
-"""A lineup is a signed 64-bit integer, and `repair` needs two spare bits of it."""
+MAX_ROSTER = 57
+"""A lineup is a signed 64-bit integer, and `repair` needs six spare bits of it."""
 
 
 @dataclass

@@ -11,6 +11,7 @@ from ..tables import Layout, Sheet, read_sheets
 from .events import AWAY, HOME, standardize
 from .files import Source
 from .league_ids import game_ids
+from .mishaps import CannotApply
 from .spellings import squads
 
 _FIVE = [f"player_{slot}" for slot in range(1, 6)]
@@ -22,23 +23,34 @@ def read_overrides(source: Source | None) -> list[Sheet]:
     return [] if source is None else read_sheets(source, LAYOUT)
 
 
-def insert_overrides(events: pd.DataFrame, sheets: list[Sheet]) -> pd.DataFrame:
-    """The events with the overrides of their games, each after the logged events of its moment."""
+def insert_overrides(
+    events: pd.DataFrame, sheets: list[Sheet], box_lines: pd.DataFrame
+) -> pd.DataFrame:
+    """The events with the overrides of their games, each after the logged events of its moment.
+
+    They may name anyone in the log or in the `box_lines`.
+    """
     if not sheets:
         return events
-    overrides = [standardize(_as_events(sheet, events)) for sheet in sheets]
+    players = squads(events, box_lines)
+    try:
+        overrides = [standardize(_as_events(sheet, events, players)) for sheet in sheets]
+    except ValueError as error:
+        raise CannotApply(str(error)) from None
     events = pd.concat([events, *overrides]).astype({"game": int, "period": int})
     return events.sort_values(["game", "period", "time"], kind="stable", ignore_index=True)
 
 
-def require_known_games(sheets: list[Sheet], known: pd.Series) -> None:
+def require_known_games(sheets: list[Sheet], known: pd.Index) -> None:
     """Refuse an override whose game is not among the `known` ids."""
     for sheet in sheets:
-        is_known = game_ids(sheet.text("game_id")).isin(known.unique())
-        sheet.require(is_known, "game_id", "is in no log")
+        is_known = game_ids(sheet.text("game_id")).isin(known)
+        sheet.require(is_known, "game_id", "is in no log, and only a log can be corrected")
 
 
-def _as_events(sheet: Sheet, events: pd.DataFrame) -> pd.DataFrame:
+def _as_events(
+    sheet: Sheet, events: pd.DataFrame, players: dict[str, list[Person]]
+) -> pd.DataFrame:
     """Five events for each of the sheet's rows that is about one of these games."""
     rows = pd.DataFrame(
         {"game_id": game_ids(sheet.text("game_id")), "period": sheet.numbers("period")}
@@ -65,8 +77,10 @@ def _as_events(sheet: Sheet, events: pd.DataFrame) -> pd.DataFrame:
         team=rows["home"].where(is_home, rows["away"]),
     )
     moments = moments[~elsewhere]
-    five = _player_ids(sheet, moments["team"], squads(events))
+    five = _player_ids(sheet, moments["team"], players)
     overrides = pd.concat(moments.assign(id_1=five[column]) for column in _FIVE)
+    name_of = {player.id: player.spellings[0] for team in players.values() for player in team}
+    overrides["name_1"] = overrides["id_1"].map(name_of)
     return overrides.assign(
         kind="override", text="override", worth=0, points=0, home_points=0, away_points=0
     )

@@ -1,4 +1,4 @@
-"""Games with stints missing, in a stint table that was read ready-made.
+"""Games that are missing, or that have stints missing in a stint table that was read ready-made.
 
 Part of a game would give a false result. A log shows its own gaps, but such a table does not say
 how long its games should be, so each is judged by its own other periods and by the games like it.
@@ -18,6 +18,35 @@ FULL_PERIOD = 0.8
 """A period that falls short of this share of the game's others has lost stints, or is overtime."""
 TIMING_SLACK = 5
 """Seconds by which a period timed by hand may be off."""
+NEARBY = pd.Timedelta(days=60)
+"""A listed game that is further than this from those that were read is of another season."""
+FEW_MISSING = 100
+"""So many games without plays are always named one by one."""
+
+
+def report_games_without_plays(
+    games: pd.DataFrame, facts: pd.DataFrame, lists: list[pd.DataFrame], report: Report
+) -> None:
+    """Report the games that only the `facts` or the `lists`, such as box scores, know of.
+
+    A list may reach beyond the `games` that were read: to games to come, to other seasons, or to
+    every team of a division. Where most of it has no plays, only the followed teams' are named.
+    """
+    entries = pd.concat([facts.reset_index(names="game_id"), *lists])
+    entries = entries.reindex(columns=["game_id", "player_id"]).dropna(subset="game_id")
+    day = entries["game_id"].map(facts["date"])
+    is_beyond = (day < games["date"].min() - NEARBY) | (day > games["date"].max() + NEARBY)
+    entries = entries[~is_beyond & ~(day >= pd.Timestamp.today().normalize())]
+    has_log = entries["game_id"].isin(report.table()["game_id"].unique())
+    has_log |= entries["game_id"].isin(games["game_id"])
+    missing = entries.loc[~has_log, ["game_id"]].drop_duplicates()
+    if len(missing) > max(len(games), FEW_MISSING):
+        is_followed = has_log.groupby(entries["player_id"].array).transform("mean") > 0.5
+        followed = missing["game_id"].isin(entries.loc[is_followed, "game_id"])
+        others = f"{(~followed).sum():,} other games are in the box scores or lists of games"
+        report.add(None, "left out", "no plays", others)
+        missing = missing[followed]
+    report.add(missing, "left out", "no plays", "it is only in a box score or a list of games")
 
 
 def drop_partial_games(stints: pd.DataFrame, report: Report) -> pd.DataFrame:

@@ -1,18 +1,20 @@
 """Any supported source in; the stint table, the box, the quality report and the events out."""
 
 import warnings
-from collections.abc import Mapping, Sequence
+from collections.abc import Sequence
 from functools import cached_property
+from os import PathLike
 from pathlib import Path
-from typing import Any
+from typing import Any, NamedTuple
 
 import pandas as pd
 
-from ..tables import Sheet, each
+from ..tables import as_pandas, each
 from .boxscore import box_with_counts
 from .carried import carry_lineups
+from .cleaning import clean
 from .companions import Companions, insert_starters, settle_lone_moves, starters_of
-from .copies import first_copies, join_stint_tables
+from .copies import find_copies, first_copies, join_stint_tables
 from .counts import count_plays
 from .feeds.authors import read_players
 from .feeds.box_scores import read_box_scores
@@ -23,11 +25,11 @@ from .games import game_table, stated_facts
 from .identify import fill_ids
 from .late_substitutions import move_late_substitutions
 from .league_ids import in_playing_order
-from .memory import CopyOfKeptGame, Kept, Memory
+from .mishaps import CannotApply, sparing_sound_games
 from .official import check_minutes, match_lines, with_own_lines
 from .oncourt import follow_substitutions
 from .overrides import insert_overrides, read_overrides, require_known_games
-from .partial_games import drop_partial_games
+from .partial_games import drop_partial_games, report_games_without_plays
 from .repair import repair
 from .schema import EVENT_COLUMNS, PLAYER_GAME, SHIRT, Report, Season, validate, with_declared_types
 from .sources import gather
@@ -75,7 +77,8 @@ def read_season(
     -------
     A `Season`: its `stints`, the `box` of each player's counts in each game, the `quality` table
     of all that was inferred, repaired, guessed or left out, its `events`, and its `games` with
-    their sites and rules. If no game can be read, a ValueError gives the causes.
+    their sites and rules. If no game can be read, or an argument cannot be applied to these
+    games, a ValueError gives the cause.
 
     Examples
     --------
@@ -126,19 +129,14 @@ def read_stints(path: Source, **options: Any) -> pd.DataFrame:
     return reading.stints
 
 
-def read_again(
-    folder: Path, digests: Mapping[str, str], kept: Kept | None, **options: Any
-) -> tuple[Season, Kept]:
-    """`read_season`, helped by what an earlier reading `kept`; and what to keep for the next.
+class _Logged(NamedTuple):
+    """What a batch of logs gives."""
 
-    `digests` has a digest of each file's bytes, by its path.
-    """
-    memory = Memory(digests, kept)
-    try:
-        season = Reading(folder, memory=memory, **options).season()
-    except CopyOfKeptGame:
-        return read_again(folder, digests, None, **options)
-    return season, memory.kept()
+    stints: pd.DataFrame
+    counts: pd.DataFrame
+    events: pd.DataFrame
+    has_official_lines: bool
+    """Whether the user's `box_scores` had any of its games."""
 
 
 class Reading:
@@ -156,161 +154,170 @@ class Reading:
         overrides: Source | None = None,
         players: str | Path | None = None,
         only: str | Sequence[str] = (),
-        memory: Memory | None = None,
     ) -> None:
-        _check_arguments(free_throws, path=path, dates=dates, box_scores=box_scores)
+        path, dates, box_scores = map(as_pandas, (path, dates, box_scores))
+        _check_arguments(free_throws, only, path=path, dates=dates, box_scores=box_scores)
         self._free_throws = free_throws
         self._report = Report()
-        self._listed = [] if dates is None else [read_dates(dates, self._report)]
+        self._given_dates = None if dates is None else read_dates(dates, self._report)
         self._official = None if box_scores is None else read_box_scores(box_scores, self._report)
-        if self._official is not None:
-            self._listed.append(self._official[["game_id", "date"]])
-        self._days = stated_facts(self._listed)["date"].dropna()
+        self._listed = [table for table in (self._given_dates, self._official) if table is not None]
         self._corrections = read_overrides(overrides)
-        player_names = {} if players is None else read_players(players)
-
+        self._player_names = {} if players is None else read_players(players)
         self._companions = Companions()
-        self._stint_tables: list[pd.DataFrame] = []
-        self._event_tables: list[pd.DataFrame] = []
-        self._count_tables: list[pd.DataFrame] = []
-        self._saved_counts: list[pd.DataFrame] = []
-        patterns = [only] if isinstance(only, str) else only
-        memory = memory or Memory()
-        for table in gather(path, patterns, player_names, self._companions, memory, self._report):
-            self._add(table)
+        self._logged: list[_Logged] = []
 
-        self._facts = stated_facts([*self._listed, *self._companions.games])
-        self.stints = self._joined_stints(path)
-        self._report_undated(dates is not None)
-        for counts in self._saved_counts:
-            report_stray_counts(counts, self._box, self._report)
+        patterns = [only] if isinstance(only, str) else only
+        for events in gather(path, patterns, self._player_names, self._companions, self._report):
+            if logged := sparing_sound_games(self._read_logs, events, self._report):
+                self._logged.append(logged)
+        self._beside = [*self._companions.games, *self._companions.ready["dates"]]
+        self._dated_games = stated_facts([*self._listed, *self._beside])["date"].dropna().index
+        self._join_games(path)
+        self._require_arguments_applied()
+        self._report_on_games()
         self.quality = self._report.table()
-        if self._corrections:
-            known = pd.concat([self.stints["game_id"], self.quality["game_id"]])
-            require_known_games(self._corrections, known)
 
     def season(self) -> Season:
         """All five tables."""
-        events = _dated_if_not(_join_events(self._event_tables), self._facts["date"])
+        events = pd.DataFrame(columns=EVENT_COLUMNS)
+        if self._logged:
+            events, _ = first_copies([logged.events for logged in self._logged])
+        if len(self._originals):
+            events = events[~events["game_id"].isin(self._originals.index)].reset_index(drop=True)
         games = game_table(self.stints, self._facts)
-        return Season(self.stints, self.quality, events, self._box, games)
+        return Season(self.stints, self.quality, _dated(events, self._facts), self._box, games)
 
     @cached_property
     def _box(self) -> pd.DataFrame:
-        return box_with_counts(self.stints, self._count_tables)
+        counts = [logged.counts for logged in self._logged]
+        return box_with_counts(self.stints, counts + self._saved("counts"))
 
-    def _add(self, table: pd.DataFrame) -> None:
-        """Take one of the tables that `gather` gives, which its columns tell apart."""
-        if table.columns.empty:  # a batch with no whole game
-            return
-        if "player_id" in table:
-            self._count_tables.append(table)
-            self._saved_counts.append(table)
-        elif "neutral" in table:
-            self._companions.games.append(table)
-        elif "kind" not in table:
-            self._stint_tables.append(table)
-        else:
-            self._add_events(table)
+    def _saved(self, gives: str) -> list[pd.DataFrame]:
+        """Some tables of the saved seasons, without the games that were read from another copy."""
+        replaced = self._logged_games.union(self._originals.index)
+        return [table[~table["game_id"].isin(replaced)] for table in self._companions.ready[gives]]
 
-    def _add_events(self, events: pd.DataFrame) -> None:
+    def _read_logs(self, events: pd.DataFrame, report: Report) -> _Logged | None:
+        """Follow a batch of logs all the way to their stints. None if none of them is whole."""
+        events = clean(events, report, self._companions.final_scores(self._official))
         if events.empty:
-            return
-        events = _dated(events, self._days)
+            return None
+        events = _dated(events, stated_facts(self._listed))
         own_lines = self._companions.lines_of(events)
-        stints, counts, events = _read_batch(
-            events, self._free_throws, self._official, own_lines, self._corrections, self._report
-        )
-        self._count_tables.append(counts.merge(own_lines[[*PLAYER_GAME, *SHIRT]], "left"))
-        self._stint_tables.append(validate(stints))
-        self._event_tables.append(events)
+        starters = starters_of(own_lines)
+        if len(own_lines):
+            events = settle_lone_moves(events)
+        events = insert_starters(merge_spellings(events, report), starters)
+        official_lines = match_lines(self._official, events)
+        box_lines = with_own_lines(official_lines, own_lines)
+        events = fill_ids(events, box_lines, report)
 
-    def _joined_stints(self, path: Source) -> pd.DataFrame:
-        """Each table was validated as it was made, and joining whole games breaks no rule."""
-        stints = _dated(_whole_games(self._stint_tables, path, self._report), self._days)
-        stints = _dated_if_not(stints, self._facts["date"])
-        if len(self._event_tables) > 1:
+        corrected = insert_overrides(events, self._corrections, pd.concat([own_lines, box_lines]))
+        court = follow_substitutions(corrected, box_lines)
+        carry_lineups(court, starters, box_lines, report)
+        move_late_substitutions(court, box_lines, report)
+        repair(court, report)
+        fill_lineups(court, box_lines, report)
+
+        stints = validate(tabulate(court, self._free_throws, report))
+        check_minutes(stints, box_lines, self._official is not None, report)
+        counts = count_plays(court).merge(own_lines[[*PLAYER_GAME, *SHIRT]], "left")
+        return _Logged(stints, counts, events[EVENT_COLUMNS], not official_lines.empty)
+
+    def _join_games(self, source: Source) -> None:
+        """Set the `stints` of every whole game, once, and the facts about the games."""
+        ready = self._companions.ready
+        logs = [logged.stints for logged in self._logged]
+        self._logged_games = _game_ids(logs)
+        if not any(map(len, logs + ready["stints"])):
+            raise _no_game(source, self._report)
+        stints = join_stint_tables(logs + ready["stints"], self._report)
+        self._originals = find_copies(stints, self._logged_games, self._dated_games, self._report)
+        if len(self._originals):
+            stints = stints[~stints["game_id"].isin(self._originals.index)]
+        stints = drop_partial_games(stints, self._report)
+        if stints.empty:
+            raise _no_game(source, self._report)
+
+        # A copy that was dropped may still know a date or a site that its original does not.
+        own = [table.drop_duplicates("game_id") for table in logs + ready["stints"]]
+        tables = [*self._listed, *own, *self._beside, *ready["games"]]
+        self._facts = stated_facts(tables, self._originals)
+        stints = _dated(stints, self._facts)
+        if len(logs) > 1:
             stints = one_name_each(stints)
-        return in_playing_order(with_declared_types(stints))
+        # Each table was validated as it was made, and joining whole games breaks no rule.
+        self.stints = in_playing_order(with_declared_types(stints))
 
-    def _report_undated(self, dates_were_given: bool) -> None:
-        if dates_were_given:
-            reason = "`dates` does not list the game"
-        elif self._companions.games and stated_facts(self._companions.games)["date"].notna().any():
-            reason = "the files give dates only for other games"
-        else:
-            return
-        undated = self.stints.loc[self.stints["date"].isna(), ["game_id"]].drop_duplicates()
-        self._report.add(undated, "doubtful", "no date", reason)
+    def _require_arguments_applied(self) -> None:
+        """Refuse an argument that changed nothing, or that could reach only some of the games."""
+        games = _game_ids([self.stints])
+        unlogged = games.difference(self._logged_games)
+        if self._free_throws != "official" and len(unlogged):
+            raise CannotApply(
+                f"free_throws cannot be applied to game {unlogged[0]}, which comes from a stint "
+                "table with its points credited already. Read its log, or leave free_throws out.",
+                "free_throws",
+            )
+        if self._official is not None and not any(log.has_official_lines for log in self._logged):
+            problem = "box_scores has none of the games whose logs were read, and serves only logs."
+            raise CannotApply(problem, "box_scores")
+        known = games.union(self._originals.index)
+        if self._given_dates is not None and not self._given_dates["game_id"].isin(known).any():
+            raise CannotApply(
+                f"dates has none of the games, whose ids are like {games[0]}.", "dates"
+            )
+        if self._player_names and not self.stints["home_1"].isin(self._player_names).any():
+            raise CannotApply("players serves only the stint table of the talk's authors.")
+        if self._corrections:
+            lost = _game_ids([self._report.table().query("status == 'left out'")]).difference(games)
+            require_known_games(self._corrections, games.difference(unlogged).union(lost))
+
+    def _report_on_games(self) -> None:
+        """Add the findings that were saved with a season, and those that need all of its games."""
+        for findings in self._saved("quality"):
+            self._report.add(findings, findings["status"], findings["issue"], findings["detail"])
+        for counts in self._saved("counts"):
+            report_stray_counts(counts, self._box, self._report)
+        games = self.stints.drop_duplicates("game_id")
+        if len(self._dated_games):
+            undated = games.loc[games["date"].isna(), ["game_id"]]
+            self._report.add(undated, "doubtful", "no date", "only other games are given one")
+        lines = [self._companions.lines, *self._listed]
+        report_games_without_plays(games, self._facts, lines, self._report)
 
 
-def _read_batch(
-    events: pd.DataFrame,
-    free_throws: str,
-    official: pd.DataFrame | None,
-    own_lines: pd.DataFrame,
-    corrections: list[Sheet],
-    report: Report,
-) -> tuple[pd.DataFrame, pd.DataFrame, pd.DataFrame]:
-    """The stints and counts of a batch of clean events, and the events as a `Season` has them."""
-    starters = starters_of(own_lines)
-    if len(own_lines):
-        events = settle_lone_moves(events)
-    events = insert_starters(merge_spellings(events, report), starters)
-    box_lines = with_own_lines(match_lines(official, events), own_lines)
-    events = fill_ids(events, box_lines, report)
-    court = follow_substitutions(insert_overrides(events, corrections), box_lines)
-    carry_lineups(court, starters, box_lines, report)
-    move_late_substitutions(court, box_lines, report)
-    repair(court, report)
-    fill_lineups(court, box_lines, report)
-    stints = tabulate(court, free_throws, report)
-    check_minutes(stints, box_lines, official is not None, report)
-    return stints, count_plays(court), events[EVENT_COLUMNS]
-
-
-def _check_arguments(free_throws: str, **sources: Source | None) -> None:
+def _check_arguments(free_throws: str, only: str | Sequence[str], **sources: object) -> None:
     if free_throws not in ("official", "foul", "substitution"):
         choices = '"official", "foul" or "substitution"'
         raise ValueError(f"free_throws must be {choices}, not {free_throws!r}.")
     for name, source in sources.items():
-        if isinstance(source, list | tuple | dict):
+        if not isinstance(source, str | PathLike | pd.DataFrame | None):
             raise ValueError(f"{name} must be one path or DataFrame. Join tables with pd.concat.")
+    if only and isinstance(sources["path"], pd.DataFrame):
+        raise CannotApply("only chooses among files, and a DataFrame has none.")
 
 
-def _dated(table: pd.DataFrame, days: pd.Series) -> pd.DataFrame:
-    """Events or stints, with the dates in `days` in the place of their own."""
-    if days.empty:
+def _game_ids(tables: list[pd.DataFrame]) -> pd.Index:
+    """The distinct game ids of some tables."""
+    ids = [pd.Index(table["game_id"].unique()) for table in tables]
+    return pd.Index([], "str").append(ids).dropna().unique()
+
+
+def _dated(table: pd.DataFrame, facts: pd.DataFrame) -> pd.DataFrame:
+    """Events or stints, with the dates among the `facts` in the place of their own."""
+    days = facts["date"].dropna()
+    if days.empty or table.empty:
         return table
-    listed = each(table["game_id"], days.reindex)
-    return table.assign(date=listed.fillna(table["date"]))
+    return table.assign(date=each(table["game_id"], days.reindex).fillna(table["date"]))
 
 
-def _dated_if_not(table: pd.DataFrame, days: pd.Series) -> pd.DataFrame:
-    """Events or stints, with the dates in `days` for the games that have none."""
-    if days.empty:
-        return table
-    undated = table.loc[table["date"].isna(), "game_id"].unique()
-    return _dated(table, days[days.index.isin(undated)].dropna())
-
-
-def _whole_games(parts: list[pd.DataFrame], source: Source, report: Report) -> pd.DataFrame:
-    """The stints of every whole game, once. There must be at least one."""
-    if any(len(part) for part in parts):
-        stints = drop_partial_games(join_stint_tables(parts, report), report)
-        if len(stints):
-            return stints
+def _no_game(source: Source, report: Report) -> ValueError:
     name = "the DataFrame" if isinstance(source, pd.DataFrame) else Path(source).name
     causes = _quote(report.table().query("status == 'left out'"))
     causes = causes or "It is empty, holds only box scores, or has no file that `only` names."
-    raise ValueError(f"No game could be read from {name}. {causes}")
-
-
-def _join_events(parts: list[pd.DataFrame]) -> pd.DataFrame:
-    if not parts:
-        return pd.DataFrame(columns=EVENT_COLUMNS)
-    events, _ = first_copies(parts)
-    return events
+    return ValueError(f"No game could be read from {name}. {causes}")
 
 
 def _quote(quality: pd.DataFrame) -> str:

@@ -31,11 +31,10 @@ UNLOGGED = 30  # a substitution that the log lacks
 LIVE_BALL = 2  # extra, if that substitution is not at a stoppage
 AGAINST_OVERRIDE = 10_000  # a five other than the one that the user gave
 
-FEWEST_PLAYERS = 3
 MOST_PLAYERS = 16
-"""A period must name this many players to be repaired. 16 and two stand-ins make 8,568 fives."""
-STAND_INS = (1 << MAX_ROSTER, 1 << (MAX_ROSTER + 1))
-"""Two bits for starters whom the period never names. `unmentioned` finds out who they were."""
+"""A period that names more is not repaired. 16 and two stand-ins make 8,568 fives."""
+STAND_INS = [1 << slot for slot in range(MAX_ROSTER, MAX_ROSTER + 6)]
+"""Bits for starters whom the period never names. `unmentioned` finds out who they were."""
 STOPPAGES = ["substitution", "override", "foul", "technical", "stoppage", "free throw", "turnover"]
 
 
@@ -60,10 +59,11 @@ def repair(court: Court, report: Report) -> None:
         named = court.named[:, side, rows].copy()
         _cancel_round_trips(named, clock[rows])
         players = [1 << slot for slot in slots_of(np.bitwise_or.reduce(named, axis=None))]
-        if not FEWEST_PLAYERS <= len(players) <= MOST_PLAYERS:
+        if len(players) > MOST_PLAYERS:
             court.lineups[side, rows] = 0
             continue
-        path = _cheapest_path(named, np.array([*players, *STAND_INS]), stopped[rows], clock[rows])
+        players += STAND_INS[: max(2, 6 - len(players))]  # It takes six to make a substitution.
+        path = _cheapest_path(named, np.array(players), stopped[rows], clock[rows])
         path &= ~sum(STAND_INS)
         court.lineups[side, rows] = path[1:]
         for correction in _corrections(named, path):

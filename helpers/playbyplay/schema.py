@@ -169,9 +169,9 @@ class Report:
             rows = rows.assign(status=status, issue=issue, detail=detail)
             self._parts.append(rows.astype(QUALITY))
 
-    def is_empty(self) -> bool:
-        """Whether nothing has been added."""
-        return not self._parts
+    def forget(self, game_ids: pd.Series) -> None:
+        """Take back the rows about some games."""
+        self._parts = [part[~part["game_id"].isin(game_ids)] for part in self._parts]
 
     def extend(self, other: "Report") -> None:
         """Add all the rows of another report."""

@@ -22,6 +22,7 @@ def add_points(events: pd.DataFrame, report: Report) -> pd.DataFrame:
     Points come from the plays, since the score column may be blank, start above zero or go down.
     The column overrules the plays only if they miss the final score.
     """
+    events = events.reset_index(drop=True)
     starts_late = events["time"].groupby(events["game"]).first() > 0
     for side, name in enumerate(SIDES):
         events[f"{name}_points"] = _points_of_side(events, side, starts_late, report)

@@ -8,8 +8,9 @@ import sys
 from collections import defaultdict, deque
 from collections.abc import Iterable, Iterator, Sequence
 from concurrent.futures import Executor, Future, ThreadPoolExecutor
+from functools import partial
 from pathlib import Path, PurePath
-from typing import NamedTuple, TypeAlias, TypeVar
+from typing import TypeVar
 
 import numpy as np
 import pandas as pd
@@ -18,12 +19,11 @@ from tqdm import tqdm
 
 from .. import kernel
 from . import files
-from .cleaning import whole_and_scored
 from .companions import Companions
 from .events import joined, standardize
 from .feeds import registry
-from .feeds.feed import Feed, File, Log
-from .memory import CleanLog, Memory
+from .feeds.feed import Feed, File, Log, Ready
+from .mishaps import sparing_sound_games
 from .schema import Report
 
 # An NBA season has about 1,300 games and 650,000 events.
@@ -38,27 +38,17 @@ FILES_AHEAD = 3
 LARGE_FILE_BYTES = 20_000_000
 """A file of this size is read alone, so that the memory holds only one."""
 Item = TypeVar("Item")
-Part: TypeAlias = Log | CleanLog | pd.DataFrame
-"""Something that a file holds."""
-
-
-class _Reading(NamedTuple):
-    """A file that a thread is reading. Its report counts only if the whole file can be read."""
-
-    name: PurePath
-    found: Future[Sequence[Part]]
-    report: Report
 
 
 class _Batch:
     """Raw rows that are translated together, in another thread."""
 
-    def __init__(self, translator: Executor) -> None:
+    def __init__(self, translator: Executor, report: Report) -> None:
         self.rows = 0
-        self.recalled: list[CleanLog] = []
         self._translator = translator
+        self._report = report
         self._waiting: dict[Feed, list[tuple[int, Log]]] = defaultdict(list)
-        self._pieces: dict[Feed, list[Future[pd.DataFrame]]] = defaultdict(list)
+        self._pieces: dict[Feed, list[Future[pd.DataFrame | None]]] = defaultdict(list)
 
     def add(self, log: Log, number: int) -> None:
         """Add a log's rows, under the number of its file."""
@@ -67,39 +57,46 @@ class _Batch:
         self._waiting[log.feed].append((number, log))
         self.rows += len(log.rows)
 
-    def recall(self, log: CleanLog) -> None:
-        """Give a log that needs no translating the place that its rows would have had."""
-        self._waiting.setdefault(log.feed, [])
-        self.recalled.append(log)
-        self.rows += log.length
+    def has_room(self, log: Log) -> bool:
+        """Whether a log may join the batch. An empty batch takes any."""
+        return not self.rows or self.rows + len(log.rows) <= ROWS_AT_ONCE
 
-    def has_room(self, rows: int) -> bool:
-        """Whether so many rows may join the batch. An empty batch takes any."""
-        return not self.rows or self.rows + rows <= ROWS_AT_ONCE
-
-    def take(self) -> Iterator[tuple[Feed, pd.DataFrame]]:
-        """All the rows translated, in pieces that each come with their feed."""
+    def take(self) -> Iterator[tuple[str, pd.DataFrame]]:
+        """All the rows translated, in pieces that each come with the word for what they hold."""
+        self.rows = 0
         for feed in list(self._waiting):
             self._start(feed)
             del self._waiting[feed]
             for piece in self._pieces.pop(feed, []):
-                yield feed, piece.result()
+                if (table := piece.result()) is not None:
+                    yield feed.gives, table
+
+    def events(self) -> pd.DataFrame:
+        """All the rows as one table of events, which leaves the batch empty."""
+        pieces = [events for _, events in self.take()]
+        return joined(pieces) if pieces else pd.DataFrame()
 
     def _start(self, feed: Feed) -> None:
         if logs := self._waiting[feed]:
-            self._pieces[feed].append(self._translator.submit(_translate, feed, logs))
+            self._pieces[feed].append(self._translator.submit(_translate, feed, logs, self._report))
             self._waiting[feed] = []
 
 
-def _translate(feed: Feed, logs: list[tuple[int, Log]]) -> pd.DataFrame:
+def _translate(feed: Feed, logs: list[tuple[int, Log]], report: Report) -> pd.DataFrame | None:
     """Numbered logs as one table. The list is emptied, so that the memory holds them only once."""
     log_of_row = np.repeat(np.arange(len(logs)), [len(log.rows) for _, log in logs])
     file = np.take([number for number, _ in logs], log_of_row)
     file_id = pd.array([log.file_id for _, log in logs], "str").take(log_of_row)
     rows = pa.concat_tables(log.rows for _, log in logs).combine_chunks().to_pandas()
     logs.clear()
-    translated = feed.translate(rows.assign(file=file, file_id=file_id))
-    return standardize(translated) if feed.gives == "events" else translated
+    rows = rows.assign(file=file, file_id=file_id)
+    rows["raw_game"] = rows[feed.game_column].fillna(rows["file_id"])
+
+    def translate(part: pd.DataFrame, _: Report) -> pd.DataFrame:
+        table = feed.translate(part)
+        return standardize(table) if feed.gives == "events" else table
+
+    return sparing_sound_games(translate, rows, report, "raw_game")
 
 
 def gather(
@@ -107,56 +104,36 @@ def gather(
     only: Sequence[str],
     player_names: dict[str, str],
     companions: Companions,
-    memory: Memory,
     report: Report,
 ) -> Iterator[pd.DataFrame]:
-    """Clean events, and any ready-made stints, counts and games. A bad file is reported.
-
-    The box scores and facts that feeds give are added to `companions`.
-    """
-    unread = _files(source, only, memory, report)
+    """The logs' events, a batch at a time. All else that the files hold goes to `companions`."""
     with ThreadPoolExecutor(TRANSLATORS) as translator:
-        batch = _Batch(translator)
-        beside = _Batch(translator)
-        held_back = [_Batch(translator)]  # A log's box score may be in the very last file.
-        for number, found in _read_files(unread, player_names, memory, report):
-            if isinstance(found, CleanLog):
-                if not batch.has_room(found.length):
-                    yield _clean_events(batch, memory, report)
-                    batch = _Batch(translator)
-                batch.recall(found)
-                continue
-            if not isinstance(found, Log):
-                yield found
-                continue
-            if found.feed.gives != "events":
+        new_batch = partial(_Batch, translator, report)
+        batch = new_batch()
+        beside = new_batch()
+        held_back = [new_batch()]  # A log's box score may be in the very last file.
+        parts = _read_files(_files(source, only, report), player_names, report)
+        for number, found in parts:
+            if isinstance(found, Ready):
+                companions.ready[found.gives].append(found.table)
+            elif found.feed.gives != "events":
                 beside.add(found, number)
-                continue
-            for log in _split_between_games(found):
-                if log.feed.accompanied:
-                    if not held_back[-1].has_room(len(log.rows)):
-                        held_back.append(_Batch(translator))
+            elif found.feed.accompanied:
+                for log in _split_between_games(found):
+                    if not held_back[-1].has_room(log):
+                        held_back.append(new_batch())
                     held_back[-1].add(log, number)
-                    continue
-                if not batch.has_room(len(log.rows)):
-                    yield _clean_events(batch, memory, report)
-                    batch = _Batch(translator)
-                batch.add(log, number)
-        if batch.rows:
-            yield _clean_events(batch, memory, report)
-        companions.add((feed.gives, table) for feed, table in beside.take())
+            else:
+                for log in _split_between_games(found):
+                    if not batch.has_room(log):
+                        yield batch.events()
+                    batch.add(log, number)
+        yield batch.events()
+        companions.add(beside.take(), report)
         for batch in held_back:
-            if batch.rows:
-                yield whole_and_scored(companions.join(_events(batch), report), report)
-
-
-def _events(batch: _Batch) -> pd.DataFrame:
-    pieces = [events for _, events in batch.take()]
-    return joined(pieces) if pieces else pd.DataFrame()
-
-
-def _clean_events(batch: _Batch, memory: Memory, report: Report) -> pd.DataFrame:
-    return memory.clean(_events(batch), batch.recalled, report)
+            events = sparing_sound_games(companions.join, batch.events(), report)
+            if events is not None:
+                yield events
 
 
 def _split_between_games(log: Log) -> Iterator[Log]:
@@ -171,23 +148,14 @@ def _split_between_games(log: Log) -> Iterator[Log]:
 
 
 def _read_files(
-    unread: Iterable[File], player_names: dict[str, str], memory: Memory, report: Report
-) -> Iterator[tuple[int, Part]]:
+    unread: Iterable[File], player_names: dict[str, str], report: Report
+) -> Iterator[tuple[int, Log | Ready]]:
     """All that the files hold. Each log has a number, which the other parts of its file share."""
     number = 0
-    for reading in _read_ahead(unread, player_names, memory):
-        try:
-            parts = reading.found.result()
-        except (ValueError, OSError) as error:
-            name = reading.name.name
-            detail = str(error) if name in str(error) else f"{name}: {error}"
-            report.add(None, "left out", "unreadable file", detail)
-            continue
-        report.extend(reading.report)
+    for reading in _read_ahead(unread, player_names):
+        parts, findings = reading.result()
+        report.extend(findings)
         number += 1
-        are_whole_logs = all(_is_whole_log(part) for part in parts)
-        if are_whole_logs and reading.report.is_empty():
-            memory.note(reading.name, number, parts)
         logs = 0
         for part in parts:
             if isinstance(part, Log) and part.feed.gives == "events":
@@ -196,40 +164,41 @@ def _read_files(
             yield number, part
 
 
-def _is_whole_log(part: Part) -> bool:
-    """Whether a part is a log that fits into one batch."""
-    return isinstance(part, CleanLog) or (isinstance(part, Log) and len(part.rows) <= ROWS_AT_ONCE)
-
-
 def _read_ahead(
-    unread: Iterable[File], player_names: dict[str, str], memory: Memory
-) -> Iterator[_Reading]:
+    unread: Iterable[File], player_names: dict[str, str]
+) -> Iterator[Future[tuple[list[Log | Ready], Report]]]:
     """The files in their order, each handed over once the next few have been started."""
-    started: deque[_Reading] = deque()
+    started: deque[Future] = deque()
     with ThreadPoolExecutor(FILES_AHEAD) as pool:
         for file in unread:
-            report = Report()
-            found: Future[Sequence[Part]] = Future()
-            known = memory.holds(file.name)
-            if known is None:
-                found = pool.submit(registry.read_file, file, player_names, report)
-            else:
-                found.set_result(known)
-            started.append(_Reading(file.name, found, report))
+            started.append(pool.submit(_read_file, file, player_names))
             most_ahead = FILES_AHEAD if len(file.content) < LARGE_FILE_BYTES else 0
             while len(started) > most_ahead:
                 yield started.popleft()
         yield from started
 
 
-def _files(
-    source: files.Source, only: Sequence[str], memory: Memory, report: Report
-) -> Iterator[File]:
+def _read_file(file: File, player_names: dict[str, str]) -> tuple[list[Log | Ready], Report]:
+    """What a file holds, and the findings on it. One that cannot be read holds nothing."""
+    findings = Report()
+    try:
+        return registry.read_file(file, player_names, findings), findings
+    except MemoryError:
+        raise
+    except Exception as error:
+        name = file.name.name
+        detail = str(error) if name in str(error) else f"{name}: {error}"
+        failure = Report()
+        failure.add(None, "left out", "unreadable file", detail)
+        return [], failure
+
+
+def _files(source: files.Source, only: Sequence[str], report: Report) -> Iterator[File]:
     if isinstance(source, pd.DataFrame):
         yield File(PurePath("DataFrame"), source)
         return
     names_read: set[str] = set()
-    contents = files.contents(Path(source).expanduser(), report, only, memory.known)
+    contents = files.contents(Path(source).expanduser(), report, only)
     for name, content in _with_progress(contents, " files"):
         if not registry.is_passed_over(name, names_read):
             names_read.add(name.name)

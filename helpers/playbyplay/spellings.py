@@ -57,13 +57,14 @@ def _are_two_players(events: pd.DataFrame, pair: list[str]) -> bool:
     return not starts["game_id"].is_unique or theirs["id_2"].isin(pair).any()
 
 
-def squads(events: pd.DataFrame) -> dict[str, list[Person]]:
-    """Each team's players, under every name that its logs give them."""
+def squads(events: pd.DataFrame, *box_lines: pd.DataFrame) -> dict[str, list[Person]]:
+    """Each team's players, under every name that its logs and any box scores give them."""
     substitutions = events[events["kind"] == "substitution"]
     parts = [
         events[["id_1", "name_1", "team"]],
         substitutions[["id_1", "called", "team"]],
         substitutions[["id_2", "name_2", "team"]],
+        *(lines[["player_id", "player", "team"]] for lines in box_lines),
     ]
     named = pd.concat(part.set_axis(["id", "name", "team"], axis=1) for part in parts)
     teams = named.dropna().drop_duplicates().groupby("team")

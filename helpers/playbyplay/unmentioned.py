@@ -11,8 +11,6 @@ from .schema import Report
 
 FOUL_LIMIT = 6
 """The NBA's, for the feeds that state none."""
-FEWEST_KNOWN = 3
-"""With fewer of a lineup known, the log is too thin to guess from, and the game is left out."""
 _GROUNDS = {
     "inferred": "by the box score's minutes",
     "guessed": "by who ended the last period and who played most",
@@ -57,7 +55,8 @@ def _fill_period(
         short = np.bitwise_count(lineups[rows]) < 5
         known = np.bitwise_or.reduce(lineups[rows][short])
         available = eligible & ~np.isin(slots, slots_of(known))
-        if not short.any() or not available.any() or np.bitwise_count(known) < FEWEST_KNOWN:
+        # With nobody known, the log is too thin to guess from, and the game is left out.
+        if not (short.any() and available.any() and known):
             return
         on_court = lineups[whole_game, None] & (1 << slots) != 0  # (events, players)
         played = durations[whole_game] @ on_court

@@ -133,11 +133,11 @@ class Workbook:
         return season
 
     def previous_season(self) -> Season | None:
-        """The parameter `previous`, read. `dates` and `box_scores` serve it too."""
+        """The parameter `previous`, read with `dates` and `box_scores` if they have its games."""
         if "previous" not in self.files:
             return None
-        shared = {name: file for name, file in self.files.items() if name != "overrides"}
-        season = seasons.read(self.files["previous"], shared)
+        shared = {name: file for name, file in self.files.items() if name in seasons.SHARED}
+        season = seasons.read(self.files["previous"], {}, **shared)
         self._report_left_out(season, "left_out_previous", " of the previous season")
         return season
 

@@ -2,6 +2,7 @@
 
 from collections.abc import Mapping
 from dataclasses import replace
+from functools import partial
 from pathlib import Path
 
 import numpy as np
@@ -30,7 +31,8 @@ def nba_history() -> Season:
     """
     archive = downloads.fetch(downloads.HISTORY)
     members = downloads.DOWNLOADS[downloads.HISTORY].members
-    return remembered(_read_history, [archive, Path(__file__)], archive, members)
+    read = partial(_read_history, archive, members)
+    return remembered(read, [archive, Path(__file__)], ["history", archive, members])
 
 
 def _read_history(archive: Path, members: tuple[str, ...]) -> Season:

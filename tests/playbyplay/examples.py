@@ -1,6 +1,7 @@
 """The invented games that several test files share, and short ways to look at what was read."""
 
 from pathlib import Path
+from unittest.mock import patch
 
 import pandas as pd
 
@@ -29,6 +30,13 @@ SILENT = [
     play._replace(player=2) if (play.period, play.player) == (4, 1) else play for play in SWAPPED
 ]
 """The same game, but player 1 is never named in the fourth period."""
+
+
+def read_variations(source, **options):
+    """A season in which one script stands for several games, and so is not taken for copies."""
+    no_copies = pd.Series([], pd.Index([], "str"), "str")
+    with patch("helpers.playbyplay.read.find_copies", return_value=no_copies):
+        return helpers.read_season(source, **options)
 
 
 def seconds_played(stints):

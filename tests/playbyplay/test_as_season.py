@@ -12,7 +12,8 @@ LOGS = {game: v2(random_game(seed)[0], game) for seed, game in enumerate("abc")}
 
 
 def read(games):
-    return helpers.read_season(pd.concat(LOGS[game] for game in games), dates=DATES)
+    dates = DATES[DATES["game_id"].isin(list(games))]
+    return helpers.read_season(pd.concat(LOGS[game] for game in games), dates=dates)
 
 
 WHOLE = read("abc")

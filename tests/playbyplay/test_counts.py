@@ -10,7 +10,7 @@ import helpers
 from benchmarks import official
 from helpers.playbyplay import COUNTS
 from tests.playbyplay import scripted_game
-from tests.playbyplay.examples import FIXTURES, GAME
+from tests.playbyplay.examples import FIXTURES, GAME, read_variations
 from tests.playbyplay.invented_logs import Play, edited, v2
 
 LEAST_AGREEMENT = 0.995
@@ -96,7 +96,7 @@ def test_nothing_before_a_games_first_shot_depends_on_the_game_before():
     opening = [Play(1, 720, "technical", 5), Play(1, 720, "sub", 5, 0), Play(1, 719, "miss", 8)]
     second = v2(edited(GAME, add=opening), "2")
     second.loc[second["PCTIMESTRING"] == "11:59", "EVENTMSGTYPE"] = 4  # a rebound
-    together = helpers.read_season(pd.concat([first, second]))
+    together = read_variations(pd.concat([first, second]))
     apart = [helpers.read_season(log) for log in (first, second)]
     for table in ("stints", "box"):
         expected = pd.concat([getattr(each, table) for each in apart], ignore_index=True)

@@ -4,6 +4,7 @@ import pytest
 
 import helpers
 from tests.playbyplay.club_game import NAMES, Game, fiba, write
+from tests.playbyplay.examples import read_variations
 
 GAME = Game(0)
 
@@ -12,7 +13,7 @@ def box_of(folder, *others):
     """The box of the usual game twice, and then of these."""
     for number, document in enumerate([fiba(GAME), fiba(GAME), *others]):
         write(folder / f"{number}.json", document)
-    return helpers.read_season(folder).box
+    return read_variations(folder).box
 
 
 def renamed(names):

@@ -4,6 +4,7 @@ import pandas as pd
 import pytest
 
 import helpers
+from tests.playbyplay.club_game import NAMES, Game, fiba, lines_of, write
 from tests.playbyplay.examples import AFTER_SWAP, SILENT, SWAP, SWAPPED, findings, seconds_played
 from tests.playbyplay.invented_logs import edited, v2
 
@@ -34,3 +35,14 @@ def test_an_override_times_a_missing_substitution():
     )
     stints = helpers.read_stints(v2(edited(SWAPPED, drop=SWAP.__eq__)), overrides=pin)
     assert seconds_played(stints) == AFTER_SWAP
+
+
+def test_an_override_may_name_a_player_whom_only_the_box_score_has(tmp_path):
+    game = Game(2)
+    document = fiba(game)
+    document["tm"]["1"]["pl"]["9"] = {"firstName": "Zoe", "familyName": "Yew", "sMinutes": "0:00"}
+    write(tmp_path / "101.json", document)
+    five = {f"player_{slot}": name for slot, name in enumerate([*NAMES[:4], "Z. Yew"], 1)}
+    row = pd.DataFrame([{"game_id": 101, "period": 4, "team": "AAA", "clock": "0:10"} | five])
+    seconds, _ = lines_of(helpers.read_season(tmp_path, overrides=row))["Zoe Yew"]
+    assert seconds == 10

@@ -18,6 +18,7 @@ from tests.playbyplay.examples import (
     SWAPPED,
     V2,
     findings,
+    read_variations,
     seconds_played,
 )
 from tests.playbyplay.invented_logs import Play, edited, random_game, v2, v3
@@ -117,7 +118,7 @@ CASES = {
 @pytest.fixture(scope="module")
 def all_cases():
     logs = [log.assign(GAME_ID=name) for name, (log, _, _) in CASES.items()]
-    return helpers.read_season(pd.concat(logs))
+    return read_variations(pd.concat(logs))
 
 
 @pytest.mark.parametrize("name", CASES)
@@ -152,7 +153,7 @@ def test_a_damaged_game_is_either_whole_or_reported(seed, faults, as_v3):
             log = log.drop(log.index[other])
         logs.append(log)
     sound = pd.DataFrame(v3(GAME)).assign(gameId=9) if as_v3 else v2(GAME, 9)
-    season = helpers.read_season(pd.concat([*logs, sound]))
+    season = read_variations(pd.concat([*logs, sound]))
     seconds = season.stints.groupby("game_id")["seconds"].sum()
     lost = season.quality.loc[season.quality["status"] == "left out", "game_id"]
     assert {*seconds.index, *lost.dropna()} == {"1", "2", "3", "4", "9"}

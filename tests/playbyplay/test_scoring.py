@@ -4,7 +4,7 @@ import pandas as pd
 import pytest
 
 import helpers
-from tests.playbyplay.examples import GAME, SWAP, SWAPPED, V2, box_lines, findings
+from tests.playbyplay.examples import GAME, SWAP, SWAPPED, V2, box_lines, findings, read_variations
 from tests.playbyplay.invented_logs import Play, edited, plain_game, v2, v3
 
 
@@ -15,7 +15,7 @@ def test_final_score_overrules_plays_that_miss_it():
     unscored = v2(GAME)
     unscored.loc[GAME.index(Play(3, 20, "miss", 0)) - 0.5] = v2([free]).iloc[0].drop("SCORE")
     logs = [v2(lost, "lost").drop(lost.index(basket)), unscored.sort_index().assign(GAME_ID="more")]
-    season = helpers.read_season(pd.concat(logs))
+    season = read_variations(pd.concat(logs))
     points = season.stints.groupby(["game_id", "period"])[["home_points", "away_points"]].sum()
     assert points.loc["lost", "home_points"].tolist() == [11, 13, 11, 11]
     assert points.loc["more", "away_points"].tolist() == [10, 10, 10, 10]

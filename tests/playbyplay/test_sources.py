@@ -13,6 +13,7 @@ from helpers.playbyplay import sources
 from tests.playbyplay.examples import (
     PLAYS,
     TRUTH,
+    read_variations,
 )
 from tests.playbyplay.invented_logs import NAMES, live, page, plain_game, random_game, v2, v3
 
@@ -58,7 +59,7 @@ def folder(tmp_path_factory):
 
 @pytest.fixture(scope="module")
 def season(folder):
-    return helpers.read_season(folder)
+    return read_variations(folder)
 
 
 @pytest.mark.parametrize("name", list(FILES)[:-1])
@@ -95,22 +96,22 @@ def test_bad_files_are_named_and_cost_nothing_else(season):
 def test_an_archive_read_in_turns_equals_its_folder(folder, season, tmp_path, monkeypatch, kind):
     monkeypatch.setattr(sources, "ROWS_AT_ONCE", 3000)
     archive = shutil.make_archive(tmp_path / "season", kind, folder)
-    pd.testing.assert_frame_equal(helpers.read_season(archive).stints, season.stints)
+    pd.testing.assert_frame_equal(read_variations(archive).stints, season.stints)
 
 
 def test_logs_translated_in_pieces_give_the_same_season(folder, season, monkeypatch):
     monkeypatch.setattr(sources, "ROWS_A_PIECE", 1)
-    in_pieces = helpers.read_season(folder)
+    in_pieces = read_variations(folder)
     for table in ("stints", "box", "quality", "games", "events"):
         pd.testing.assert_frame_equal(getattr(in_pieces, table), getattr(season, table))
 
 
 def test_one_long_table_is_split_between_games(monkeypatch):
     log = pd.concat(v2(PLAYS, game) for game in "abc").sort_index(kind="stable")
-    whole = helpers.read_season(log)
+    whole = read_variations(log)
     monkeypatch.setattr(sources, "ROWS_AT_ONCE", 1000)
     monkeypatch.setattr(sources, "GAMES_AT_ONCE", 2)
-    parts = helpers.read_season(log)
+    parts = read_variations(log)
     pd.testing.assert_frame_equal(parts.stints, whole.stints)
     assert len(parts.events) == len(log)
 

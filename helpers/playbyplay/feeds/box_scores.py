@@ -9,19 +9,20 @@ import pyarrow as pa
 
 from ...tables import Layout, NoSuchTable, Place, Sheet, Table, read_sheets, read_tables, xlsx
 from .. import files
-from ..cells import clock_seconds, ids, team_codes
+from ..cells import clock_seconds, ids, numbers, team_codes
 from ..league_ids import game_ids
 from ..schema import Report
 
 LAYOUT = Layout(
     "box score",
     ["team", "minutes"],
-    ["game_id", "date", "player_id", "player", "first_name", "family_name"],
+    ["game_id", "date", "player_id", "player", "first_name", "family_name", "points"],
     aliases={
         "teamTricode": "team",
         "TEAM_ABBREVIATION": "team",
         "MIN": "minutes",
         "MP": "minutes",
+        "PTS": "points",
         "personId": "player_id",
         "PLAYER_NAME": "player",
         "name": "player",
@@ -35,7 +36,7 @@ _BY_HAND = replace(LAYOUT, by_hand=True)
 
 
 def read_box_scores(source: files.Source, report: Report) -> pd.DataFrame:
-    """game_id, date, team `code`, player_id, player and seconds, for everyone who played."""
+    """game_id, date, team `code`, player_id, player, seconds and points of all who played."""
     if isinstance(source, pd.DataFrame):
         if "seconds" in source:  # as `box_score` gives it
             source = source.assign(minutes=source["seconds"] / 60)
@@ -77,6 +78,7 @@ def _lines(sheet: Sheet, report: Report) -> pd.DataFrame:
             "player_id": ids(cells["player_id"]),
             "player": cells["player"].mask(cells["player"] == "", joined_name).str.strip(),
             "seconds": 60 * sheet.minutes("minutes", 0, bad=np.nan),
+            "points": numbers(cells["points"]),
         }
     )
     played = lines["seconds"] > 0

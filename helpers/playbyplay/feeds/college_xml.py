@@ -18,12 +18,12 @@ from ...names import SUFFIXES, name_key
 from ...tables import decode, each
 from ..cells import clock_seconds, flags, numbers
 from ..events import AWAY, HOME, details
-from .college import with_college_rules
+from .college import TECHNICAL_SHOTS, with_college_rules
 from .feed import DocumentFeed, Feed, Parts, text_rows
 from .moves import pair_substitutions
 
 _PLAY = ["period", "time", "vh", "uni", "checkname", "action", "type", "hscore", "vscore"]
-_PLAYER = ["vh", "team", "team_name", "uni", "name", "checkname", "pos", "gs", "min"]
+_PLAYER = ["vh", "team", "team_name", "uni", "name", "checkname", "pos", "gs", "min", "tp"]
 _RULES = {
     "prds": "periods",
     "minutes": "period_minutes",
@@ -45,6 +45,10 @@ _TECHNICAL = "TECH|BENCH|COACH|ADMIN"
 _TEAM_SHIRT = "TM"
 """A team's own rebounds and turnovers are listed under this shirt."""
 _IS_OVER = "status[@complete='Y' or @clock='00:00'] | plays/period[last()]/clock[@time='00:00']"
+_COLLEGE_SIGNS = (
+    "team/player[@class='FR' or @class='SO' or @class='JR' or @class='SR']"
+    " | plays/period/play[@action='TIMEOUT' and (@type='MEDIA' or contains(@type, 'SEC'))]"
+)
 _DATE_FORMATS = ["%m/%d/%Y", "%m/%d/%y", "%Y-%m-%d"]
 
 
@@ -63,10 +67,11 @@ def parse(name: PurePath, content: bytes) -> Parts:
     codes = [teams[side].get("id", "").strip().upper() for side in "VH"]
     game_id = f"{date} {codes[0]} at {codes[1]}" if date else name.stem
     game = [venue | rules | {"date": date}]
+    same = {"game_id": game_id, "is_college": _is_college(root, rules)}
     return {
-        FEED: text_rows(plays, _PLAY, game_id=game_id),
+        FEED: text_rows(plays, _PLAY, **same),
         _LINES: pa.concat_tables(_players(team, plays, game_id) for team in teams.values()),
-        _GAMES: text_rows(game, ["date", "neutralgame", "gender", *_RULES], game_id=game_id),
+        _GAMES: text_rows(game, ["date", "neutralgame", "gender", *_RULES], **same),
     }
 
 
@@ -81,6 +86,12 @@ def _root(name: PurePath, content: bytes) -> etree._Element:
     if root.tag != "bbgame":
         raise ValueError(f"a basketball game's XML begins with <bbgame>, and not <{root.tag}>")
     return root
+
+
+def _is_college(root: etree._Element, rules: dict[str, str]) -> bool:
+    """LiveStats also writes this file for FIBA's games, with no school years or short timeouts."""
+    is_livestats = "livestats" in root.get("source", "").lower()
+    return not is_livestats or rules.get("prds") == "2" or bool(root.xpath(_COLLEGE_SIGNS))
 
 
 def _attributes(element: etree._Element | None) -> dict[str, Any]:
@@ -179,7 +190,9 @@ def translate(rows: pd.DataFrame) -> pd.DataFrame:
             "side_1": side,
         }
     )
-    return pair_substitutions(with_college_rules(events), manner.str.lower())
+    is_college = flags(rows["is_college"]).astype(bool)
+    events = with_college_rules(events, shots=np.where(is_college, TECHNICAL_SHOTS, 1))
+    return pair_substitutions(events, manner.str.lower())
 
 
 def _shirts(uni: pd.Series) -> pd.Series:
@@ -201,6 +214,7 @@ def _lines(rows: pd.DataFrame) -> pd.DataFrame:
         starter=flags(rows["gs"]),
         seconds=60 * numbers(rows["min"]),
         rounding=60,
+        points=numbers(rows["tp"]),
     )
 
 
@@ -213,11 +227,11 @@ def _first_name_first(name: str) -> str:
 
 
 def _games(rows: pd.DataFrame) -> pd.DataFrame:
-    """Only the women's game is played in quarters. Any other's league follows from its periods."""
+    """In college only women play quarters. Any other game's league follows from its periods."""
     games = pd.DataFrame({fact: numbers(rows[rule]) for rule, fact in _RULES.items()})
-    games = games.where(games > 0).fillna({"foul_limit": 5})
+    games = games.fillna({"foul_limit": 5})
     has_quarters = (games["periods"] == 4) & (games["period_minutes"] == 10)
-    is_womens = has_quarters & (rows["gender"] != "M")
+    is_womens = has_quarters & flags(rows["is_college"]) & (rows["gender"] != "M")
     return games.assign(
         game_id=rows["game_id"],
         date=pd.to_datetime(rows["date"]),

@@ -89,6 +89,7 @@ def _lines(box_score: dict[str, Any], home_id: str) -> list[dict[str, Any]]:
                     "athlete_position_abbreviation": position.get("abbreviation"),
                     "home_away": "home" if team["team"]["id"] == home_id else "away",
                     "minutes": figures.get("MIN"),
+                    "points": figures.get("PTS"),
                     "starter": line.get("starter"),
                 }
                 lines.append(row)

@@ -11,7 +11,7 @@ from .feed import TableFeed
 _BOX_LAYOUT = Layout(
     "player box score of ESPN",
     ["game_id", "athlete_id", "athlete_display_name", "home_away", "minutes", "starter"],
-    ["athlete_jersey", "athlete_position_abbreviation"],
+    ["athlete_jersey", "athlete_position_abbreviation", "points"],
 )
 _SCHEDULE_LAYOUT = Layout(
     "schedule of ESPN",
@@ -32,6 +32,7 @@ def _lines(rows: pd.DataFrame) -> pd.DataFrame:
         starter=flags(rows["starter"]),
         seconds=60 * numbers(rows["minutes"]),
         rounding=60,
+        points=numbers(rows["points"]),
     )
 
 

@@ -14,7 +14,7 @@ import pandas as pd
 
 from ...tables import Layout, each
 from ..cells import clock_seconds, flags, ids, numbers
-from ..events import details
+from ..events import ON_COURT, details
 from ..league_ids import game_id_of_document
 from .feed import Parts, TableFeed, text_rows
 from .moves import pair_substitutions
@@ -29,9 +29,13 @@ _PLAYS = Layout(
 _BOX = Layout(
     "Euroleague box score",
     ["Player_ID", "IsStarter", "Team", "Minutes"],
-    ["Player", "Dorsal", *_GAME],
+    ["Player", "Dorsal", "Points", *_GAME],
 )
-_HEADER = Layout("Euroleague header", ["Gamecode", "Date"], ["Season", "Phase", "homescore"])
+_HEADER = Layout(
+    "Euroleague header",
+    ["Gamecode", "Date"],
+    ["Season", "Phase", "homescore", "ScoreA", "ScoreB", "GameTime"],
+)
 _QUARTERS = ["FirstQuarter", "SecondQuarter", "ThirdQuarter", "ForthQuarter", "ExtraTime"]
 _OVERTIME = 5
 _RULES = {"periods": 4, "period_minutes": 10, "overtime_minutes": 5, "foul_limit": 5}
@@ -108,7 +112,7 @@ def translate(rows: pd.DataFrame) -> pd.DataFrame:
     marked = {detail: code == its_code for detail, its_code in _DETAILS.items()}
     marked["personal"] = (kind == "technical") & player.notna()
     events = rows[["file", "game_id"]].assign(
-        **_times(rows),
+        **_times(rows, kind),
         number=numbers(rows["NUMBEROFPLAY"]),
         team=rows["CODETEAM"],
         kind=kind,
@@ -130,27 +134,35 @@ def translate(rows: pd.DataFrame) -> pd.DataFrame:
     return pair_substitutions(events, code.str.lower())
 
 
-def _times(rows: pd.DataFrame) -> dict[str, pd.Series]:
-    """Each row's period and clock. A row without a clock shares the time of the one before it."""
+def _times(rows: pd.DataFrame, kind: pd.Series) -> dict[str, pd.Series]:
+    """Each row's period and clock. MINUTE counts from tip-off, and the clock counts down."""
     game = [rows["file"], rows["game_id"]]
     code = rows["PLAYTYPE"]
-    minute = numbers(rows["MINUTE"])
     # A period's end is logged in the first minute of the next.
-    by_minute = np.ceil((minute - code.isin(["EP", "EG"])) / 10).clip(1, _OVERTIME)
-    listed = numbers(rows["PERIOD"]).fillna(by_minute)
+    minute = numbers(rows["MINUTE"]) - code.isin(["EP", "EG"])
+    listed = numbers(rows["PERIOD"]).fillna(np.ceil(minute / 10).clip(1, _OVERTIME))
+    # All overtimes are listed as one period.
+    overtime = np.ceil((minute - 40) / 5).clip(lower=1).where(listed == _OVERTIME)
+    overtime = overtime.groupby(game).ffill().fillna(0)
+    period = listed.clip(upper=4) + overtime
+    within_period = rows.groupby([*game, period], dropna=False).ngroup()
+    length = 300 + 300 * (overtime == 0)
+
     # The clock can run a second past zero, and is then written as 00:-1.
     clock = clock_seconds(rows["MARKERTIME"].replace("00:-1", "00:00"))
-    clock = clock.mask(code == "BP", np.where(listed < _OVERTIME, 600, 300))
+    # In some older logs the clock's minutes stand still through a period, and only its seconds run.
+    minutes_left = 10 * listed.clip(upper=4) + 5 * overtime - minute
+    by_minute = 60 * minutes_left + clock % 60
+    is_stuck = ((clock - by_minute).abs() > 60).groupby(within_period).transform("mean") > 0.5
+    clock = clock.mask(is_stuck, by_minute)
 
-    # All overtimes are listed as one period. The game's minute and the clock say when each ends.
-    ends_at = minute + clock // 60
-    later_overtimes = ((ends_at - 45) / 5).round().clip(lower=0).where(listed == _OVERTIME)
-    period = listed + later_overtimes.groupby(game).ffill().fillna(0)
-
-    clock = clock.mask(code == "EP", 0)
-    is_untimed = rows["MARKERTIME"].isna() | rows["MARKERTIME"].str.startswith("-")
-    earlier = clock.groupby([*game, period]).ffill()
-    return {"period": period, "clock": clock.mask(is_untimed, earlier)}
+    # Up to 2016, a change between periods is logged with the clock a minute short of full.
+    has_begun = kind.isin(ON_COURT).groupby(within_period).cummax()
+    is_at_break = (code == "BP") | (~has_begun & (clock == length - 60))
+    clock = clock.mask(is_at_break, length).mask(code == "EP", 0)
+    # A row whose clock is blank or unreadable, such as ND, shares the time of the one before it.
+    is_timed = clock.notna().groupby(within_period).transform("mean") > 0.5
+    return {"period": period, "clock": clock.mask(is_timed, clock.groupby(within_period).ffill())}
 
 
 def _lines(rows: pd.DataFrame) -> pd.DataFrame:
@@ -164,11 +176,12 @@ def _lines(rows: pd.DataFrame) -> pd.DataFrame:
         number=rows["Dorsal"].str.removesuffix(".0"),
         starter=flags(rows["IsStarter"]),
         seconds=clock_seconds(rows["Minutes"]),
+        points=numbers(rows["Points"]),
     )
 
 
 def _games(rows: pd.DataFrame) -> pd.DataFrame:
-    """Dates and neutral sites, from the headers or from the package's list of a season's games."""
+    """Dates, sites and scores, from the headers or from the package's list of a season's games."""
     date = pd.Series(pd.NaT, rows.index, "datetime64[s]")
     for form in ("%d/%m/%Y", "%b %d, %Y", "%Y-%m-%d"):
         date = date.fillna(pd.to_datetime(rows["Date"], format=form, errors="coerce", exact=False))
@@ -181,7 +194,10 @@ def _games(rows: pd.DataFrame) -> pd.DataFrame:
     )
     neutral = rows["Phase"].str.strip().str.upper().isin(["FINAL FOUR", "FF"])
     neutral = neutral.astype("boolean").where(neutral)  # A table of dates may know of others.
-    return pd.DataFrame({"game_id": _game_ids(rows), "date": date, "neutral": neutral})
+    return pd.DataFrame({"game_id": _game_ids(rows), "date": date, "neutral": neutral}).assign(
+        final_points=numbers(rows["ScoreA"]) + numbers(rows["ScoreB"]),
+        final_time=clock_seconds(rows["GameTime"]),
+    )
 
 
 def _unpadded(rows: pd.DataFrame, columns: list[str]) -> pd.DataFrame:

@@ -17,7 +17,7 @@ _NULL = pa.scalar(None, pa.string())
 
 @dataclass(frozen=True)
 class Feed:
-    """One kind of raw rows, and how to translate them. A feed equals its pickled copy."""
+    """One kind of raw rows, and how to translate them."""
 
     translate: Callable[[pd.DataFrame], pd.DataFrame]
     """Turns the raw rows of many files at once into the table that `playbyplay.events` declares.
@@ -70,6 +70,13 @@ class Log(NamedTuple):
     rows: pa.Table
     file_id: str
     """The game id that the file's name suggests, for rows that give none."""
+
+
+class Ready(NamedTuple):
+    """A table that needs no translating: part of a saved season, or a list of games' dates."""
+
+    gives: Literal["stints", "counts", "games", "quality", "dates"]
+    table: pd.DataFrame
 
 
 def text_rows(

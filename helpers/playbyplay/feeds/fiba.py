@@ -20,7 +20,7 @@ _PLAY = ["period", "periodType", "gt", "clock", "s1", "s2", "tno", "pno", "playe
 _PLAY += ["actionNumber", "actionType", "subType", "success"]
 _PLAYER = ["pno", "tno", "code", "teamName", "name", "firstName", "familyName"]
 _PLAYER += ["internationalFirstName", "internationalFamilyName"]
-_PLAYER += ["shirtNumber", "playingPosition", "starter", "sMinutes"]
+_PLAYER += ["shirtNumber", "playingPosition", "starter", "sMinutes", "sPoints"]
 _GAME = ["periodsMax", "periodLengthREGULAR", "periodLengthOVERTIME"]
 _SIDES = {"1": HOME, "2": AWAY}
 _KINDS = {
@@ -133,6 +133,7 @@ def _lines(rows: pd.DataFrame) -> pd.DataFrame:
             "position": rows["playingPosition"],
             "starter": flags(rows["starter"]),
             "seconds": clock_seconds(rows["sMinutes"]),
+            "points": numbers(rows["sPoints"]),
         }
     )
 

@@ -36,7 +36,7 @@ from . import (
     v2,
     v3,
 )
-from .feed import DocumentFeed, Feed, File, Log, Parts, TableFeed
+from .feed import DocumentFeed, Feed, File, Log, Parts, Ready, TableFeed
 
 FEEDS: list[Feed] = [v2.FEED, v3.FEED, live.FEED, pages.FEED, college_xml.FEED]
 FEEDS += [espn.FEED, espn_tables.BOX_SCORES, espn_tables.SCHEDULE]
@@ -65,11 +65,8 @@ def is_passed_over(name: PurePath, names_read: Collection[str]) -> bool:
     return name.suffix == ".md" or dates.is_game_info(name) or pages.is_superseded(name, names_read)
 
 
-def read_file(file: File, player_names: dict[str, str], report: Report) -> list[Log | pd.DataFrame]:
-    """The logs, stint tables and tables of counts or games in a file.
-
-    A box score is passed over, unless a feed claims it.
-    """
+def read_file(file: File, player_names: dict[str, str], report: Report) -> list[Log | Ready]:
+    """The logs and ready tables in a file. A box score is passed over, unless a feed claims it."""
     for feed in FEEDS:
         if isinstance(feed, DocumentFeed) and file.name.suffix.lower() in feed.suffixes:
             parsed = feed.parse(file.name, file.content)
@@ -89,18 +86,16 @@ def read_file(file: File, player_names: dict[str, str], report: Report) -> list[
     except NoSuchTable as error:
         stints = authors.read_stint_table(file, player_names, report)  # It has no header.
         if stints is not None:
-            return [stints]
+            return [Ready("stints", stints)]
         # Many a table has a game and a date. One that is nearly a log must get its own error.
         games = [] if isinstance(error, NearlyATable) else dates.listed_games(file.name, content)
         if not games:
             raise
-        return [*games]
+        return [Ready("dates", table) for table in games]
 
-    for table in tables:
-        if table.layout is saved_season.QUALITY_LAYOUT:
-            saved_season.read_quality(LargeSheet(table), report)
-    without_games = (box_scores.LAYOUT, saved_season.QUALITY_LAYOUT)
-    tables = [table for table in tables if table.layout not in without_games]
+    tables = [table for table in tables if table.layout is not box_scores.LAYOUT]
+    # A season in which nothing was amiss is saved with an empty quality table.
+    tables = [t for t in tables if len(t.columns) or t.layout is not saved_season.QUALITY_LAYOUT]
     filled = [table for table in tables if len(table.columns)]
     if tables and not filled:
         raise ValueError("it has no rows")
@@ -122,7 +117,7 @@ def _split_json(name: PurePath, document: Content) -> Parts:
         raise ValueError(f"a part of it is missing or misshapen ({error!r})") from error
 
 
-def _logs(parts: Parts, name: PurePath) -> list[Log | pd.DataFrame]:
+def _logs(parts: Parts, name: PurePath) -> list[Log | Ready]:
     return [Log(feed, rows, name.stem) for feed, rows in parts.items() if len(rows)]
 
 
@@ -144,13 +139,15 @@ def _as_log(table: Table, feed: Feed, name: PurePath, report: Report) -> Log:
     return Log(feed, table.columns, game_id_of_file(name))
 
 
-def _as_saved(table: Table, report: Report) -> pd.DataFrame:
+def _as_saved(table: Table, report: Report) -> Ready:
     """A saved table needs every row, so one with the wrong number of cells is an error."""
     if table.broken:
         line = table.broken[0][:_QUOTED_CHARACTERS]
         raise ValueError(f"a row has too few or too many cells: {line}")
     if table.layout is saved_season.COUNTS_LAYOUT:
-        return saved_season.read_counts(LargeSheet(table))
+        return Ready("counts", saved_season.read_counts(LargeSheet(table)))
     if table.layout is saved_season.GAMES_LAYOUT:
-        return saved_season.read_games(Sheet.of(table))
-    return saved.read_stint_table(table, report)
+        return Ready("games", saved_season.read_games(Sheet.of(table)))
+    if table.layout is saved_season.QUALITY_LAYOUT:
+        return Ready("quality", saved_season.read_quality(LargeSheet(table)))
+    return Ready("stints", saved.read_stint_table(table, report))

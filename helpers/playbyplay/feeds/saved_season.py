@@ -100,12 +100,12 @@ def report_stray_counts(counts: pd.DataFrame, box: pd.DataFrame, report: Report)
     report.add(strays, "left out", "counts without stints", detail)
 
 
-def read_quality(sheet: LargeSheet, report: Report) -> None:
-    """Add the findings of the reading from which a season was saved."""
+def read_quality(sheet: LargeSheet) -> pd.DataFrame:
+    """The findings of the reading from which a season was saved."""
     rows = pd.DataFrame({column: _text_if_any(sheet, column) for column in QUALITY})
     rows["game_id"] = game_ids(rows["game_id"])
     rows["period"] = sheet.numbers_if_known("period")
-    report.add(rows, rows["status"], rows["issue"], rows["detail"])
+    return rows
 
 
 def _text_if_any(sheet: LargeSheet, column: str) -> pd.Series:

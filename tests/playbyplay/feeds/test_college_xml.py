@@ -6,15 +6,16 @@ from lxml import etree
 
 from helpers import read_season
 from tests.playbyplay.college_logs import assert_true_to_script, xml
+from tests.playbyplay.examples import read_variations
 from tests.playbyplay.scripted_game import SURNAMES, Game, full_name, v2
 
 GAME = Game(seed=5)
 
 
-def read(folder, *roots):
+def read(folder, *roots, reader=read_season):
     for number, root in enumerate(roots):
         (folder / f"game{number}.XML").write_bytes(etree.tostring(root))
-    return read_season(folder)
+    return reader(folder)
 
 
 def without(root, path):
@@ -45,7 +46,7 @@ def test_several_scorers_give_one_team_and_one_id_a_player(tmp_path):
     for element in second.xpath("//*[@uni='4']"):
         element.set("uni", "04")
     third = xml(GAME, "1/14/2026", [("AAA", "ALDER ST."), ("BBB", "Birch")], longer)
-    box = read(tmp_path, xml(GAME), second, third).box
+    box = read(tmp_path, xml(GAME), second, third, reader=read_variations).box
     assert box.groupby("team")["player_id"].nunique().tolist() == [8, 8, 8, 8]
     ours = box[box["team"] == "AAA"].groupby("player_id")
     assert ours.size().tolist() == [3] * 8
@@ -60,7 +61,7 @@ def test_a_copy_under_another_name_counts_once(tmp_path):
 def test_an_overtime_that_is_numbered_from_one_follows_the_last_period(tmp_path):
     root = xml(GAME)
     overtime = etree.SubElement(root.find("plays"), "period", number="1", periodtype="OVERTIME")
-    for play in root.find("plays/period")[:10]:
+    for play in root.find("plays/period")[:25]:
         etree.SubElement(overtime, "play", dict(play.items(), time="4:00"))
     seconds = read(tmp_path, root).stints.groupby("period")["seconds"].sum()
     assert seconds.to_dict() == {1: 600, 2: 600, 3: 600, 4: 600, 5: 300}
@@ -109,3 +110,26 @@ def test_an_unreadable_file_is_named_with_its_cause(content, cause, tmp_path):
     (tmp_path / "game.xml").write_bytes(content)
     with pytest.raises(ValueError, match=f"game.xml.*{cause}"):
         read_season(tmp_path)
+
+
+@pytest.mark.parametrize(
+    ("declared", "written"),
+    [("ISO-8859-2", "iso8859-2"), ("windows-1250", "cp1250"), ("ISO-8859-2", "utf-8")],
+)
+def test_a_file_is_in_the_encoding_that_it_declares_unless_resaved(tmp_path, declared, written):
+    text = etree.tostring(xml(GAME), encoding="unicode").replace(full_name(0), "Đuro Žečić")
+    content = f'<?xml version="1.0" encoding="{declared}"?>{text}'.encode(written)
+    (tmp_path / "game.xml").write_bytes(content)
+    assert "Đuro Žečić" in set(read_season(tmp_path).box["player"])
+
+
+@pytest.mark.parametrize(
+    ("school_year", "timeout", "league"),
+    [("", "TEAM", "fiba"), ("SO", "TEAM", "ncaa_women"), ("", "30SEC", "ncaa_women")],
+)
+def test_livestats_writes_the_same_file_under_fibas_rules(tmp_path, school_year, timeout, league):
+    root = xml(GAME)
+    root.set("source", "Basketball LiveStats In-Arena Tool")
+    root.find("team/player").set("class", school_year)
+    etree.SubElement(root.find("plays/period"), "play", time="0:00", action="TIMEOUT", type=timeout)
+    assert read(tmp_path, root).league == league

@@ -82,3 +82,73 @@ def test_a_clock_in_whole_minutes_is_doubtful(tmp_path):
     assert season.box.set_index("player")["plus_minus"].to_dict() == {
         name: plus_minus for name, (_, plus_minus) in GAME.truth().items()
     }
+
+
+def timed(plays):
+    return plays["MARKERTIME"] != ""
+
+
+def test_a_clock_whose_minutes_stand_still_takes_them_from_the_games_minute(tmp_path):
+    plays = as_logged_up_to_2016(PLAYS)
+    stuck = plays["PERIOD"].map({2: "10", 3: "10", 4: "10", 5: "05"}) + plays["MARKERTIME"].str[2:]
+    plays["MARKERTIME"] = plays["MARKERTIME"].mask(timed(plays) & stuck.notna(), stuck)
+    assert_true(read_tables(tmp_path, plays))
+
+
+def as_logged_up_to_2016(plays):
+    """A whole minute belongs to the minute that it ends, and a full clock is a minute short."""
+    is_whole_minute = plays["MARKERTIME"].str.fullmatch("0[1-9]:00")
+    is_at_break = plays["MINUTE"].isin([11, 21, 31]) & (plays["MARKERTIME"] == "10:00")
+    is_at_break |= plays["MINUTE"].isin([41, 46]) & (plays["MARKERTIME"] == "05:00")
+    short = plays["MARKERTIME"].replace({"10:00": "09:00", "05:00": "04:00"})
+    return plays.assign(
+        MINUTE=plays["MINUTE"] - (is_whole_minute & ~is_at_break),
+        MARKERTIME=plays["MARKERTIME"].mask(is_at_break, short),
+    )
+
+
+def test_a_change_between_periods_that_is_logged_a_minute_in(tmp_path):
+    plays = as_logged_up_to_2016(PLAYS)
+    assert not plays["MARKERTIME"].equals(PLAYS["MARKERTIME"])
+    assert_true(read_tables(tmp_path, plays))
+
+
+@pytest.mark.parametrize("unreadable", ["ND", "-1:00", "?"])
+def test_a_play_with_no_readable_clock_still_counts(tmp_path, unreadable):
+    clocks = PLAYS["MARKERTIME"].mask(PLAYS["PLAYTYPE"].isin(["FV", "ST"]), unreadable)
+    assert_true(read_tables(tmp_path, PLAYS.assign(MARKERTIME=clocks)))
+
+
+@pytest.mark.parametrize("codes", [["BP"], ["BP", "EP", "EG"]])
+def test_an_overtime_opened_by_mistake_is_not_played(tmp_path, codes):
+    stray = pd.DataFrame({"PLAYTYPE": codes, "MINUTE": [51, 56, 56][: len(codes)], "PERIOD": 5})
+    season = read_tables(tmp_path, pd.concat([PLAYS, stray.assign(**CODES)]))
+    assert_true(season)
+    assert findings(season) == {("repaired", "overtime without a shot")}
+
+
+@pytest.mark.parametrize("source", ["header", "box"])
+@pytest.mark.parametrize(("more_points", "is_over"), [(0, True), (2, True), (0, False)])
+def test_a_log_with_no_end_is_whole_if_it_reaches_the_final_score(
+    tmp_path, source, more_points, is_over
+):
+    clocks = PLAYS["MARKERTIME"].mask((PLAYS["MINUTE"] == 50) & timed(PLAYS), "00:18")
+    plays = PLAYS.assign(MARKERTIME=clocks).iloc[:-1]
+    home, away = GAME.score
+    header = {"Date": "08/12/2022", "ScoreA": home + more_points, "ScoreB": away, **CODES}
+    final = pd.DataFrame([header]).assign(GameTime="50:00" if is_over else "49:42")
+    if source == "box":
+        final = BOX.assign(Points=[home + more_points, away, *[0] * 14])
+        final.loc[0, "Minutes"] = club_game.minutes(GAME.seconds[0] - 180 * (not is_over))
+    if is_over and not more_points:
+        stints = read_tables(tmp_path, plays, **{source: final}).stints
+        totals = stints[["home_points", "away_points", "seconds"]].sum()
+        assert totals.tolist() == [home, away, 3000]
+    else:
+        with pytest.raises(ValueError, match="log stops early"):
+            read_tables(tmp_path, plays, **{source: final})
+
+
+def test_a_game_with_absurd_minutes_does_not_spill_into_another(tmp_path):
+    absurd = PLAYS.assign(Gamecode=99, MINUTE=PLAYS["MINUTE"].mask(PLAYS["PERIOD"] == 2, 999))
+    assert_true(read_tables(tmp_path, pd.concat([absurd, PLAYS])))

@@ -69,7 +69,7 @@ def test_a_folder_as_people_keep_it(tmp_path):
     write(tmp_path / "101" / "data.json", fiba(GAME))
     write(tmp_path / "102.json", fiba(Game(1)))
     (tmp_path / "103").mkdir()
-    (tmp_path / "103/data.json.gz").write_bytes(gzip.compress(json.dumps(fiba(GAME)).encode()))
+    (tmp_path / "103/data.json.gz").write_bytes(gzip.compress(json.dumps(fiba(Game(7))).encode()))
     (tmp_path / "notes.txt").write_text("Bring the whistle.")
     dates = "game_id,date,neutral\n101,2024-03-09,no\n102,2024-03-02,yes\n"
     (tmp_path / "schedule.csv").write_text(dates)
@@ -100,3 +100,7 @@ def without_substitutions(teams):
 def test_a_game_that_cannot_be_read_is_refused_with_its_cause(change, cause, tmp_path):
     with pytest.raises(ValueError, match=cause):
         read(fiba(GAME) | change, tmp_path)
+
+
+def test_a_rule_that_is_left_at_zero_follows_from_the_clock(tmp_path):
+    assert lines_of(read(fiba(GAME) | {"periodLengthREGULAR": 0}, tmp_path)) == GAME.truth()

@@ -50,12 +50,14 @@ def test_the_manuals_nba_api_recipe_keeps_the_dates_of_every_call(tmp_path, monk
         games = {
             "GAME_ID": [f"{league_id}{stage}{season[2:4]}00001"] * 2,
             "GAME_DATE": "2024-04-01",
+            "WL": ["W", "L"],
         }
         return SimpleNamespace(league_game_log=frame(games))
 
+    replies = iter([[], *[v3(PLAYS)] * 4])  # The first is empty, and the second call mends that.
     endpoints = SimpleNamespace(
         LeagueGameLog=game_log,
-        PlayByPlayV3=lambda game: SimpleNamespace(play_by_play=frame(v3(PLAYS))),
+        PlayByPlayV3=lambda game: SimpleNamespace(play_by_play=frame(next(replies))),
         BoxScoreTraditionalV3=lambda game: SimpleNamespace(player_stats=frame({"gameId": [game]})),
     )
     monkeypatch.setitem(sys.modules, "nba_api.stats.endpoints", endpoints)
@@ -63,7 +65,7 @@ def test_the_manuals_nba_api_recipe_keeps_the_dates_of_every_call(tmp_path, monk
     monkeypatch.chdir(tmp_path)
     page = (paths.PROJECT / "docs/play-by-play.md").read_text("utf-8")
     [recipe] = [b for b in re.findall(r"```python\n(.*?)```", page, re.DOTALL) if "nba_api" in b]
-    exec(recipe + 'save_games("2024", league="10")', {})
+    exec(recipe + 'save_games("2024", league="10"); save_games("2023-24")', {})
     games = helpers.read_stints("logs", dates="games.csv").drop_duplicates("game_id")
     assert games["date"].notna().all()
     assert set(games["game_id"].str[:3]) == {"002", "004", "005", "102"}

@@ -11,7 +11,16 @@ import pytest
 import helpers
 from helpers.playbyplay.feeds import registry
 from helpers.playbyplay.feeds.feed import DocumentFeed
-from tests.playbyplay.examples import AFTER_SWAP, PLAYS, SWAPPED, TRUTH, V2, V3, seconds_played
+from tests.playbyplay.examples import (
+    AFTER_SWAP,
+    PLAYS,
+    SWAPPED,
+    TRUTH,
+    V2,
+    V3,
+    read_variations,
+    seconds_played,
+)
 from tests.playbyplay.invented_logs import Play, edited, v2
 
 
@@ -53,7 +62,7 @@ def resaved(tmp_path_factory):
         (folder / name.replace(",", "")).write_text(text, encoding="utf-8")
     sheet = v2(PLAYS, "workbook").assign(PCTIMESTRING=V2["PCTIMESTRING"].map(time_of_day))
     sheet.to_excel(folder / "workbook.xlsx", startrow=2)
-    return helpers.box_score(helpers.read_stints(folder))
+    return helpers.box_score(read_variations(folder))
 
 
 @pytest.mark.parametrize("name", [*RESAVED, "workbook.xlsx"])
