@@ -1,3 +1,8 @@
+from . import card as card
+from . import fatigue as fatigue
+from . import playbyplay as playbyplay
+from . import season as season
+from . import workbook as workbook
 from .card.planner import rotation_card as rotation_card
 from .card.roster_file import read_roster as read_roster
 from .fatigue.game import Game as Game

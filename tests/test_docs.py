@@ -5,6 +5,8 @@ import json
 import pkgutil
 import re
 import shlex
+import subprocess
+import sys
 import tarfile
 from functools import cache
 from inspect import ismodule
@@ -51,6 +53,13 @@ def examples(page):
     return [block for block in blocks if not re.search("nba_api|euroleague_api", block)]
 
 
+def run_afresh(blocks, folder):
+    """In an interpreter of its own, where nothing that another test imported can help."""
+    command = [sys.executable, "-c", "\n".join(blocks)]
+    run = subprocess.run(command, cwd=folder, capture_output=True, text=True)
+    assert run.returncode == 0, run.stderr
+
+
 def pages_where(condition):
     chosen = [page for page in PAGES if condition(page)]
     return pytest.mark.parametrize("page", chosen, ids=lambda page: page.stem)
@@ -74,17 +83,15 @@ def analysts_folder(tmp_path_factory, checks):
 
 
 @pages_where(reads_logs)
-def test_an_analysts_examples_run(page, analysts_folder, monkeypatch):
-    monkeypatch.chdir(analysts_folder)
-    exec("\n".join(examples(page)), {})
+def test_an_analysts_examples_run(page, analysts_folder):
+    run_afresh(examples(page), analysts_folder)
 
 
 @pages_where(lambda page: examples(page) and not reads_logs(page))
-def test_the_other_examples_run(page, tmp_path, monkeypatch):
-    monkeypatch.chdir(tmp_path)
+def test_the_other_examples_run(page, tmp_path):
     roster = pd.read_csv(paths.TEMPLATES / "roster.csv", header=None)
-    roster.to_excel("team.xlsx", header=False, index=False)
-    exec("\n".join(examples(page)), {})
+    roster.to_excel(tmp_path / "team.xlsx", header=False, index=False)
+    run_afresh(examples(page), tmp_path)
 
 
 @pages_where(lambda page: True)
@@ -203,7 +210,13 @@ def test_a_name_behind_the_front_door_is_noticed(text, hidden):
 
 def test_the_public_names_are_exported_and_include_the_whole_front_door():
     assert [pair for pair in public_names() if not is_exported(*pair)] == []
-    assert {name for room, name in public_names() if room == "helpers"} == set(helpers.__all__)
+    front_door = {name for name in helpers.__all__ if is_exported("helpers", name)}
+    assert {name for room, name in public_names() if room == "helpers"} == front_door
+
+
+@pytest.mark.parametrize("room", sorted({room for room, _ in public_names()}))
+def test_a_public_room_can_be_reached_after_importing_helpers_alone(room, tmp_path):
+    run_afresh(["import helpers", f"{room}.__all__"], tmp_path)
 
 
 @pytest.mark.parametrize("module", RELEASED)

@@ -1,3 +1,4 @@
+from . import hughes as hughes
 from .endurance import DEFENSE_NAMES as DEFENSE_NAMES
 from .endurance import DEFENSES as DEFENSES
 from .endurance import LEVEL_NAMES as LEVEL_NAMES

@@ -1,3 +1,6 @@
+from . import holdout as holdout
+from . import matchup as matchup
+from . import workload as workload
 from .chain import DEAD_ENDS as DEAD_ENDS
 from .chain import STARTERS as STARTERS
 from .chain import fit_chain as fit_chain

@@ -17,6 +17,13 @@ COLLECT_LESS_OFTEN = "__import__('gc').set_threshold(20_000)"
 """Imports and figures make many objects that last. By default Python searches them for garbage
 after every few hundred, which takes up to a tenth of a notebook's time."""
 ASK_AGAIN_SECONDS = 0.05
+KERNEL_OPTIONS = [
+    # Batch runs stay out of the user's IPython history.
+    "--HistoryManager.hist_file=:memory:",
+    # The working folder is searched last, so that a helpers.py there cannot hide this package.
+    "--InteractiveShellApp.ignore_cwd=True",
+    "--InteractiveShellApp.exec_lines=__import__('sys').path.append('')",
+]
 
 
 class _Client(AsyncKernelClient):
@@ -75,8 +82,7 @@ def new_kernel() -> Iterator[BatchKernel]:
     """A kernel that goes on starting while the block begins, and is killed when it ends."""
     kernel = BatchKernel()
     try:
-        # Batch runs stay out of the user's IPython history.
-        run_sync(kernel.start_kernel)(extra_arguments=["--HistoryManager.hist_file=:memory:"])
+        run_sync(kernel.start_kernel)(extra_arguments=KERNEL_OPTIONS)
         yield kernel
     finally:
         run_sync(kernel.close)()

@@ -6,8 +6,10 @@ import sys
 import tomllib
 import zipfile
 
+import nbformat
 import pytest
 import yaml
+from nbformat.v4 import new_code_cell, new_notebook
 from packaging.requirements import Requirement
 
 from helpers import paths
@@ -81,3 +83,16 @@ def test_an_upgrade_replaces_only_notebooks_that_the_user_left_alone(tmp_path, c
 def test_importing_helpers_loads_no_heavy_library():
     code = "import sys, helpers; print(*{'numpy', 'pandas', 'numba'} & set(sys.modules))"
     assert subprocess.check_output([sys.executable, "-c", code], text=True).strip() == ""
+
+
+def test_a_users_own_modules_in_the_working_folder_hide_nothing_and_can_be_imported(tmp_path):
+    for name in ("helpers", "pandas"):
+        (tmp_path / f"{name}.py").write_text("raise RuntimeError('the wrong module')")
+    (tmp_path / "mine.py").write_text("ANSWER = 42")
+    cell = new_code_cell("import helpers, mine, pandas; print(helpers.Game.__name__, mine.ANSWER)")
+    nbformat.write(new_notebook(cells=[cell]), tmp_path / "own.ipynb")
+    # As the installed command starts, which is without the working folder on its path.
+    command = [sys.executable, "-P", "-m", "helpers", "run", "own.ipynb"]
+    environment = os.environ | {"SIXTHMAN_OUT": str(tmp_path)}
+    subprocess.run(command, cwd=tmp_path, env=environment, check=True, capture_output=True)
+    assert "Game 42" in (tmp_path / "runs/own.ipynb").read_text("utf-8")
