@@ -31,7 +31,7 @@ def _places(layout: "Layout", header: tuple[Any, ...]) -> dict[str, list[int]]:
     """Remembered, since the thousand files of a season share one header."""
     found: dict[str, list[int]] = {}
     for place, heading in enumerate(header):
-        name = layout.spellings.get(_bare_key(heading))
+        name = layout.column_headed(heading)
         if name is None and layout.by_hand:
             name = key(str(heading))
         if name:
@@ -55,6 +55,9 @@ class Layout:
     """The column that says who or what a row is about, for error messages."""
     keeps_types: bool = False
     """The numbers and dates of a parquet file or DataFrame stay as they are, for a `LargeSheet`."""
+    patterns: Mapping[str, str] = field(default_factory=dict)
+    """By column, a pattern for more headings than `aliases` could list, in lower case and with
+    nothing between their words."""
 
     @property
     def columns(self) -> list[str]:
@@ -66,6 +69,12 @@ class Layout:
         """The column that each heading stands for, by the heading's letters and digits."""
         names = {name: name for name in self.columns} | dict(self.aliases)
         return {_bare_key(spelling): name for spelling, name in names.items()}
+
+    def column_headed(self, heading: object) -> str | None:
+        """The column that a heading stands for, if any."""
+        bare = _bare_key(heading)
+        fitting = (name for name, pattern in self.patterns.items() if re.fullmatch(pattern, bare))
+        return self.spellings.get(bare) or next(fitting, None)
 
     def places(self, header: Iterable[Any]) -> Mapping[str, Sequence[int]]:
         """Each column to be read, with the places of the headings that stand for it."""
@@ -96,6 +105,11 @@ class Place:
     def name(self) -> str:
         """The file and worksheet, as an error names them."""
         return f"{self.file}, sheet {self.worksheet}" if self.worksheet else self.file
+
+    @property
+    def where(self) -> str:
+        """The name, with the row if there is one."""
+        return f"{self.name}, row {self.row}" if self.row else self.name
 
 
 @dataclass(frozen=True, eq=False)
@@ -140,8 +154,8 @@ def tabulate(
             must_agree = layout.by_hand or header[repeat] == header[first]
             if must_agree and _differ(column_at(repeat), columns[name]):
                 raise ValueError(
-                    f"{place.name}: two columns, {header[first]} and {header[repeat]}, both "
-                    f"stand for {name}, and they differ. Delete or rename one."
+                    f"{place.name}: two columns, {header[first]} and {header[repeat]}, stand "
+                    "for the same thing, and they differ. Delete or rename one."
                 )
             if must_agree:
                 columns[name] = compute.coalesce(columns[name], column_at(repeat))

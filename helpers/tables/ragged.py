@@ -50,7 +50,10 @@ def refuse_stray_delimiters(
                 "number, write it with a point; if not, give every row the same number of commas."
             )
         if any(cell.strip() for cell in row[len(header) :]):
-            raise ValueError(f"{where} has more cells than the header has columns.")
+            raise ValueError(
+                f"{where} has more cells than the header has columns. Give each column a heading; "
+                "or, if this row is part of a second table, delete that table."
+            )
 
 
 def _with_a_decimal_comma(row: list[str], columns: int) -> dict[str, list[str]]:

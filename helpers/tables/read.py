@@ -4,7 +4,9 @@ import csv
 import io
 import json
 import re
-from collections.abc import Collection, Iterator, Sequence
+from collections.abc import Callable, Collection, Iterator, Sequence
+from difflib import get_close_matches
+from itertools import pairwise
 from pathlib import Path, PurePath
 from typing import Any, TypeAlias
 
@@ -13,7 +15,7 @@ import pyarrow as pa
 from pyarrow import parquet
 
 from . import nested, text, xlsx
-from .layout import HEADER_WITHIN_ROWS, Layout, Place, Table, recognise, tabulate
+from .layout import HEADER_WITHIN_ROWS, Layout, Place, Table, key, recognise, tabulate
 from .sheet import Sheet
 
 MAX_SHEET_BYTES = 20_000_000
@@ -22,6 +24,10 @@ _KEPT_TYPES = r"str|(large_)?string|int64|float64|double|(datetime64|timestamp)\
 """The types that a `LargeSheet` takes as they are, under the names of pandas and Arrow."""
 Content: TypeAlias = bytes | pd.DataFrame | dict[str, Any] | list[Any]
 """A file's bytes, a table, or JSON that has been parsed."""
+JoinHeader: TypeAlias = Callable[[list[str], list[str]], list[str]]
+"""From an upper and a lower row, the one header that they make together; or else the lower row."""
+_SLIP_SIMILARITY = 0.7
+"""On difflib's scale from 0 to 1, this allows for two swapped letters in a word of four."""
 
 
 class NoSuchTable(ValueError):
@@ -32,12 +38,17 @@ class NearlyATable(NoSuchTable):
     """A header has most of the columns of one of several layouts."""
 
 
+def _lower_row(upper: list[str], lower: list[str]) -> list[str]:
+    return lower
+
+
 class _Search:
     """Tries headers against layouts, and remembers the nearest miss for the error."""
 
-    def __init__(self, file: str, layouts: Sequence[Layout]) -> None:
+    def __init__(self, file: str, layouts: Sequence[Layout], join_header: JoinHeader) -> None:
         self.file = file
         self.layouts = layouts
+        self.join_header = join_header
         self.misses: list[tuple[Collection[Any], Place]] = []
 
     def layout_of(self, header: Collection[Any], place: Place) -> Layout | None:
@@ -60,13 +71,37 @@ class _Search:
         ]
         nearest = min(attempts, key=share_missing)
         layout, missing, place = nearest
-        where = place.name + (f", row {place.row}" if place.row else "")
+        where = place.where
         if len(self.layouts) == 1:
             return NoSuchTable(f"{where}: found no column headed {', '.join(missing)}.")
+        if layout.by_hand and self.misses:
+            return NoSuchTable(self._headings_found())
         if share_missing(nearest) < 0.5:
             lacks = ", ".join(missing)
             return NearlyATable(f"{where}: it is like a {layout.name} table, but lacks {lacks}.")
         return NoSuchTable(f"{self.file}: its columns are not those of any format read here.")
+
+    def _headings_found(self) -> str:
+        """Shows the row that is most like a header, and what a slip in it may stand for."""
+        known = [name for layout in self.layouts for name in (*layout.required, *layout.aliases)]
+
+        def nearest_known(header: Collection[Any]) -> dict[Any, str]:
+            return {
+                heading: near
+                for heading in header
+                for near in get_close_matches(key(str(heading)), known, 1, _SLIP_SIMILARITY)
+            }
+
+        header, place = max(
+            self.misses, key=lambda miss: (len(nearest_known(miss[0])), len(miss[0]))
+        )
+        found = ", ".join(filter(None, map(str, header))) or "none"
+        slips = [
+            f" The nearest known one to {heading} is {near}."
+            for heading, near in nearest_known(header).items()
+            if not self.layouts[0].column_headed(heading) and key(heading) != near
+        ]
+        return f"{place.where}: the headings found are {found:.300}.{''.join(slips)}"
 
 
 def as_pandas(source: Any) -> Any:
@@ -77,10 +112,12 @@ def as_pandas(source: Any) -> Any:
     return pa.table(source).to_pandas()
 
 
-def read_tables(name: str, content: Content, layouts: Sequence[Layout]) -> list[Table]:
+def read_tables(
+    name: str, content: Content, layouts: Sequence[Layout], join_header: JoinHeader = _lower_row
+) -> list[Table]:
     """Every table in a file, each under the first of `layouts` that fits. There is at least one."""
     content = as_pandas(content)
-    search = _Search(name, layouts)
+    search = _Search(name, layouts, join_header)
     suffix = PurePath(name).suffix.lower()
     try:
         if isinstance(content, pd.DataFrame):
@@ -111,7 +148,9 @@ def parse_json(name: str, content: bytes) -> dict[str, Any] | list[Any]:
     return document if isinstance(document, dict | list) else []
 
 
-def read_sheets(source: str | Path | pd.DataFrame, *layouts: Layout) -> list[Sheet]:
+def read_sheets(
+    source: str | Path | pd.DataFrame, *layouts: Layout, join_header: JoinHeader = _lower_row
+) -> list[Sheet]:
     """The tables in a small file, such as a roster, that fit a layout: one for each worksheet."""
     source = as_pandas(source)
     if isinstance(source, pd.DataFrame):
@@ -120,7 +159,7 @@ def read_sheets(source: str | Path | pd.DataFrame, *layouts: Layout) -> list[She
     else:
         name = Path(source).name
         content = file_bytes(source)
-    sheets = [Sheet.of(table) for table in read_tables(name, content, layouts)]
+    sheets = [Sheet.of(table) for table in read_tables(name, content, layouts, join_header)]
     filled = [sheet for sheet in sheets if len(sheet.cells)]
     if not filled:
         raise ValueError(f"{name} has no rows below its header.")
@@ -139,7 +178,10 @@ def file_bytes(path: str | Path) -> bytes:
 
 
 def _from_text(content: str, search: _Search) -> Iterator[Table]:
-    for header, number, delimiter in text.top_rows(content):
+    row_above: dict[str, list[str]] = {}
+    for row, number, delimiter in text.top_rows(content):
+        header = search.join_header(row_above.get(delimiter, []), row)
+        row_above[delimiter] = row
         place = Place(search.file, row=number)
         if layout := search.layout_of(header, place):
             yield text.table_below(layout, place, header, content, delimiter)
@@ -149,7 +191,8 @@ def _from_text(content: str, search: _Search) -> Iterator[Table]:
 def _from_xlsx(content: bytes, search: _Search) -> Iterator[Table]:
     worksheets = xlsx.worksheets(search.file, content)
     for title, rows in worksheets.items():
-        for number, header in enumerate(rows[:HEADER_WITHIN_ROWS], 1):
+        for number, (above, row) in enumerate(pairwise([[], *rows[:HEADER_WITHIN_ROWS]]), 1):
+            header = search.join_header(above, row)
             place = Place(search.file, title if len(worksheets) > 1 else "", number)
             if layout := search.layout_of(header, place):
                 table = text.from_rows(layout, place, header, rows[number:])

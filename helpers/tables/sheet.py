@@ -3,7 +3,7 @@
 import re
 import unicodedata
 from collections.abc import Callable
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from functools import cached_property
 from typing import Any
 
@@ -38,6 +38,9 @@ class Sheet:
     """The columns that the file has, in its order, each with its heading as typed."""
     subject: str | None = None
     """The column that says who or what a row is about."""
+    used: set[str] = field(default_factory=set)
+    """The columns that have been converted, here or in a part of this sheet. One that was only
+    tried, with `bad` for its other text, does not count."""
 
     @classmethod
     def of(cls, table: Table) -> "Sheet":
@@ -56,6 +59,11 @@ class Sheet:
     def name(self) -> str:
         """The file and worksheet, as an error names them."""
         return self.place.name
+
+    @property
+    def filled_columns(self) -> list[str]:
+        """The file's columns that have something in some row."""
+        return [column for column in self.headings if (self.cells[column] != "").any()]
 
     def only(self, rows: pd.Series) -> "Sheet":
         """The rows marked in a mask."""
@@ -77,30 +85,34 @@ class Sheet:
         """Refuse the first row where `sound` is False, quoting its cell before `problem`."""
         if not sound.all():
             row = sound.idxmin()
-            raise self.error(row, column, f"{self.cells.at[row, column]!r} {problem}")
+            cell = self.cells.at[row, column]
+            raise self.error(row, column, f"{repr(cell) if cell else 'the cell'} {problem}")
 
     def text(self, column: str, blank: str | None = None) -> pd.Series:
         """A column's cells as they were typed."""
-        return self._convert(column, str, blank).astype("str")
+        return self.convert(column, str, blank).astype("str")
 
     def numbers(self, column: str, blank: float | None = None, bad: Any = None) -> pd.Series:
         """Numbers with a decimal point or comma; 45% is 0.45. `bad` stands in for other text."""
-        return self._convert(column, self._number, blank, bad).astype(float)
+        return self.convert(column, self._number, blank, bad).astype(float)
 
     def minutes(self, column: str, blank: float | None = None, bad: Any = None) -> pd.Series:
         """Minutes, from 2.5, 2:30, 0:02:30 or 150 s; or from 150, under a heading in seconds."""
         heading = self.headings.get(column, column)
         parse = durations.parser(heading, self.cells[column].unique(), self._distinct, self._number)
-        return self._convert(column, parse, blank, bad).astype(float)
+        return self.convert(column, parse, blank, bad).astype(float)
 
     def dates(self, column: str) -> pd.Series:
         """Days. Whether 01/02/2015 is in January must follow from the column's other dates."""
         parse = days.parser(self.cells[column].unique())
-        return pd.to_datetime(self._convert(column, parse, None))
+        return pd.to_datetime(self.convert(column, parse, None))
 
-    def _convert(
+    def convert(
         self, column: str, parse: Callable[[str], Any], blank: Any, bad: Any = None
     ) -> pd.Series:
+        """Each cell as `parse` reads it. Its ValueError says what is wrong with the cell."""
+        if bad is None:
+            self.used.add(column)
         parsed = {}
         for row, cell in self.cells[column].drop_duplicates().items():
             if not cell and blank is None:

@@ -145,3 +145,22 @@ def test_a_rule_finds_a_name_as_it_was_typed(saved):
     roster = read_roster(saved(f"{HEADER}\n{rows}{OTHERS}"))
     assert roster.as_listed("zoe\u0308 o’dea, p1, Jo") == ["Zoë O'Dea", "P1", "Smith, Jo"]
     assert roster.as_listed("smith, jo") == ["Smith, Jo"]
+
+
+@pytest.mark.parametrize(
+    ("header", "weights", "message"),
+    [
+        ("Plus-Minus,Other", "1,", "Every player has the same 'Plus-Minus'"),
+        ("Plus-Minus,Plus-Minus", ",1", "two columns are headed Plus-Minus"),
+        ("Cap,Max", "1,2", "two columns, Cap and Max, stand for the same thing"),
+    ],
+)
+def test_a_message_uses_the_files_own_headings(saved, header, weights, message):
+    rows = "".join(f"P{number},1,{number},1,2,3,4,5\n" for number in range(5))
+    with pytest.raises(ValueError, match=message):
+        read_roster(saved(f"{HEADER.replace('value', header)}\nweights,{weights},,,,,\n{rows}"))
+
+
+def test_a_mistyped_time_is_asked_about(saved):
+    with pytest.raises(ValueError, match="column Recovry: is this recovery"):
+        read_roster(saved(f"{HEADER.replace('recovery', 'Recovry')}\n{OTHERS}"))

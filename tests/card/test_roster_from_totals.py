@@ -7,7 +7,7 @@ import pandas as pd
 import pytest
 
 from helpers import read_roster
-from helpers.card.roster_file.pairs import read_pair
+from helpers.card.roster_file.season_stats import read_pair
 from helpers.paths import TEMPLATES
 
 pytestmark = pytest.mark.filterwarnings("ignore:.*(not used|not a player)")
@@ -150,7 +150,10 @@ def test_pairs_come_back_from_excels_dates(cell, pair):
         (SEASON.drop(columns="MIN"), "needs their minutes"),
         (PER_GAME.drop(columns="GP"), "MPG and GP"),
         (PER_GAME.assign(MIN=SEASON["MIN"]), "may be a rate per 36 or 40 minutes"),
-        (SEASON.assign(FGA=100), r"row 1 \(Okafor\), column FG: '169' is more than were tried"),
+        (
+            SEASON.assign(FGA=SEASON["FGA"].clip(upper=100)),
+            r"row 1 \(Okafor\), column FG: '169' is more than were tried",
+        ),
         (SEASON.assign(GP=5), r"\(Okafor\), column MIN: '990' is over 60 minutes for each game"),
         (SEASON.assign(STL=-1), "column STL: '-1' is negative"),
         (PASTED.assign(**{"FT-FTA": "46162"}), "column FT-FTA: '46162' is not two numbers"),
@@ -175,3 +178,123 @@ def test_weighted_treadmill_values_are_shrunk_for_few_minutes():
 def test_weights_without_treadmill_times_are_named_as_unused():
     with pytest.warns(UserWarning, match="The weights were not used"):
         assert_same_team(read_roster(FILE, {"game_score": 1}))
+
+
+@pytest.fixture(params=["team.csv", "team.xlsx", "pasted table"])
+def saved(request, tmp_path):
+    """Saves a table as each of the files that the form takes."""
+    file = tmp_path / request.param
+
+    def save(table):
+        if file.suffix == ".xlsx":
+            table.to_excel(file, index=False)
+        else:
+            table.to_csv(file, sep=";" if file.suffix else "\t", index=False)
+        return file
+
+    return save
+
+
+def with_cell(table, row, heading, cell):
+    table = table.astype(object)
+    table.loc[row, heading] = cell
+    return table
+
+
+@pytest.mark.parametrize("mark", [".", ",", " ", "’"])
+def test_thousands_may_be_marked_in_any_way(saved, mark):
+    long_season = SEASON.assign(**3 * SEASON[["GP", *COUNTS]])
+    marked = long_season[COUNTS].map(lambda count: f"{count:,}".replace(",", mark))
+    roster = read_roster(saved(long_season.assign(**marked)))
+    assert roster.usual_minutes[0] == 33
+    assert roster.ratings == pytest.approx(read_roster(long_season).ratings)
+
+
+@pytest.mark.parametrize("mark", [".", ","])
+def test_three_decimals_among_other_fractions_are_no_thousands(saved, mark):
+    table = with_cell(PER_GAME, 0, "STL", 1.125)
+    steals = table["STL"].astype(str).str.replace(".", mark)
+    roster = read_roster(saved(table.assign(STL=steals)))
+    assert roster.ratings == pytest.approx(EXPECTED.ratings, abs=0.3)
+
+
+@pytest.mark.parametrize(
+    ("heading", "cell"), [("MIN", 1.32), ("MIN", 0), ("MIN", 99), ("AST", 15100)]
+)
+def test_no_count_is_too_many_for_its_minutes(saved, heading, cell):
+    with pytest.raises(ValueError, match=r"row 2 \(Okafor\), .* too many for the minutes under MP"):
+        read_roster(saved(with_cell(SEASON, 0, heading, cell).rename(columns={"MIN": "MP"})))
+
+
+@pytest.mark.parametrize("blank", [None, "-"])
+@pytest.mark.parametrize(
+    ("table", "heading"),
+    [
+        *[(PASTED, heading) for heading in ["GP", "MIN", "PTS", "FG-FGA", "DEF", "AST"]],
+        *[(PER_GAME.rename(columns=MAXPREPS), heading) for heading in ["GP", "MPG", "PPG"]],
+    ],
+)
+def test_a_regulars_blank_is_no_zero(saved, table, heading, blank):
+    with pytest.raises(ValueError, match=rf"row 2 \(Okafor\), column {heading}: the cell has no"):
+        read_roster(saved(with_cell(table, 0, heading, blank)))
+
+
+def test_a_zero_that_is_typed_is_believed():
+    assert read_roster(with_cell(SEASON, 0, "AST", 0)).ratings[0] < EXPECTED.ratings[0]
+
+
+@pytest.mark.parametrize("blank", [None, "-"])
+def test_a_page_may_leave_its_zeros_blank(saved, blank):
+    table = with_cell(SEASON, 10, ["PTS", "FG", "FT"], 0)
+    table = with_cell(table, 0, "BLK", 0)
+    roster = read_roster(saved(table.mask(table == 0, blank)))
+    assert roster.ratings == pytest.approx(read_roster(table).ratings)
+
+
+def test_a_column_that_nobody_kept_is_as_if_it_were_missing():
+    roster = read_roster(SEASON.assign(FG=None, FGA="-"))
+    assert roster.ratings == pytest.approx(read_roster(SEASON.drop(columns=["FG", "FGA"])).ratings)
+
+
+def test_a_school_year_is_no_part_of_a_name_unless_it_tells_two_apart(saved):
+    names = ["A. Ode(Sr)", "B. Ray (So.)", "C. Lee Jr.(8th)", "J. Fox(Sr)", "J. Fox(Fr)"]
+    roster = read_roster(saved(PER_GAME[:5].assign(Player=names).rename(columns=MAXPREPS)))
+    assert roster.names == ("A. Ode", "B. Ray", "C. Lee Jr.", "J. Fox(Sr)", "J. Fox(Fr)")
+
+
+def test_a_page_without_minutes_is_read_by_either_piece_of_advice(saved):
+    page = PER_GAME[["Player", "GP", "MIN", "PTS", "PF"]].assign(MIN=None).rename(columns=MAXPREPS)
+    with pytest.raises(ValueError, match=r"has only Athlete Name, GP, PPG, PFPG filled in\."):
+        read_roster(saved(page))
+    rough = PER_GAME["MIN"].round()
+    assert read_roster(saved(page.assign(MPG=rough))).usual_minutes.tolist() == rough.tolist()
+    graded = read_roster(saved(page.drop(columns="PPG").assign(grade=6)))
+    assert (graded.ratings[0], graded.usual_minutes) == (0.5, None)
+
+
+def test_stacked_tables_are_read_once_they_are_side_by_side(saved):
+    first = SEASON.iloc[:, :8]
+    second = SEASON[["#", "Player", "PTS", *SEASON.columns[8:].drop("PTS")]]
+    upper = SEASON[["#", "Player", "GP", "MIN", "PTS"]]
+    lower = SEASON[["#", "Player", "GP", "AST", "STL"]]
+    rows = [
+        *upper.to_numpy(),
+        [None] * 5,
+        ["Passing", *[None] * 4],
+        lower.columns,
+        *lower.to_numpy(),
+    ]
+    with pytest.raises(ValueError, match="row 15, column Player: 'Player' heads a second table"):
+        read_roster(saved(pd.DataFrame(map(list, rows), columns=upper.columns)))
+    assert_same_team(read_roster(saved(pd.concat([first, second], axis=1))))
+
+
+def test_names_above_their_figures_are_read_once_they_are_side_by_side(tmp_path):
+    names = SEASON[["Player"]].to_csv(index=False).splitlines()
+    figures = SEASON.drop(columns="Player").to_csv(index=False, sep="\t").splitlines()
+    file = tmp_path / "paste.txt"
+    file.write_text("\n".join(names + figures), encoding="utf-8")
+    with pytest.raises(ValueError, match=r"row 13: the headings found are #, Pos, .* side by side"):
+        read_roster(file)
+    file.write_text("\n".join(map("\t".join, zip(names, figures, strict=True))), encoding="utf-8")
+    assert_same_team(read_roster(file))

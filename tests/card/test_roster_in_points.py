@@ -69,7 +69,7 @@ def test_the_columns_decide_the_model_and_the_rest_are_named(columns, rated_by, 
         ({"value": GRADES, "zone": 9}, "no column headed full_court, half_court, man_to_man, rec"),
         (TIMES, "needs a column headed value"),
         ({"height": GRADES}, "rating, in points a game; grade, from 1 to 10"),
-        ({"grade": [9, 10, 11, 12, 9]}, r"row 3 \(Cat\), column grade: '11' must be from 1 to 10"),
+        ({"grade": [9, 10, 11, 12, 2]}, r"row 3 \(Cat\), column grade: '11' must be from 1 to 10"),
         ({"rating": [88, 80, 75, 70, 61]}, r"\(Ana\), column rating: '88' is too large"),
         ({"rating": [1.5, None, 0, 2, 3]}, r"\(Bea\), column rating: the cell is empty"),
         ({"grade": GRADES, "fitness": 0.8}, "column fitness: '0.8' must be from 1 to 10"),
@@ -108,9 +108,71 @@ def test_a_total_under_any_name_is_no_player_and_a_mean_is_asked_about():
     with pytest.warns(UserWarning, match="Summe is not a player"):
         assert read_roster(table).names == tuple(NAMES)
     table.loc[5] = ["Moyenne", 0.52, 27]
-    with pytest.warns(UserWarning, match=r"\(Moyenne\).* the mean of the other rows"):
+    with pytest.warns(UserWarning, match="row 6, .*'Moyenne' is the mean of the other rows"):
         read_roster(table)
 
 
 def test_four_players_are_a_team_for_3x3():
     assert len(read_roster(team(grade=GRADES)[:4])) == 4
+
+
+@pytest.mark.parametrize("years", [[9, 10, 9, 10, 9], [9, 10, 11, 12, 12], [7, 8, 8, 7, 8]])
+def test_school_years_are_not_taken_for_grades(years):
+    with pytest.raises(ValueError, match="column GRADE: every grade is a school year"):
+        read_roster(team(GRADE=years))
+
+
+@pytest.mark.parametrize("grades", [[9] * 5, [10, 9, 9, 8, 7], [10, 9.5, 9, 9, 9], [5, 6, 6, 5, 5]])
+def test_high_or_even_grades_are_still_grades(grades):
+    assert (read_roster(team(grade=grades)).ratings + 5.5).tolist() == grades
+
+
+@pytest.mark.parametrize("heading", ["Shirt number", "Shirt #", "Jersey No.", "Uniform", "Nr."])
+def test_shirt_numbers_under_other_headings(heading):
+    roster = read_roster(team(grade=GRADES, **{heading: [4, 5, 6, 7, "8/9"]}))
+    assert roster.numbers == ("4", "5", "6", "7", "8/9")
+
+
+@pytest.mark.parametrize("slip", ["1O", "O", "1.5", "2026-04-05 00:00:00"])
+def test_a_mistyped_shirt_number_is_refused(slip):
+    with pytest.raises(ValueError, match=rf"row 2 \(Bea\), column No: '{slip}' is not a shirt's"):
+        read_roster(team(grade=GRADES, No=[4, slip, 6, 7, 8]))
+
+
+@pytest.mark.parametrize(
+    "headings",
+    [("First name", "Last name"), ("First", "Last"), ("Name", "Surname"), ("Forename", "Name")],
+)
+def test_a_name_in_two_columns_is_joined(headings):
+    given, family = headings
+    table = pd.DataFrame({family: ["Ng", "de Wit", None], given: ["Jo", "Jo", "Pia"], "grade": 5})
+    assert read_roster(table).names == ("Jo Ng", "Jo de Wit", "Pia")
+
+
+def test_whole_names_come_before_their_halves():
+    names = [f"{name} Ng" for name in NAMES]
+    with pytest.warns(UserWarning, match="not used: Surname"):
+        assert read_roster(team(player=names, Surname="Ng", grade=GRADES)).names == tuple(names)
+
+
+@pytest.mark.parametrize(
+    ("header", "slip", "meant"),
+    [
+        ("Name;Garde", "Garde", "grade"),
+        ("Plyer;Rating", "Plyer", "player"),
+        ("Nmae;PTS", "Nmae", "name"),
+    ],
+)
+def test_a_mistyped_heading_is_shown_with_the_nearest_known_one(tmp_path, header, slip, meant):
+    (tmp_path / "team.csv").write_text(f"Our team\n{header}\nAna;5\nBea;6\nCat;7\n")
+    with pytest.raises(ValueError) as refusal:
+        read_roster(tmp_path / "team.csv")
+    assert str(refusal.value).startswith(
+        f"team.csv, row 2: the headings found are {header.replace(';', ', ')}. "
+        f"The nearest known one to {slip} is {meant}. A roster needs"
+    )
+
+
+def test_a_graded_newcomers_blank_minutes_are_unknown_and_not_zero():
+    roster = read_roster(team(grade=GRADES, MPG=[None, 30, 20, 10, 0]))
+    np.testing.assert_array_equal(roster.usual_minutes, [np.nan, 30, 20, 10, 0])

@@ -1,38 +1,107 @@
 """A coach's roster, from a spreadsheet or a table.
 
-headings        the columns, and the other names that they go by
-grouped_header  a header of two rows
-summary_rows    rows of totals and averages, which are not players
-squad           names, numbers, positions and limits, which any kind of roster may have
-treadmill       a roster of test times and values
-ratings         a roster in points, from ratings or grades
-totals          the same from a season's statistics, which `season_stats` and `pairs` read
+This file finds the table by its headings, and decides which kind of roster it is.
+
+players       which rows are players, and their names, numbers, positions and limits
+season_stats  a season's statistics, as the common sites lay them out
+in_points     a roster in points, from ratings, grades or those statistics
+treadmill     a roster of test times and values
 """
 
+import re
 import warnings
 from collections.abc import Mapping
+from difflib import get_close_matches
 from pathlib import Path
 
 import pandas as pd
 
 from ...fatigue.roster import Roster
-from ...tables import NoSuchTable, Sheet, as_pandas, read_sheets
+from ...tables import Layout, NoSuchTable, Sheet, as_pandas, key, read_sheets
 from ..rated import RatedRoster
-from .grouped_header import read_grouped_sheets
-from .headings import LAYOUTS, RATED, SQUAD, TIMES, VALUES, refuse_near_misses
-from .ratings import from_grades, from_ratings
-from .season_stats import SeasonStats
-from .summary_rows import find_summary_rows
-from .totals import from_totals
-from .treadmill import from_test_times, read_weights, weighted_columns
+from .in_points import from_grades, from_ratings, from_totals
+from .players import NAME_PARTS, find_summary_rows, with_whole_names
+from .season_stats import find_columns, join_grouped_header
+from .treadmill import TIMES, from_test_times, read_weights
 
 USUAL_ON_COURT = 5
 FEWEST_ON_COURT = 3
 """As in 3x3."""
+
+_MINUTES = "min(ute)?s?"
+_CAP = "(max|maximum|cap|limit)"
+_MOST = f"({_CAP}|most|restriction)"
+_FEWEST = "(minimum|fewest|least)"
+_UNIT = "(min|minutes|sec|seconds)?"
+_OTHER_HEADINGS = {
+    "player": "(player|athlete|full)name|athlete",
+    "first_name": "first|forename|givenname",
+    "last_name": "last|surname|familyname",
+    "number": "##?|(shirt|jersey|uniform|squad|player)?(numbers?|num|no|nr)|shirt|jersey|uniform",
+    "position": "pos|positions",
+    # "Min" alone is not here: on a page of statistics it means the minutes played.
+    "min_minutes": f"minimum|minmins|minutesmin|{_FEWEST}{_MINUTES}|{_MINUTES}{_FEWEST}",
+    "max_minutes": f"{_CAP}|{_MOST}{_MINUTES}|{_MINUTES}{_MOST}",
+    "usual_minutes": "usual(mins?)?",
+    "value": "valuehigh|values",
+    "full_court": f"fullcourtpress|press|fullcourt{_UNIT}",
+    "half_court": f"halfcourt{_UNIT}",
+    "man_to_man": f"man|mantoman{_UNIT}",
+    "zone": f"zone{_UNIT}",
+    "recovery": f"recoverytime|recovery{_UNIT}",
+}
+_COLUMNS = (
+    *_OTHER_HEADINGS,
+    "value_medium",
+    "value_low",
+    "rating",
+    "grade",
+    "sd",
+    "fitness",
+    "foul_rate",
+    "position_inferred",
+    "player_id",
+)
+"""The last two come with `Forecaster.roster`."""
+_RATED_BY = ("rating", "grade", "value", "pts", "points", "ppg", "pts_g", "points_per_game")
+_LAYOUTS = [
+    Layout(
+        "roster",
+        required=[name, *rated_by],
+        optional=_COLUMNS,
+        aliases={"name": "player"},
+        patterns=_OTHER_HEADINGS,
+        blanks=[""],  # "NA" or "None" could be a player's name
+        by_hand=True,
+        subject="player",
+    )
+    for name in NAME_PARTS
+    for rated_by in (TIMES, *([column] for column in _RATED_BY))
+]
+"""A header has a column of names, and something by which to rate the players."""
 _WHAT_IS_NEEDED = (
     "A roster needs a column headed player, and one of these: rating, in points a game; grade, "
-    "from 1 to 10; a season's statistics, with PTS and MIN; or value with the five treadmill times."
+    "from 1 to 10; a season's statistics, with PTS and MIN; or value with the treadmill times "
+    f"{', '.join(TIMES)}. If the names stand above their figures, put the two side by side in a "
+    "spreadsheet, so that each player has one row."
 )
+
+_MISSED_QUIETLY = (
+    *TIMES,
+    "value",
+    "value_medium",
+    "value_low",
+    "position",
+    "min_minutes",
+    "max_minutes",
+    "usual_minutes",
+    "fitness",
+)
+"""The columns without which a sheet may still be read, so that a slip in one could pass."""
+_LIKE_A_CAP = rf"(?=.*\b{_CAP}\b).*\b({_MINUTES}|time|mpg)\b"
+"""A word for a cap and a word for time, in either order."""
+_NEAR_MISS_SIMILARITY = 0.85
+"""On difflib's scale from 0 to 1, this allows a slip of a letter or two in a heading."""
 
 
 def read_roster(
@@ -78,32 +147,26 @@ def read_roster(
     [2.5, 5.0, 9.0, 14.0]
     """
     table = _choose_sheet(_find_sheets(as_pandas(path)), sheet)
-    refuse_near_misses(table)
-    is_weights_row = table.cells["player"].str.casefold().isin(["weight", "weights"])
+    _refuse_near_misses(table)
+    table = with_whole_names(table)
+    is_weights_row = table.cells["player"].str.fullmatch("weights?", case=False)
     rows = table.only(~is_weights_row)
     if weights is None and is_weights_row.any():
         weights = read_weights(table.only(is_weights_row), rows)
 
-    kind = _kind(rows, weights)
-    is_summary = find_summary_rows(rows, _columns_that_add_up(rows, kind))
+    is_summary = find_summary_rows(rows, _columns_that_add_up(rows))
     players = rows.only(~is_summary)
+    summaries = rows.only(is_summary)
+    count = len(players.cells)
     fewest = on_court or FEWEST_ON_COURT
-    if len(players.cells) < fewest:
-        count = len(players.cells)
+    if count < fewest:
         raise ValueError(f"{table.name} has {count} players, and a game needs {fewest}.")
 
-    stats = SeasonStats(players)
-    roster: Roster | RatedRoster
-    if kind == "treadmill":
-        roster = from_test_times(players, stats, weights)
-    elif kind == "rating":
-        roster = from_ratings(players, stats)
-    elif kind == "totals":
-        roster = from_totals(players, stats, rows.only(is_summary), on_court or USUAL_ON_COURT)
-    else:
-        roster = from_grades(players, stats)
-
-    for note in _passed_over(rows, is_summary, kind, weights, stats):
+    roster = _rate(players, summaries, weights, on_court or USUAL_ON_COURT)
+    notes = _passed_over(players, summaries)
+    if weights is not None and isinstance(roster, RatedRoster):
+        notes.append(f"The weights were not used, as {table.name} has no treadmill times.")
+    for note in notes:
         warnings.warn(note, stacklevel=2)
     return roster
 
@@ -118,23 +181,21 @@ def _find_sheets(source: str | Path | pd.DataFrame) -> list[Sheet]:
     if not isinstance(source, str | Path | pd.DataFrame):
         raise ValueError(f"A roster must be a file's name or a table, not {source!r:.60}.")
     try:
-        return read_sheets(source, *LAYOUTS)
+        return read_sheets(source, *_LAYOUTS, join_header=join_grouped_header)
     except NoSuchTable as problem:
-        if not isinstance(source, pd.DataFrame) and (sheets := read_grouped_sheets(source)):
-            return sheets
         raise ValueError(f"{problem} {_WHAT_IS_NEEDED}") from None
 
 
 def _choose_sheet(sheets: list[Sheet], title: str | None) -> Sheet:
     """The worksheet with that title, or the only one if no title is given."""
-    by_title = {sheet.place.worksheet.casefold(): sheet for sheet in sheets}
-    if title is not None and str(title).casefold() in by_title:
-        return by_title[str(title).casefold()]
-    is_untitled = "" in by_title  # as a CSV file's table is, so that any title will do
-    # Beside a treadmill roster, a sheet of statistics is most likely what its values came from.
-    candidates = [sheet for sheet in sheets if not _missing_times(sheet)] or sheets
-    if len(candidates) == 1 and (title is None or is_untitled):
-        return candidates[0]
+    if title is None:
+        # Beside a treadmill roster, a sheet of statistics is most likely what its values came from.
+        chosen = [sheet for sheet in sheets if set(TIMES).issubset(sheet.headings)] or sheets
+    else:
+        fitting = (str(title).casefold(), "")  # Any title will do for a file's only table.
+        chosen = [sheet for sheet in sheets if sheet.place.worksheet.casefold() in fitting]
+    if len(chosen) == 1:
+        return chosen[0]
     titles = " and ".join(sheet.place.worksheet for sheet in sheets)
     raise ValueError(
         f"{sheets[0].place.file} has a roster on the sheets {titles}. Give the title of one as "
@@ -142,68 +203,65 @@ def _choose_sheet(sheets: list[Sheet], title: str | None) -> Sheet:
     )
 
 
-def _missing_times(sheet: Sheet) -> list[str]:
-    return [column for column in TIMES if column not in sheet.headings]
+def _refuse_near_misses(sheet: Sheet) -> None:
+    """Ask about an unknown heading that resembles a column which the sheet lacks.
+
+    Passing over a misspelt "max_minutes" would silently drop a player's limit.
+    """
+    absent = set(_MISSED_QUIETLY).difference(sheet.headings)
+    for column, heading in sheet.headings.items():
+        if column in _COLUMNS:
+            continue
+        guess = column
+        if re.match(_LIKE_A_CAP, column.replace("_", " ")):
+            guess = "max_minutes"
+        elif column == "min" and key(sheet.headings.get("max_minutes", "")) == "max":
+            guess = "min_minutes"
+        if meant := get_close_matches(guess, absent, 1, _NEAR_MISS_SIMILARITY):
+            raise ValueError(
+                f"{sheet.name}, column {heading}: is this {meant[0]}? If so, give it that "
+                "heading; if not, give it a clearer one."
+            )
 
 
-def _kind(sheet: Sheet, weights: Mapping[str, float] | None) -> str:
-    """What the players are rated by: "treadmill", "rating", "totals" or "grade"."""
-    missing = _missing_times(sheet)
-    has_values = weights is not None or "value" in sheet.headings
-    if has_values and not missing:
-        return "treadmill"
-    if has_values and len(missing) < len(TIMES):
-        raise ValueError(f"{sheet.name}: found no column headed {', '.join(missing)}.")
-    if "rating" in sheet.headings:
-        return "rating"
+def _columns_that_add_up(sheet: Sheet) -> list[str]:
+    """The columns in which a row of totals or averages would show."""
+    statistics = map(find_columns(sheet.headings).get, ["minutes", "points", "fouls"])
+    figures = {*TIMES, "value", "rating", "grade", "usual_minutes", *statistics}
+    return [column for column in sheet.headings if column in figures]
+
+
+def _rate(
+    players: Sheet, summaries: Sheet, weights: Mapping[str, float] | None, on_court: int
+) -> Roster | RatedRoster:
+    """The roster of the first kind for which the sheet has the columns."""
+    columns = players.headings.keys()
+    has_values = weights is not None or "value" in columns
+    if has_values and not columns.isdisjoint(TIMES):
+        return from_test_times(players, weights)
+    if "rating" in columns:
+        return from_ratings(players)
     # Statistics come before grades because a school's table has a grade too: the player's year.
-    if SeasonStats(sheet).column("points"):
-        return "totals"
-    if "grade" in sheet.headings:
-        return "grade"
-    if not missing:
-        raise ValueError(f"{sheet.name} needs a column headed value, or a row named weights.")
+    if "points" in find_columns(columns):
+        return from_totals(players, summaries, on_court)
+    if "grade" in columns:
+        return from_grades(players)
+    if "value" not in columns:
+        raise ValueError(f"{players.name} needs a column headed value, or a row named weights.")
     raise ValueError(
-        f"{sheet.name} has the column value, which needs the treadmill times {', '.join(TIMES)}. "
-        "For a card without them, head it grade if it runs from 1 to 10, or rating if it is in "
-        "points a game."
+        f"{players.name} has the column {players.headings['value']}, which needs the treadmill "
+        f"times {', '.join(TIMES)}. For a card without them, head it grade if it runs from 1 to "
+        "10, or rating if it is in points a game."
     )
 
 
-def _columns_that_add_up(sheet: Sheet, kind: str) -> list[str]:
-    """The columns in which a row of totals or averages would show."""
-    if kind == "treadmill":
-        return list(TIMES)
-    stats = SeasonStats(sheet)
-    statistics = filter(None, map(stats.column, ["minutes", "points", "fouls"]))
-    return [name for name in (kind, "usual_minutes", *statistics) if name in sheet.headings]
-
-
-def _passed_over(
-    rows: Sheet,
-    is_summary: pd.Series,
-    kind: str,
-    weights: Mapping[str, float] | None,
-    stats: SeasonStats,
-) -> list[str]:
-    """A sentence on each row, on the weights and on the columns that had no part in the roster."""
+def _passed_over(players: Sheet, summaries: Sheet) -> list[str]:
+    """A sentence on each row, and one on the columns, that had no part in the roster."""
     notes = [
-        f"{rows.name}, row {row}: {label} is not a player."
-        for row, label in rows.cells.loc[is_summary, "player"].items()
+        f"{summaries.name}, row {row}: {label or 'this'} is not a player."
+        for row, label in summaries.cells["player"].items()
     ]
-    used = {*SQUAD, *stats.used}
-    if kind != "treadmill":
-        used |= {kind, *RATED}
-        if weights is not None:
-            notes.append(f"The weights were not used, as {rows.name} has no treadmill times.")
-    elif weights is None:
-        used |= {*TIMES, *VALUES}
-    else:
-        used |= {*TIMES, *VALUES} - {"value"} | weighted_columns(rows, weights)
-    is_filled = (rows.cells[~is_summary] != "").any()
-    unused = [
-        typed for name, typed in rows.headings.items() if name not in used and is_filled[name]
-    ]
+    unused = [players.headings[name] for name in players.filled_columns if name not in players.used]
     if unused:
-        notes.append(f"Columns of {rows.name} not used: {', '.join(dict.fromkeys(unused))}.")
+        notes.append(f"Columns of {players.name} not used: {', '.join(dict.fromkeys(unused))}.")
     return notes

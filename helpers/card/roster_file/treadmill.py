@@ -11,10 +11,11 @@ from ...fatigue.endurance import DEFENSES
 from ...fatigue.roster import Roster
 from ...fatigue.value import player_values
 from ...tables import Sheet, key
-from .headings import TIMES
+from .players import read_squad
 from .season_stats import SeasonStats
-from .squad import read_squad
 
+TIMES = (*DEFENSES, "recovery")
+"""The columns that hold a player's five test times."""
 MAX_TEST_MINUTES = 120
 """A longer test time is more likely a number of seconds than of minutes."""
 SHRINKAGE_MINUTES = 400
@@ -28,14 +29,16 @@ RATINGS = {
 BOX_SCORE = ("pts", "fgm", "fga", "ftm", "fta", "oreb", "dreb", "ast", "stl", "blk", "tov", "pf")
 
 
-def from_test_times(
-    sheet: Sheet, stats: SeasonStats, weights: Mapping[str, float] | None
-) -> Roster:
+def from_test_times(sheet: Sheet, weights: Mapping[str, float] | None) -> Roster:
     """The roster in a sheet with the columns TIMES, and with either values or `weights`."""
+    if missing := [column for column in TIMES if column not in sheet.headings]:
+        raise ValueError(f"{sheet.name}: found no column headed {', '.join(missing)}.")
     if weights is None:
         squad = read_squad(sheet)
-        fresh_values = _typed_values(sheet)
+        fresh_values = sheet.numbers("value")
+        sheet.require(fresh_values >= 0, "value", "is negative; values start from 0")
     else:
+        stats = SeasonStats(sheet)
         squad = read_squad(sheet, stats.usual_minutes)
         fresh_values = _weighted_values(sheet, weights, stats.minutes)
     times = {column: sheet.minutes(column) for column in TIMES}
@@ -61,48 +64,29 @@ def _read_values(sheet: Sheet, high: pd.Series) -> np.ndarray:
 
 
 def read_weights(row: Sheet, players: Sheet) -> dict[str, float]:
-    """The weight of each column, from the row named "weights"."""
+    """The weight of each column, by its heading, from the row named "weights"."""
     row.require(~row.cells["player"].duplicated(), "player", "is the second row of weights")
-    weights = {}
-    for column in row.headings:
-        if column == "player" or row.cells[column].iloc[0] == "":
-            continue
-        # Text over a column of text is a remark. Over numbers it is a mistyped weight, and refused.
-        if _holds_a_number(row, column) or _holds_a_number(players, column):
-            weights[column] = row.numbers(column).iloc[0]
-    return weights
-
-
-def weighted_columns(sheet: Sheet, weights: Mapping[str, float]) -> set[str]:
-    """The columns from which these weights compute the values."""
-    columns = {key(str(name)) for name in weights}
-    needs_box_score = any(name in RATINGS and name not in sheet.headings for name in columns)
-    return columns.union(BOX_SCORE) if needs_box_score else columns
+    # Text over a column of text is a remark. Over numbers it is a mistyped weight, and refused.
+    return {
+        row.headings[column]: row.numbers(column).item()
+        for column in row.filled_columns
+        if column != "player" and (_holds_a_number(row, column) or _holds_a_number(players, column))
+    }
 
 
 def _holds_a_number(sheet: Sheet, column: str) -> bool:
     return sheet.numbers(column, blank=np.nan, bad=np.nan).notna().any()
 
 
-def _typed_values(sheet: Sheet) -> pd.Series:
-    values = sheet.numbers("value")
-    sheet.require(values >= 0, "value", "is negative; values start from 0")
-    return values
-
-
-def _weighted_values(
-    sheet: Sheet, weights: Mapping[str, float], minutes: pd.Series | None
-) -> pd.Series:
+def _weighted_values(sheet: Sheet, weights: Mapping[str, float], minutes: pd.Series) -> pd.Series:
     """Values by the additive model, where a negative weight means that less is better."""
-    measures = pd.DataFrame(index=sheet.cells.index)
     for name, weight in weights.items():
         require_number(f"The weight of {name}", weight, -np.inf)
-        measures[name] = _measure(sheet, name)
-    if minutes is not None and minutes.any():
+    measures = pd.DataFrame({name: _measure(sheet, name) for name in weights})
+    if minutes.any():
         measures = _shrunk(measures, minutes)
-    sizes = {name: abs(weight) for name, weight in weights.items()}
-    less_is_better = [name for name, weight in weights.items() if weight < 0]
-    return player_values(measures, sizes, less_is_better)
+    signed = pd.Series(weights)
+    return player_values(measures * np.sign(signed), signed.abs())
 
 
 def _shrunk(measures: pd.DataFrame, minutes: pd.Series) -> pd.DataFrame:
@@ -121,13 +105,17 @@ def _shrunk(measures: pd.DataFrame, minutes: pd.Series) -> pd.DataFrame:
 
 def _measure(sheet: Sheet, name: str) -> pd.Series:
     """The column of that name, or else the rating of that name."""
-    column = key(str(name))
+    by_heading = {heading: column for column, heading in reversed(sheet.headings.items())}
+    column = by_heading.get(name, key(str(name)))
     if f"{column}.2" in sheet.headings:  # how the table reader names a repeated heading
         raise ValueError(f"{sheet.name}: two columns are headed {name}, which has a weight.")
     if column in sheet.headings:
         return sheet.numbers(column)
     if column in RATINGS:
-        present = [count for count in BOX_SCORE if count in sheet.cells]
+        present = [count for count in BOX_SCORE if count in sheet.headings]
         box = pd.DataFrame({count.upper(): sheet.numbers(count) for count in present})
-        return RATINGS[column](box)
+        try:
+            return RATINGS[column](box)
+        except ValueError as problem:
+            raise ValueError(f"{sheet.name}, for {name}: {problem}") from None
     raise ValueError(f"{sheet.name}: found no column headed {name}, which has a weight.")
