@@ -298,3 +298,20 @@ def test_names_above_their_figures_are_read_once_they_are_side_by_side(tmp_path)
         read_roster(file)
     file.write_text("\n".join(map("\t".join, zip(names, figures, strict=True))), encoding="utf-8")
     assert_same_team(read_roster(file))
+
+
+def test_a_team_may_have_made_no_threes():
+    roster = read_roster(SEASON.assign(**{"3PT": "-"}))
+    assert roster.ratings == pytest.approx(read_roster(SEASON.assign(**{"3PT": 0})).ratings)
+
+
+def test_both_numbers_of_a_pair_are_by_the_game_if_either_is():
+    early = PER_GAME.drop(columns=["FT", "FTA"]).assign(GP=2)
+    roster = read_roster(early.assign(FT=["0.5-1.0", *["1.0-1.0"] * 10]))
+    totals = read_roster(early.assign(FT=["1-2", *["2-2"] * 10]))
+    assert roster.ratings == pytest.approx(totals.ratings)
+
+
+def test_a_rule_under_the_table_is_no_player(saved):
+    with pytest.raises(ValueError, match="row 13, column Player: '---' is not a name"):
+        read_roster(saved(with_cell(SEASON, 11, "Player", "---")))

@@ -133,6 +133,11 @@ def test_shirt_numbers_under_other_headings(heading):
     assert roster.numbers == ("4", "5", "6", "7", "8/9")
 
 
+def test_numbers_of_another_kind_are_named_as_unused():
+    with pytest.warns(UserWarning, match="not used: Number"):
+        assert set(read_roster(team(grade=GRADES, Number="555-0100")).numbers) == {""}
+
+
 @pytest.mark.parametrize("slip", ["1O", "O", "1.5", "2026-04-05 00:00:00"])
 def test_a_mistyped_shirt_number_is_refused(slip):
     with pytest.raises(ValueError, match=rf"row 2 \(Bea\), column No: '{slip}' is not a shirt's"):

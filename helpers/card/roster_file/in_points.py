@@ -86,9 +86,9 @@ def from_totals(sheet: Sheet, summaries: Sheet, on_court: int) -> RatedRoster:
         filled = ", ".join(sheet.headings[column] for column in sheet.filled_columns)
         raise ValueError(
             f"{sheet.name} has only {filled} filled in. To rate players by their statistics it "
-            "needs their minutes and points. Fill in MIN for the season, or MPG and GP; rough "
-            "minutes will do. Or give each player a grade from 1 to 10, in a table with no column "
-            "of points."
+            "needs their minutes and points. Fill in MIN and GP, or MPG and GP; rough minutes "
+            "will do. Or give each player a grade from 1 to 10, in a table with no column of "
+            "points."
         )
     counts = stats.counts()
     length = _game_length(stats, on_court)

@@ -8,7 +8,7 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from ...tables import Sheet, unguarded
+from ...tables import Sheet, key, unguarded
 from .season_stats import LONGEST_GAME
 
 NAME_PARTS = ("first_name", "player", "last_name")
@@ -27,7 +27,9 @@ _SUMMARY_LABEL = (
     r"(totals?|sum|averages?|avg|mean|team|opponents?)[.:]*"
 )
 _ROUNDING = 0.01
-"""A rounded total or average may be off by this share of its column's largest number."""
+"""The share by which a rounded total or average may differ from the exact one."""
+_LAST_DIGIT = 0.005
+"""What rounding to two decimals can do, which is more than that share of a small mean value."""
 _COLUMNS_TO_PROVE_A_SUM = 2
 _COLUMNS_TO_PROVE_A_MEAN = 3
 """In fewer columns than these, a real player can equal the others' sum or mean by chance."""
@@ -65,12 +67,11 @@ def find_summary_rows(sheet: Sheet, figures: Sequence[str]) -> pd.Series:
     if len(numbers.drop_duplicates()) <= 2 or numbers.empty:
         return is_summary
 
-    rounding = _ROUNDING * numbers.abs().max()
     for row in numbers.index[[0, -1]]:
         own = numbers.loc[row]
         others = numbers.drop(row)
-        is_sum = np.allclose(own, others.sum(), atol=rounding)
-        is_mean = np.allclose(own, others.mean(), atol=rounding)
+        is_sum = np.allclose(own, others.sum(), rtol=_ROUNDING)
+        is_mean = np.allclose(own, others.mean(), rtol=_ROUNDING, atol=_LAST_DIGIT)
         is_like_another = (others == own).all(axis=1).any()
         doubt = sheet.error(
             row,
@@ -118,6 +119,7 @@ def _read_names(sheet: Sheet) -> pd.Series:
     names = typed.str.replace(_SCHOOL_YEAR, "", regex=True)
     names = names.mask(names.duplicated(keep=False), typed)  # The year tells two J. Smiths apart.
     sheet.require(~names.str.contains(r"[\x00-\x1f]"), "player", "holds a control character")
+    sheet.require(names.map(key) != "", "player", "is not a name; delete its row")
     sheet.require(~names.str.casefold().duplicated(), "player", "is named twice")
     fits = names.str.len() <= MAX_NAME_LENGTH
     sheet.require(fits, "player", f"is longer than {MAX_NAME_LENGTH} characters")
@@ -126,9 +128,10 @@ def _read_names(sheet: Sheet) -> pd.Series:
 
 def _read_shirt_numbers(sheet: Sheet) -> pd.Series:
     # pandas stores whole numbers as 7.0 if their column has a blank.
-    numbers = sheet.text("number", blank="").str.lstrip("# ").str.removesuffix(".0")
+    numbers = sheet.cells["number"].str.lstrip("# ").str.removesuffix(".0")
     is_number = numbers.str.fullmatch(_SHIRT_NUMBER)
     if is_number.any():  # Otherwise the column is of something else, such as telephone numbers.
+        sheet.used.add("number")
         is_sound = is_number | ~numbers.str.contains(_MEANT_AS_A_NUMBER)
         problem = "is not a shirt's number. Type digits alone, as 10, or as 10/11 for home and away"
         sheet.require(is_sound, "number", problem)

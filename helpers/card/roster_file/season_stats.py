@@ -114,7 +114,12 @@ class SeasonStats:
 
     def __init__(self, sheet: Sheet) -> None:
         self._sheet = in_plain_digits(sheet)
-        self.columns = find_columns(self._sheet.filled_columns)
+        # An empty column was not kept, unless it is of something that a whole team may lack.
+        self.columns = {
+            statistic: column
+            for statistic, column in find_columns(sheet.headings).items()
+            if statistic.startswith(_REGULARS_MAY_LACK)
+        } | find_columns(self._sheet.filled_columns)
         # Away from other statistics, "Min" may as well mean a minimum.
         if self.columns.get("minutes") == "min" and not {"games", "points"} & self.columns.keys():
             del self.columns["minutes"]
@@ -161,7 +166,9 @@ class SeasonStats:
     def total(self, statistic: str) -> pd.Series:
         """Each player's total in the season. The sheet must have minutes."""
         typed = self.typed(statistic)
-        return self._as_total(statistic, typed) if statistic in self.columns else typed
+        if statistic not in self.columns:
+            return typed
+        return self._checked(statistic, typed * self._games_behind(statistic, typed))
 
     def counts(self) -> pd.DataFrame:
         """Each player's totals of `schema.COUNTS`, with zero for any that the sheet lacks."""
@@ -196,18 +203,18 @@ class SeasonStats:
             self._require(halves[0], made <= tried, "is more than were tried")
         elif kind in self.columns:
             pairs = self._pairs(self.columns[kind])
-            made, tried = (self._as_total(kind, pairs[half]) for half in pairs)
+            games = self._games_behind(kind, pairs.stack())
+            made, tried = (self._checked(kind, pairs[half] * games) for half in pairs)
             self._require(kind, made <= tried, "is more than were tried")
         else:
             return np.zeros((len(self.minutes), 2))
         return np.column_stack([made, tried])
 
-    def _as_total(self, statistic: str, typed: pd.Series) -> pd.Series:
+    def _checked(self, statistic: str, total: pd.Series) -> pd.Series:
         """A season's total, with 0 for a blank, if both are believable for the player's minutes."""
-        total = typed * self._games_behind(statistic, typed)
         at_teams_rate = self.minutes * total.sum() / self.minutes.sum()
         may_be_none = (at_teams_rate < NEVER_NONE) | statistic.startswith(_REGULARS_MAY_LACK)
-        self._require(statistic, typed.notna() | may_be_none, _BLANK)
+        self._require(statistic, total.notna() | may_be_none, _BLANK)
 
         total = total.fillna(0)
         problem = (
