@@ -14,18 +14,22 @@ from .layout import HEADER_WITHIN_ROWS, Layout, Place, Table, tabulate
 from .ragged import refuse_stray_delimiters
 
 DELIMITERS = ",;\t|"
-ENCODINGS = ["utf_8", "utf_16", "cp1252"]
-"""What Excel saves. Left to choose among all, the detector takes short cp1252 files for cp775."""
+UNICODE = ["utf_8", "utf_16"]
+"""Excel saves these or cp1252. Left to choose among all, the detector takes cp1252 for cp775."""
 TOP_CHARACTERS = 50_000
 _LINE = re.compile(r"[^\r\n]*(?:\r\n?|\n)|[^\r\n]+")
 
 
-def decode(name: str, content: bytes) -> str:
-    """A file's bytes as text. `name` is for the error."""
+def decode(name: str, content: bytes, otherwise: str = "cp1252") -> str:
+    """A file's bytes as text, in Unicode or `otherwise`. `name` is for the error."""
     # The detector scores a sample for looking like prose, which a table does not, and would then
     # prefer cp1252 to valid UTF-8. With an empty sample, the first that decodes is taken.
     match = charset_normalizer.from_bytes(
-        content, steps=1, chunk_size=0, cp_isolation=ENCODINGS, preemptive_behaviour=False
+        content,
+        steps=1,
+        chunk_size=0,
+        cp_isolation=[*UNICODE, otherwise],
+        preemptive_behaviour=False,
     ).best()
     if match is None:
         raise ValueError(f'{name} is not text. Save a table as "CSV UTF-8" or xlsx.')

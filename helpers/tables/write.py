@@ -27,13 +27,11 @@ def replacing(path: Path) -> Iterator[Path]:
 
 def csv_bytes(table: pd.DataFrame, index: bool = False) -> bytes:
     """CSV in which a spreadsheet takes no text for a formula: such text gets an apostrophe."""
-    from .read import as_pandas  # It imports pandas.
 
     def guard(cell: Any) -> Any:
         risky = isinstance(cell, str) and re.match(r"\s*[=@]|\s*[+-](?![\d.,]*%?$)", cell)
         return f"'{cell}" if risky else cell
 
-    table = as_pandas(table)
     guarded = table.rename(index=guard, columns=guard)
     for place, (_, column) in enumerate(table.items()):
         # Text repeats, so each distinct value is looked at once, and numbers are not looked at.

@@ -244,11 +244,14 @@ def test_a_zero_that_is_typed_is_believed():
 
 
 @pytest.mark.parametrize("blank", [None, "-"])
-def test_a_page_may_leave_its_zeros_blank(saved, blank):
+def test_a_page_may_leave_its_zeros_blank_but_for_points(saved, blank):
     table = with_cell(SEASON, 10, ["PTS", "FG", "FT"], 0)
     table = with_cell(table, 0, "BLK", 0)
-    roster = read_roster(saved(table.mask(table == 0, blank)))
+    blanked = table.mask(table == 0, blank)
+    roster = read_roster(saved(blanked.assign(PTS=table["PTS"])))
     assert roster.ratings == pytest.approx(read_roster(table).ratings)
+    with pytest.raises(ValueError, match="column PTS: the cell has no figure"):
+        read_roster(saved(blanked))
 
 
 def test_a_column_that_nobody_kept_is_as_if_it_were_missing():

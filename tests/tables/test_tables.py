@@ -12,7 +12,7 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from helpers.tables import Layout, as_pandas, csv_bytes, decode, read_sheets, read_tables, xlsx
+from helpers.tables import Layout, as_pandas, decode, read_sheets, read_tables, xlsx
 
 TIMES = Layout(
     "times", ["player", "full_court"], ["absent"], {"name": "player"}, [""], True, "player"
@@ -190,12 +190,11 @@ def test_a_table_is_found_anywhere_in_json(tmp_path, document):
     assert cells[["zone", "recovery"]].to_numpy().tolist() == [["1", "7"], ["2", "7"]]
 
 
-def test_another_librarys_table_is_read_and_written_as_a_dataframe_is():
+def test_another_librarys_table_is_read_as_a_dataframe_is():
     table = pa.table({"Zone": [1.5, 2], "Recovery": ["2:30", None]})
     assert read_sheet(table).cells.to_numpy().tolist() == [["1.5", "2:30"], ["2.0", ""]]
     [found] = read_tables("tests", table, [ZONE])
     assert found.columns["recovery"].to_pylist() == ["2:30", None]
-    assert csv_bytes(table) == b"Zone,Recovery\n1.5,2:30\n2.0,\n"
 
 
 @pytest.mark.parametrize("source", [pd.DataFrame({"a": [1]}), pd.Series([1]), "t.csv", [1], None])

@@ -214,6 +214,8 @@ class SeasonStats:
         """A season's total, with 0 for a blank, if both are believable for the player's minutes."""
         at_teams_rate = self.minutes * total.sum() / self.minutes.sum()
         may_be_none = (at_teams_rate < NEVER_NONE) | statistic.startswith(_REGULARS_MAY_LACK)
+        if statistic == "points":  # A rating rests most on these, so they are never assumed.
+            may_be_none = ~(self.minutes > 0)
         self._require(statistic, total.notna() | may_be_none, _BLANK)
 
         total = total.fillna(0)

@@ -49,6 +49,8 @@ _COLLEGE_SIGNS = (
     "team/player[@class='FR' or @class='SO' or @class='JR' or @class='SR']"
     " | plays/period/play[@action='TIMEOUT' and (@type='MEDIA' or contains(@type, 'SEC'))]"
 )
+_OTHER_ENCODING = re.compile(rb"""\s*<\?xml[^>]*encoding=["'](?!utf|iso-8859-1\b)([\w-]+)""", re.I)
+"""StatCrew declares none and writes that of Windows, which files that declare Latin-1 mean too."""
 _DATE_FORMATS = ["%m/%d/%Y", "%m/%d/%y", "%Y-%m-%d"]
 
 
@@ -76,8 +78,8 @@ def parse(name: PurePath, content: bytes) -> Parts:
 
 
 def _root(name: PurePath, content: bytes) -> etree._Element:
-    # StatCrew declares no encoding, and writes that of Windows.
-    text = decode(name.name, content).strip()
+    declared = _OTHER_ENCODING.match(content)
+    text = decode(name.name, content, declared[1].decode() if declared else "cp1252").strip()
     parser = etree.XMLParser(encoding="utf-8", resolve_entities=False, collect_ids=False)
     try:
         root = etree.fromstring(text.encode() or b" ", parser)
