@@ -1,12 +1,10 @@
 """The order in which games were played, where some or all of them have no date.
 
 Ids usually count the games as they were scheduled. Where they cannot be trusted, a game goes
-among those in which its two teams used the most similar players. That is a guess, so other
-orders are given too, and a forecast is made only if they all agree on it.
+among those in which its two teams used the most similar players.
 """
 
 import warnings
-from collections.abc import Sequence
 from typing import NamedTuple
 
 import numpy as np
@@ -35,18 +33,15 @@ LEAST_AGREEMENT = 0.8
 """The rank correlation with the known dates that ids need before they stand in for the others."""
 FEWEST_DAYS_TO_COMPARE = 3
 """With fewer known days than this, that correlation says nothing."""
-SHUFFLES = 5
-"""The orders to try when nothing at all is known of the true one."""
 MOST_UNDATED = 0.1
 """The largest share of games that `dated_games` will leave out."""
 
 
 class Order(NamedTuple):
-    """The possible orders of some games. Each is a day's number for each game id."""
+    """The order of some games."""
 
-    likeliest: pd.Series
-    others: Sequence[pd.Series] = ()
-    """With the guessed games elsewhere. There are none if no game's place was guessed."""
+    days: pd.Series
+    """A day's number for each game id."""
     unknown: bool = False
     """Every game's place is a guess."""
 
@@ -72,25 +67,23 @@ def playing_order(stints: pd.DataFrame) -> Order:
         is_guessed = is_undated
 
     if is_guessed.all():
-        return _unknown_order(games)
+        return Order(_days_by_id(games), unknown=True)
     settled = games["day"].fillna(day_by_id)[~is_guessed]
-    if not is_guessed.any():
-        return Order(settled.astype(int))
-    return _order_with_guesses(games[is_guessed], settled, played)
+    guessed = _most_alike_days(games[is_guessed], settled, played)
+    return Order(pd.concat([settled, guessed]).astype(int))
 
 
 def last_team(stints: pd.DataFrame, player_id: str) -> str:
-    """The team of a player's latest game. It is an error if that would depend on a guess."""
-    rows = appearances(stints).query("player_id == @player_id").reset_index(drop=True)
+    """The team of a player's latest game. It is an error if that would be a mere guess."""
+    rows = appearances(stints).query("player_id == @player_id")
     order = playing_order(stints)
-    last_rows = [rows["game_id"].map(days).idxmax() for days in (order.likeliest, *order.others)]
-    teams = sorted(set(rows.loc[last_rows, "team"]))
-    if len(teams) > 1:
+    teams = sorted(set(rows["team"]))
+    if order.unknown and len(teams) > 1:
         raise ValueError(
             f"{rows['player'].iloc[0]} played for {' and '.join(teams)}, in games with no date. "
             "Name the team, or give the parameter dates."
         )
-    return teams[0]
+    return rows["team"].iloc[rows["game_id"].map(order.days).argmax()]
 
 
 def dated_games(stints: pd.DataFrame, purpose: str) -> pd.DataFrame:
@@ -118,23 +111,6 @@ def _games_by_id(stints: pd.DataFrame) -> pd.DataFrame:
     games = games.iloc[np.argsort(id_order(games["game_id"]))]
     day = (games["date"] - pd.Timestamp(0)).dt.days
     return games[["game_id", *SIDES]].assign(day=day)
-
-
-def _unknown_order(games: pd.DataFrame) -> Order:
-    """The order of the ids, for want of a better, and some shuffled orders to check it with."""
-    as_one_season = games.assign(season=0)
-    shuffled = [as_one_season.sample(frac=1, random_state=seed) for seed in range(SHUFFLES)]
-    return Order(_days_by_id(games), [_days_by_id(each) for each in shuffled], unknown=True)
-
-
-def _order_with_guesses(guessed: pd.DataFrame, settled: pd.Series, played: pd.DataFrame) -> Order:
-    """The `guessed` games where their players fit best, among those whose days are `settled`."""
-    likeliest = pd.concat([settled, _most_alike_days(guessed, settled, played)])
-    # Ratings and minutes lean on the latest games, so the other order has the guessed ones first.
-    own_days = _days_by_id(guessed)
-    eve_of_season = settled.min() - 1
-    guessed_first = pd.concat([settled, own_days - own_days.max() + eve_of_season])
-    return Order(likeliest.astype(int), [guessed_first.astype(int)])
 
 
 def _is_cup_game(game_id: pd.Series) -> pd.Series:

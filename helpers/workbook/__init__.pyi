@@ -11,6 +11,5 @@ from .forecast_data import stints_2015_16 as stints_2015_16
 from .forecast_data import with_lines as with_lines
 from .form.card_form import show_form as show_form
 from .season_report import card_command as card_command
-from .season_report import if_settled as if_settled
 from .season_report import report_coverage as report_coverage
 from .season_report import report_season as report_season

@@ -1,8 +1,6 @@
 """What a user is told about how well a season's log could be read, and what it leaves open."""
 
 import shlex
-from collections.abc import Iterator
-from contextlib import contextmanager
 
 import pandas as pd
 
@@ -81,15 +79,6 @@ def card_command(book: Workbook, season: Season, team: str) -> str:
         options["team"] = team
     words = [f"-p {name} {shlex.quote(str(value))}" for name, value in options.items()]
     return " ".join(["sixthman run your_team", *words])
-
-
-@contextmanager
-def if_settled(book: Workbook, what: str) -> Iterator[None]:
-    """Leave the block with a note, and go on, if it hangs on the order of undated games."""
-    try:
-        yield
-    except forecast.OrderUnsettled as reason:
-        book.note(f"{what} is left out. {reason}")
 
 
 def _report_games(book: Workbook, stints: pd.DataFrame) -> None:

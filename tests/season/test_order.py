@@ -64,14 +64,13 @@ def test_a_game_numbered_out_of_turn_is_given_away_by_its_players():
     assert last_team(renumbered, "p000") == teams(stints)["p000"]
 
 
-def test_ids_that_give_no_order_get_no_answer_that_depends_on_it():
+def test_ids_that_give_no_order_leave_a_traded_players_team_open():
     stints = traded()
     nameless = undated(stints.assign(game_id=stints["home"] + " " + NUMBER.astype("str")))
     model = helpers.fit_forecaster(nameless)
     assert model.players().loc["p000", "team"] == " or ".join(sorted(teams(stints)[list(TRADE)]))
-    for question in (lambda: model.minutes(teams(stints)["p000"]), model.teams, model.bracket):
-        with pytest.raises(ValueError, match=r"depend.* on the order of games that have no date"):
-            question()
+    with pytest.raises(ValueError, match="in games with no date. Name the team"):
+        last_team(nameless, "p000")
 
 
 def test_with_no_order_a_missed_game_is_not_read_as_an_injury():
@@ -90,14 +89,3 @@ def test_an_undated_nba_season_has_everyone_on_his_last_team(checks):
     for home in truth.people.teams.drop("BOS"):
         ours, theirs = (model.matchup(home, "BOS")["p_home"] for model in (guess, truth))
         assert ours == pytest.approx(theirs, abs=0.03)
-
-
-def test_last_seasons_players_are_matched_alike_in_every_order():
-    """Two players swap ids but not names, so who they are taken for hangs on the games' order."""
-    stints = simulate_league(teams=6, rounds=24, seed=1).stints
-    previous = stints.assign(**{slot: "x" + stints[slot] for slot in ID_COLUMNS})
-    number = pd.Series(pd.factorize(stints["game_id"])[0])
-    stints.loc[number > 45, ID_COLUMNS] = stints.loc[number > 45, ID_COLUMNS].replace(TRADE)
-    nameless = undated(stints.assign(game_id=stints["home"] + " " + number.astype("str")))
-    model = helpers.fit_forecaster(nameless, previous)
-    assert model.minutes("Elm", playoffs=True).sum() == pytest.approx(240)

@@ -11,7 +11,6 @@ any_league     the model beyond a whole NBA season; `coverage` says which teams 
 weights        what was learnt from six seasons, by `learning`
 
 projection     the model after its last game, with a user's `news` and `schedule`
-agreement      refuses an answer that depends on a guessed order of games
 forecaster     the questions that a user can ask; `rating_tables`, `competitions` and `scenarios`
                serve them
 team_roster    a team's present players, for a rotation card; `positions` infers theirs from counts

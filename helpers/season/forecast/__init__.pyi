@@ -1,4 +1,3 @@
-from .agreement import OrderUnsettled as OrderUnsettled
 from .backtesting import DEFAULT_MODELS as DEFAULT_MODELS
 from .backtesting import backtest as backtest
 from .backtesting import backtest_playoffs as backtest_playoffs

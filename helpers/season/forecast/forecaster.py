@@ -1,6 +1,6 @@
 """The questions that a user can put to the default model, with players and teams by name."""
 
-from collections.abc import Callable, Collection, Mapping, Sequence
+from collections.abc import Collection, Mapping, Sequence
 from dataclasses import dataclass, replace
 
 import numpy as np
@@ -12,10 +12,10 @@ from ..order import playing_order
 from ..series import bracket_field
 from ..spells import Spells, find_spells
 from ..units import Units
-from . import agreement, competitions, news
+from . import competitions, news
 from .depth import ON_COURT, UNSIGNED
 from .fixtures import Fixtures
-from .history import histories_of
+from .history import history_of
 from .plus_minus import NO_TEAM
 from .projection import Projection, project
 from .rating_tables import (
@@ -43,19 +43,14 @@ class Forecaster:
     table that shows them, which therefore takes longer than the next.
     """
 
-    orders: Sequence[Projection]
-    """The model in the games' likeliest order, and then in any others that may be the true one."""
+    projection: Projection
+    """The model after the last game, which gives every answer."""
     spells: Spells
     """Those of the current season, which give the minutes played and the lineups used."""
     is_order_unknown: bool
     """Neither the games' dates nor their ids say anything about their order."""
     season: Season
     """The current season."""
-
-    @property
-    def projection(self) -> Projection:
-        """The model in the likeliest order, which gives every answer."""
-        return self.orders[0]
 
     @property
     def people(self) -> Units:
@@ -67,11 +62,10 @@ class Forecaster:
 
         Where the games follow one team, that is the average of its opponents' players. They are
         listed only with `pooled`, as are those of any team that is hardly seen.
-        If the order of the games leaves a team open, it reads "A or B".
+        If the order of the games is unknown, a traded player's team reads "A or B".
         """
         table = player_table(self.projection, self.spells, pooled)
-        teams = [" or ".join(sorted(teams)) for teams in self._possible_teams(table.index)]
-        table.insert(1, "team", teams)
+        table.insert(1, "team", self._latest_teams())
         return table
 
     def teams(self, playoffs: bool = False) -> pd.DataFrame:
@@ -80,8 +74,6 @@ class Forecaster:
         A team is rated on a neutral court, with the players who are expected in its next game.
         Where the games follow one team, the average is that of its opponents.
         """
-        for team in self.people.teams[self.projection.games_played > 0]:
-            agreement.require_same_minutes(self.orders, team, playoffs)
         return team_table(self.projection, self.spells, playoffs)
 
     def league_estimates(self) -> pd.Series:
@@ -138,8 +130,8 @@ class Forecaster:
         newcomers
             By team, the minutes a game of players whom the model has never seen.
         """
-        arguments = (teams, out, back, moves, rosters, minutes, newcomers)
-        return self._with_news(lambda projection: news.amended(projection, *arguments))
+        changes = (out, back, moves, rosters, minutes, newcomers)
+        return self._with_news(news.amended(self.projection, teams, *changes))
 
     def minutes(self, team: str, playoffs: bool = False) -> pd.Series:
         """Each player's expected minutes in the team's next game, by id, most first."""
@@ -161,7 +153,6 @@ class Forecaster:
         The columns are player, rating, sd, usual_minutes, foul_rate (a minute) and, if the season
         shows them, number and position. `position_inferred` marks one that comes from counts.
         """
-        agreement.require_same_minutes(self.orders, team, playoffs=False)
         return roster_table(self.projection, self.spells, self.season, team)
 
     def doubtful(self, team: str) -> pd.Series:
@@ -185,7 +176,7 @@ class Forecaster:
         if self.people.team[number] == UNSIGNED:
             raise ValueError(f"{self.people.names[player_id]} has been moved off his team.")
         team = self.people.teams[self.people.team[number]]
-        fit = self._with_news(lambda projection: news.fully_fit(projection, number))
+        fit = self._with_news(news.fully_fit(self.projection, number))
         with_him = fit._shares(team, playoffs)
         without_him = self.what_if(out=[player_id])._shares(team, playoffs)
         change = np.atleast_2d(with_him - without_him)
@@ -212,13 +203,9 @@ class Forecaster:
             raise ValueError(f"rest is both teams' days off, such as (0, 2); got {rest!r}.")
         for days_off in rest:
             require_whole("rest", days_off, 0)
-        pair = self._pair(home, away)
-
-        def fixtures(projection: Projection) -> Fixtures:
-            usual = projection.next_games(pair, playoffs)
-            is_at_home = np.array([not neutral, False])
-            return usual._replace(days_apart=np.add(rest, 1), is_at_home=is_at_home)
-
+        usual = self.projection.next_games(self._pair(home, away), playoffs)
+        is_at_home = np.array([not neutral, False])
+        fixtures = usual._replace(days_apart=np.add(rest, 1), is_at_home=is_at_home)
         return self._forecasts(fixtures).iloc[0].rename(None)
 
     def slate(
@@ -235,8 +222,8 @@ class Forecaster:
         playing = np.union1d(schedule["home"], schedule["away"])
         told = self.what_if([] if out is None else out, back, playing)
         if out is not None:
-            told = told._with_news(news.with_others_fit)
-        forecasts = told._forecasts(lambda projection: as_fixtures(schedule, projection))
+            told = told._with_news(news.with_others_fit(told.projection))
+        forecasts = told._forecasts(as_fixtures(schedule, self.projection))
         return schedule[["date", "home", "away"]].join(forecasts)
 
     def next_slate(self, schedule: Games) -> pd.DataFrame:
@@ -254,7 +241,6 @@ class Forecaster:
 
     def series(self, team: str, opponent: str) -> np.ndarray:
         """(9,) chances of wins minus losses, −4 to 4, in a series where `team` has home court."""
-        self._require_settled_series(team, opponent)
         return competitions.series(self.projection, self._pair(team, opponent))
 
     def bracket(self, pairings: Sequence[Sequence[str]] | None = None) -> pd.DataFrame:
@@ -269,8 +255,6 @@ class Forecaster:
             win_share = win_share[self.projection.games_played > 0]
         best_first = win_share.sort_values(ascending=False, kind="stable").index
         field = bracket_field(list(best_first), pairings)
-        for team, opponent in field.reshape(-1, 2):
-            self._require_settled_series(team, opponent)
         odds = competitions.bracket(self.projection, self.people.team_numbers(field))
         rounds = [f"round {number}" for number in range(1, odds.shape[1])]
         return pd.DataFrame(odds, pd.Index(field, name="team"), [*rounds, "title"])
@@ -287,17 +271,10 @@ class Forecaster:
         if games.empty:
             raise ValueError("The schedule has no regular-season game that is still to be played.")
         fixtures, is_new_season = season_fixtures(games, self.projection)
-        agreement.require_same_margins(self.orders, lambda order: as_fixtures(games, order))
         return competitions.standings(self.projection, fixtures, is_new_season, seed)
 
-    def _with_news(self, amend: Callable[[Projection], news.News]) -> "Forecaster":
-        return replace(self, orders=[replace(order, news=amend(order)) for order in self.orders])
-
-    def _require_settled_series(self, team: str, opponent: str) -> None:
-        pair = self._pair(team, opponent)
-        agreement.require_same_margins(
-            self.orders, lambda order: order.next_games(pair, playoffs=True)
-        )
+    def _with_news(self, latest: news.News) -> "Forecaster":
+        return replace(self, projection=replace(self.projection, news=latest))
 
     def _pair(self, team: str, opponent: str) -> np.ndarray:
         pair = self.people.team_numbers([team, opponent])
@@ -309,29 +286,24 @@ class Forecaster:
         return self.projection.next_rotation(team, playoffs).availability[0]
 
     def _shares(self, team: str, playoffs: bool) -> np.ndarray:
-        """(players,) shares of the team's next game, unless they depend on the games' order."""
-        agreement.require_same_minutes(self.orders, team, playoffs)
+        """(players,) shares of the team's next game."""
         return self.projection.next_rotation(team, playoffs).shares[0]
 
-    def _forecasts(self, fixtures_in: Callable[[Projection], Fixtures]) -> pd.DataFrame:
-        """p_home, expected_margin and sd of some games, unless they depend on the games' order."""
-        agreement.require_same_margins(self.orders, fixtures_in)
-        forecast = self.projection.forecast(fixtures_in(self.projection))
+    def _forecasts(self, fixtures: Fixtures) -> pd.DataFrame:
+        """p_home, expected_margin and sd of some games."""
+        forecast = self.projection.forecast(fixtures)
         margin, variance = forecast.margin
         columns = {"p_home": forecast.p_home, "expected_margin": margin, "sd": np.sqrt(variance)}
         return pd.DataFrame(columns)
 
-    def _possible_teams(self, ids: pd.Index) -> list[set[str]]:
-        """For each player, the teams that may be his latest. One who has left has none."""
+    def _latest_teams(self) -> pd.Series:
+        """By id, each player's team, or all that may be his latest. One who has left has none."""
         if self.is_order_unknown:
-            played_for = {person.id: person.teams for person in self.spells.units.people}
-            return [set(played_for[player]) for player in ids]
-        numbers = self.people.names.index.get_indexer(ids)
-        by_order = [each.news.team[numbers] for each in self.orders]
-        return [
-            {self.people.teams[team] for team in teams if team != UNSIGNED}
-            for teams in zip(*by_order, strict=True)
-        ]
+            people = self.spells.units.people
+            return pd.Series({person.id: " or ".join(sorted(person.teams)) for person in people})
+        people = self.people
+        teams = pd.Series(people.teams[people.team], people.names.index)
+        return teams.mask(people.team == UNSIGNED, "")
 
 
 def fit_forecaster(stints: SeasonLike, previous: SeasonLike | None = None) -> Forecaster:
@@ -341,8 +313,7 @@ def fit_forecaster(stints: SeasonLike, previous: SeasonLike | None = None) -> Fo
     ----------
     stints
         A Season, a stint table, which has no box-score counts, or a list of either: from one game
-        to many seasons. Games with no date are put in order by their ids and players, and an answer
-        that would depend on that guess is refused.
+        to many seasons. Games with no date are put in order by their ids and players.
         One team's games will do: its opponents are then rated as teams.
     previous
         Earlier games, such as last season's, as the ratings' starting point.
@@ -364,9 +335,9 @@ def fit_forecaster(stints: SeasonLike, previous: SeasonLike | None = None) -> Fo
     """
     season = as_season(stints)
     spells = find_spells(season.stints)
-    order = playing_order(season.stints)
-    histories = histories_of(season, [order.likeliest, *order.others], previous)
-    orders = [project(history) for history in histories]
-    model = Forecaster(orders, spells, order.unknown, season)
-    # In an arbitrary order, missing the "latest" games says nothing of a player's health.
-    return model._with_news(news.with_all_fit) if order.unknown else model
+    is_order_unknown = playing_order(season.stints).unknown
+    projection = project(history_of(season, previous))
+    if is_order_unknown:
+        # In an arbitrary order, missing the "latest" games says nothing of a player's health.
+        projection = replace(projection, news=news.with_all_fit(projection))
+    return Forecaster(projection, spells, is_order_unknown, season)

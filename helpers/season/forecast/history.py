@@ -1,6 +1,6 @@
 """A stint table as arrays in playing order, to be gone through one day at a time."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 from dataclasses import dataclass, replace
 from itertools import pairwise
 from typing import NamedTuple
@@ -164,39 +164,23 @@ class History:
 def history_of(season: SeasonLike, previous: SeasonLike | None = None) -> History:
     """The games in their likeliest order, after any `previous` ones, such as last season's."""
     season = as_season(season)
-    return next(histories_of(season, [_likeliest_days(season.stints)], previous))
-
-
-def histories_of(
-    season: SeasonLike, orders: Sequence[pd.Series], previous: SeasonLike | None = None
-) -> Iterator[History]:
-    """A history for each of several `orders` of the games: a day's number for each game id.
-
-    The players of `previous` are matched once, in the first order, so every history has the same
-    players under the same numbers.
-    """
-    season = as_season(season)
-    tables = [_in_order(season, days).assign(is_current=True) for days in orders]
+    table = _in_order(season).assign(is_current=True)
     box = season.box.assign(is_current=True)
     if previous is not None:
-        earlier, earlier_box = _under_current_ids(as_season(previous), tables[0])
+        earlier, earlier_box = _under_current_ids(as_season(previous), table)
         box = pd.concat([earlier_box, box], ignore_index=True)
-        tables = [
-            pd.concat([_dated_before(earlier, table), table], ignore_index=True) for table in tables
-        ]
-    return (_history(table, box) for table in tables)
+        table = pd.concat([_dated_before(earlier, table), table], ignore_index=True)
+    return _history(table, box)
 
 
-def _likeliest_days(stints: pd.DataFrame) -> pd.Series:
-    require_games(stints)
-    return playing_order(stints).likeliest
-
-
-def _in_order(season: Season, days: pd.Series) -> pd.DataFrame:
+def _in_order(season: Season) -> pd.DataFrame:
     """The stints in playing order, with `day` and `neutral`. A day's games go by their ids."""
-    game_id = season.stints["game_id"]
+    stints = season.stints
+    require_games(stints)
+    game_id = stints["game_id"]
+    day = game_id.map(playing_order(stints).days)
     is_neutral = game_id.isin(season.games.query("neutral == True")["game_id"])
-    table = season.stints.assign(day=game_id.map(days), neutral=is_neutral, place=id_order(game_id))
+    table = stints.assign(day=day, neutral=is_neutral, place=id_order(game_id))
     return table.sort_values(["day", "place", "start"], kind="stable", ignore_index=True)
 
 
@@ -204,7 +188,7 @@ def _under_current_ids(
     previous: Season, current: pd.DataFrame
 ) -> tuple[pd.DataFrame, pd.DataFrame]:
     """The stints, in playing order, and the box of `previous`, under the ids of `current`."""
-    earlier = _in_order(previous, _likeliest_days(previous.stints))
+    earlier = _in_order(previous)
     current_id = same_players(earlier, current)
     renamed = {column: earlier[column].map(current_id) for column in ID_COLUMNS}
     box = previous.box.assign(is_current=False, player_id=previous.box["player_id"].map(current_id))

@@ -1,4 +1,4 @@
-"""What the model expects after its last game, for one order of the games."""
+"""What the model expects after its last game."""
 
 from dataclasses import dataclass
 from functools import cached_property

@@ -94,7 +94,7 @@ def _checked_stints(season: SeasonLike) -> pd.DataFrame:
 
 def _games_in_order(stints: pd.DataFrame) -> pd.DataFrame:
     games = stints[["game_id", "date"]].drop_duplicates("game_id")
-    games["day"] = games["game_id"].map(playing_order(stints).likeliest)
+    games["day"] = games["game_id"].map(playing_order(stints).days)
     games["playoffs"] = is_playoff(games["game_id"])
     games["place"] = id_order(games["game_id"])
     return games.sort_values(["day", "place"], ignore_index=True).drop(columns="place")
