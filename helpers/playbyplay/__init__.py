@@ -19,7 +19,7 @@ counts           count each player's shots, rebounds, assists and so on
 `official` and `overrides` bring in box scores and the user's corrections. `copies` and
 `partial_games` find games that are there twice or only in part. `boxscore` sums stints by player.
 `memory` keeps what was read from each file, for the next reading of its folder.
-`games` gives each game its site and rules.
+`games` gives each game its site and rules. `calendar` parts seasons, and mends mistyped years.
 `seasons` makes a `Season` of a stint table, or of several seasons.
 `cells` and `league_ids` convert the text that all formats have in common.
 """

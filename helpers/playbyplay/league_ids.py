@@ -19,6 +19,10 @@ _WITHOUT_ZEROS = r"[1-6]\d\d0\d{4}"
 _STAGES = "163254"
 """In playing order: preseason, cup final, All-Star game, regular season, play-in, playoffs."""
 _PLAYOFF_STAGES = ["4", "5"]
+REGULAR_SEASON = "2"
+CUP_FINAL = "6"
+EXHIBITIONS = ["1", "3"]
+"""Preseason games and the All-Star game."""
 _CONTENT_WORDS = (
     r"(?i)[-_. ]?(?<![a-z])"
     r"(data|fiba|livestats|game|match|raw|pbp|play.?by.?play|box.?scores?|box|headers?)(?![a-z])"
@@ -75,11 +79,15 @@ def is_playoff(game_id: str | pd.Series) -> bool | pd.Series:
     """Whether an id, or each of a column of them, is the league's for a playoff or play-in game."""
     if isinstance(game_id, str):
         return bool(is_playoff(pd.Series([game_id])).iat[0])
+    return stages(game_id).isin(_PLAYOFF_STAGES)
 
-    def has_playoff_stage(ids: pd.Series) -> pd.Series:
-        return ids.str.extract(f"^{LEAGUE_GAME_ID}$")["stage"].isin(_PLAYOFF_STAGES)
 
-    return each(game_ids(pd.Series(game_id, dtype="str")), has_playoff_stage)
+def stages(game_id: pd.Series) -> pd.Series:
+    """Each id's stage. One that is not the league's is taken to be of the `REGULAR_SEASON`."""
+    # An id that begins with a day in October, such as 2014102814, only looks like the G League's.
+    pattern = rf"^(?!201\d10){LEAGUE_GAME_ID}$"
+    ids = game_ids(pd.Series(game_id, dtype="str"))
+    return each(ids, lambda text: text.str.extract(pattern)["stage"].fillna(REGULAR_SEASON))
 
 
 def in_playing_order(stints: pd.DataFrame) -> pd.DataFrame:

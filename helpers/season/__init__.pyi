@@ -28,6 +28,7 @@ from .series import series_margins as series_margins
 from .series import series_matrix as series_matrix
 from .simulate import simulate_paths as simulate_paths
 from .simulate import simulate_seconds as simulate_seconds
+from .spells import competitive_games as competitive_games
 from .spells import find_spells as find_spells
 from .talk import TALKS_READING as TALKS_READING
 from .talk import TalkModel as TalkModel

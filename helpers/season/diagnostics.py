@@ -9,7 +9,7 @@ from .spells import Spells
 
 def season_seconds(spells: Spells, seconds_a_game: np.ndarray) -> np.ndarray:
     """(units,) season totals: each unit's mean seconds a game, times its team's games."""
-    games_of_team = spells.records()["games"].to_numpy()
+    games_of_team = spells.records(every_game=True)["games"].to_numpy()
     return games_of_team[spells.units.team] * seconds_a_game
 
 

@@ -4,27 +4,32 @@ Ids usually count the games as they were scheduled. Where they cannot be trusted
 among those in which its two teams used the most similar players.
 """
 
+import datetime as dt
 import warnings
 from typing import NamedTuple
 
 import numpy as np
 import pandas as pd
 
-from ..playbyplay.boxscore import appearances
-from ..playbyplay.league_ids import LEAGUE_GAME_ID, id_order, season_years
-from ..playbyplay.schema import SIDES
+from ..playbyplay.boxscore import box_score
+from ..playbyplay.calendar import day_numbers, opening_days
+from ..playbyplay.league_ids import (
+    CUP_FINAL,
+    LEAGUE_GAME_ID,
+    REGULAR_SEASON,
+    id_order,
+    season_years,
+)
+from .spells import competitive_games
 
 SUMMER_DAYS = 190
 """The break that is assumed between two seasons, if either has no dates."""
 NBA = "00"
-REGULAR_SEASON = "2"
-CUP_FINAL = "6"
-"""How a league game id writes the NBA, and two stages of its season."""
+"""How a league game id writes the NBA."""
 FIRST_CUP_SEASON = 2023
-CUP_GROUP_GAMES = 60
-"""The NBA gives its cup's group games, which are played in November, a season's first ids."""
-FIRST_LATE_ID = 1201
-"""The games that are scheduled after the group games, for December, get a season's last ids."""
+IDS_IN_TURN = (61, 1200)
+"""The NBA gives a season's first ids to its cup's group games, which are played in November, and
+its last to the games that are scheduled after those, for December."""
 LONGEST_STRAY_RUN = 2
 """So few games with one team, apart from a player's longer time with it, are out of place."""
 MOST_STRAYS = 0.2
@@ -46,15 +51,28 @@ class Order(NamedTuple):
     """Every game's place is a guess."""
 
 
+def in_order(stints: pd.DataFrame) -> pd.DataFrame:
+    """The `competitive_games` in playing order, with a `day` and the day that `season` opened.
+
+    A day's games go by their ids.
+    """
+    stints = competitive_games(stints)
+    day = stints["game_id"].map(playing_order(stints).days)
+    place = id_order(stints["game_id"])
+    table = stints.assign(day=day, season=opening_days(stints, day), place=place)
+    # A stint of no length comes before the one that starts at the same moment.
+    return table.sort_values(["day", "place", "start", "seconds"], ignore_index=True)
+
+
 def playing_order(stints: pd.DataFrame) -> Order:
     """Put the games in order: by date where known, then by id, and by their players if need be."""
-    games = _games_by_id(stints)
+    games = stints.drop_duplicates("game_id").sort_values("game_id", key=id_order)
+    games = games.assign(day=day_numbers(games["date"])).set_index("game_id", drop=False)
     is_undated = games["day"].isna()
     if not is_undated.any():
         return Order(games["day"])
     games["season"] = season_years(games["game_id"])
-    by_player = appearances(stints).groupby(["game_id", "team", "player_id"], as_index=False)
-    played = by_player["seconds"].sum()
+    played = box_score(stints)
 
     is_cup_game = _is_cup_game(games["game_id"])
     if is_cup_game.all():  # They are in order among themselves.
@@ -75,9 +93,9 @@ def playing_order(stints: pd.DataFrame) -> Order:
 
 def last_team(stints: pd.DataFrame, player_id: str) -> str:
     """The team of a player's latest game. It is an error if that would be a mere guess."""
-    rows = appearances(stints).query("player_id == @player_id")
+    rows = box_score(stints).query("player_id == @player_id")
     order = playing_order(stints)
-    teams = sorted(set(rows["team"]))
+    teams = rows["team"].unique()
     if order.unknown and len(teams) > 1:
         raise ValueError(
             f"{rows['player'].iloc[0]} played for {' and '.join(teams)}, in games with no date. "
@@ -105,23 +123,21 @@ def dated_games(stints: pd.DataFrame, purpose: str) -> pd.DataFrame:
     return stints[stints["date"].notna()]
 
 
-def _games_by_id(stints: pd.DataFrame) -> pd.DataFrame:
-    """By id and in the ids' order: game_id, home, away, and the day's number if it is known."""
-    games = stints.drop_duplicates("game_id").set_index("game_id", drop=False)
-    games = games.iloc[np.argsort(id_order(games["game_id"]))]
-    day = (games["date"] - pd.Timestamp(0)).dt.days
-    return games[["game_id", *SIDES]].assign(day=day)
+def typed_day(name: str, typed: object) -> pd.Timestamp:
+    """The day that a user gave for the argument `name`."""
+    # pandas would read "2015-03" as the first of March, and so cut a month off the end.
+    try:
+        return pd.Timestamp(dt.datetime.fromisoformat(str(typed).strip()).date())
+    except ValueError:
+        raise ValueError(f"{name} must be a date written YYYY-MM-DD; got {typed!r}.") from None
 
 
 def _is_cup_game(game_id: pd.Series) -> pd.Series:
     """Whether the NBA's cup has given each game an id that is out of turn."""
     parts = game_id.str.extract(f"^{LEAGUE_GAME_ID}$")
     has_cup = (parts["league"] == NBA) & (season_years(game_id) >= FIRST_CUP_SEASON)
-    number = parts["number"].astype(float)
-    is_first_or_last = (number <= CUP_GROUP_GAMES) | (number >= FIRST_LATE_ID)
-    is_regular_season = parts["stage"] == REGULAR_SEASON
-    is_final = parts["stage"] == CUP_FINAL
-    return has_cup & ((is_regular_season & is_first_or_last) | is_final)
+    is_first_or_last = ~parts["number"].astype(float).between(*IDS_IN_TURN)
+    return has_cup & is_first_or_last & parts["stage"].isin([REGULAR_SEASON, CUP_FINAL])
 
 
 def _ids_count_games(games: pd.DataFrame) -> bool:
@@ -177,7 +193,8 @@ def _stray_games(played: pd.DataFrame, day: pd.Series) -> pd.Series:
     """
     was_traded = played.groupby("player_id")["team"].transform("nunique") > 1
     rows = played[was_traded]
-    rows = rows.assign(day=rows["game_id"].map(day)).dropna().sort_values(["player_id", "day"])
+    rows = rows.assign(day=rows["game_id"].map(day)).dropna(subset="day")
+    rows = rows.sort_values(["player_id", "day"])
     player_and_team = rows[["player_id", "team"]]
     starts_run = (player_and_team != player_and_team.shift()).any(axis=1)
 

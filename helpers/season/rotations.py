@@ -11,7 +11,7 @@ from ..names import find_team
 from ..playbyplay import SeasonLike, as_season
 from ..playbyplay.schema import SIDES
 from .situations import regulation_seconds
-from .spells import Spells, find_spells
+from .spells import Spells, competitive_games, find_spells
 from .units import UNIT_SIZE
 
 
@@ -67,7 +67,7 @@ def real_rotations(season: SeasonLike, team: str) -> RealRotations:
 
     A game whose regulation time is not of the usual length, as when a log stops early, is left out.
     """
-    stints = as_season(season).stints
+    stints = competitive_games(as_season(season).stints)
     teams = pd.concat([stints[side] for side in SIDES]).unique()
     team = find_team(team, teams)
     stints = stints[(stints[list(SIDES)] == team).any(axis=1)]

@@ -10,6 +10,7 @@ import numpy as np
 import pandas as pd
 from numpy.typing import ArrayLike
 
+from ..playbyplay.league_ids import EXHIBITIONS, REGULAR_SEASON, stages
 from ..playbyplay.schema import NAMES, SIDES, number_players
 from .units import UNIT_SIZE, Units
 
@@ -68,10 +69,15 @@ class Spells:
             delta=self.delta[kept],
         )
 
-    def records(self) -> pd.DataFrame:
-        """A row a team: its games, its wins and its mean margin."""
-        team = np.concatenate([self.games["home"], self.games["away"]])
-        margin = pd.Series(np.concatenate([self.games["margin"], -self.games["margin"]]))
+    def records(self, every_game: bool = False) -> pd.DataFrame:
+        """A row a team: its games, wins and mean margin in the regular season.
+
+        The other games count too with `every_game`, or if there are no games but those.
+        """
+        is_counted = every_game | (stages(self.games["game_id"]) == REGULAR_SEASON)
+        games = self.games[is_counted] if is_counted.any() else self.games
+        team = np.concatenate([games["home"], games["away"]])
+        margin = pd.Series(np.concatenate([games["margin"], -games["margin"]]))
         table = margin.groupby(team).agg(
             games="size", wins=lambda margins: (margins > 0).sum(), margin="mean"
         )
@@ -82,8 +88,12 @@ class Spells:
         return self.records().sort_values(["wins", "margin"], ascending=False).index
 
 
-def require_games(stints: pd.DataFrame) -> None:
-    """Refuse an empty table, and one in which an id stands for two games."""
+def competitive_games(stints: pd.DataFrame) -> pd.DataFrame:
+    """The stints to learn from: all but those of exhibitions, unless there are no others.
+
+    Preseason and All-Star games have teams from outside the league, and rotations of their own.
+    An empty table is refused, as is one in which an id stands for two games.
+    """
     if stints.empty:
         raise ValueError("There are no stints to learn from.")
     is_tip_off = (stints["start"] == 0) & (stints["seconds"] > 0)
@@ -94,6 +104,8 @@ def require_games(stints: pd.DataFrame) -> None:
             f"Game {repeated.iloc[0]} starts twice. Drop the copy or, if two seasons number their "
             "games alike, put the year in front of each game_id."
         )
+    is_exhibition = stages(stints["game_id"]).isin(EXHIBITIONS)
+    return stints if is_exhibition.all() else stints[~is_exhibition]
 
 
 def find_spells(stints: pd.DataFrame) -> Spells:
@@ -102,7 +114,7 @@ def find_spells(stints: pd.DataFrame) -> Spells:
     A five that was on court for no time is not a state of the chain. Its points, if any, go to
     the unit before it or, at tip-off, to the unit after it.
     """
-    require_games(stints)
+    stints = competitive_games(stints)
     game, _ = pd.factorize(stints["game_id"])
     playing_order = np.lexsort((stints["start"], game))
     stints = stints.iloc[playing_order]

@@ -16,7 +16,7 @@ import pandas as pd
 from ..checks import require_number, require_whole
 from ..playbyplay.schema import FOUL_COLUMNS, SIDES, number_players
 from .order import dated_games
-from .spells import Spells, find_spells, require_games
+from .spells import Spells, competitive_games, find_spells
 
 HOME_SIDES = slice(0, None, 2)
 AWAY_SIDES = slice(1, None, 2)
@@ -142,7 +142,7 @@ def record_season(stints: pd.DataFrame, tick: float = 30, seed: int = 0) -> Seas
     """
     require_number("tick", tick, 5, 120)
     require_whole("seed", seed, 0)
-    require_games(stints)
+    stints = competitive_games(stints)
     _require_few_enough_games(stints)
     dated = dated_games(stints, "Learning rotations")
     stints, periods, game_seconds = _regulation_time(dated)

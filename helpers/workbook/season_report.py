@@ -2,8 +2,6 @@
 
 import shlex
 
-import pandas as pd
-
 from ..playbyplay.schema import COUNTS, Season
 from ..season import forecast
 from .book import Workbook
@@ -19,7 +17,14 @@ FEWEST_GAMES = 10
 
 def report_season(book: Workbook, season: Season) -> None:
     """Show the games read and a summary of the quality table. A user's own run keeps all of it."""
-    _report_games(book, season.stints)
+    dates = season.stints.drop_duplicates("game_id")["date"]
+    book.say(f"Games read: {len(dates):,}, in {len(season.stints):,} stints.")
+    undated = dates.isna().sum()
+    if undated and len(dates) > 1:
+        book.note(
+            f"{undated:,} of the {len(dates):,} games have no date. They are put in order by "
+            "their ids and their players; the parameter dates would settle it."
+        )
     if season.box[COUNTS].isna().any(axis=1).all():
         book.note(
             "The log has no box-score counts, so ratings rest on minutes and margins alone. "
@@ -73,20 +78,7 @@ def card_command(book: Workbook, season: Season, team: str) -> str:
     """The command that makes the team's card from this run's games."""
     given = {name: book.parameters[name] for name in ("season", *CORRECTIONS) if name in book.files}
     options = {"season": SIMULATED if book.simulated else "FOLDER", **given}
-    games = season.stints.drop_duplicates("game_id")
-    seen = forecast.games_by_team(games)
-    if list(seen.index[seen == len(games)]) != [team]:
+    if forecast.followed_team(season.stints.drop_duplicates("game_id")) != team:
         options["team"] = team
     words = [f"-p {name} {shlex.quote(str(value))}" for name, value in options.items()]
     return " ".join(["sixthman run your_team", *words])
-
-
-def _report_games(book: Workbook, stints: pd.DataFrame) -> None:
-    dates = stints.drop_duplicates("game_id")["date"]
-    book.say(f"Games read: {len(dates):,}, in {len(stints):,} stints.")
-    undated = dates.isna().sum()
-    if undated and len(dates) > 1:
-        book.note(
-            f"{undated:,} of the {len(dates):,} games have no date. They are put in order by "
-            "their ids and their players; the parameter dates would settle it."
-        )

@@ -69,7 +69,7 @@ def test_ids_that_give_no_order_leave_a_traded_players_team_open():
     nameless = undated(stints.assign(game_id=stints["home"] + " " + NUMBER.astype("str")))
     model = helpers.fit_forecaster(nameless)
     assert model.players().loc["p000", "team"] == " or ".join(sorted(teams(stints)[list(TRADE)]))
-    with pytest.raises(ValueError, match="in games with no date. Name the team"):
+    with pytest.raises(ValueError, match="in games with no date"):
         last_team(nameless, "p000")
 
 

@@ -8,7 +8,7 @@ import pandas as pd
 
 from ...playbyplay import SeasonLike, as_season
 from ...playbyplay.league_ids import is_playoff
-from ..order import dated_games
+from ..order import dated_games, typed_day
 from ..replay import ALL_INGREDIENTS, Ingredients
 from . import baselines
 from .daily import run_daily_pass
@@ -120,10 +120,7 @@ def backtest_playoffs(season: SeasonLike, previous: SeasonLike | None = None) ->
 def _is_on_or_after(start: str | dt.date | None, dates: pd.Series) -> pd.Series:
     if start is None:
         return dates.notna()
-    first_day = pd.to_datetime(str(start), format="ISO8601", errors="coerce")
-    if pd.isna(first_day):
-        raise ValueError(f"start must be a date written YYYY-MM-DD; got {start!r}.")
-    is_late_enough = dates >= first_day.tz_localize(None).normalize()
+    is_late_enough = dates >= typed_day("start", start)
     if not is_late_enough.any():
         raise ValueError(f"No game is on or after {start}: the last is on {dates.max():%Y-%m-%d}.")
     return is_late_enough

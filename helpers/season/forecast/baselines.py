@@ -12,7 +12,6 @@ from scipy import special
 from ..spells import find_spells
 from ..talk import fit_talk
 from .calibration import MARGIN_SD, Noise, win_probability
-from .fixtures import opens_season
 from .history import number_teams
 from .kalman import Estimate
 
@@ -135,7 +134,7 @@ def talk(games: pd.DataFrame, stints: pd.DataFrame, is_wanted: pd.Series) -> pd.
     A game gets an even chance if a team is still unseen, or if its week has no wanted game.
     """
     stints = stints.sort_values(["date", "game_id"], kind="stable")  # the folds go by this order
-    seasons = games.assign(is_wanted=is_wanted).groupby(opens_season(games).cumsum())
+    seasons = games.assign(is_wanted=is_wanted).groupby("season")
     return pd.concat(
         _talk_season(season, stints[stints["game_id"].isin(season["game_id"])])
         for _, season in seasons
@@ -172,6 +171,6 @@ def _talk_season(games: pd.DataFrame, stints: pd.DataFrame) -> pd.DataFrame:
 
 def _days(games: pd.DataFrame) -> Iterator[tuple[np.ndarray, bool]]:
     """Each day's rows, and whether it is the first of a new season."""
-    is_first = opens_season(games).to_numpy()
+    is_first = (games["season"].diff() > 0).to_numpy()
     for rows in games.groupby("day").indices.values():
         yield rows, is_first[rows[0]]

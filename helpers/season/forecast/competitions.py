@@ -47,9 +47,7 @@ def bracket(projection: Projection, field: np.ndarray) -> np.ndarray:
     return bracket_odds(series_matrix(p_home, record)).mean(axis=0)
 
 
-def standings(
-    projection: Projection, fixtures: Fixtures, is_new_season: bool, seed: int
-) -> pd.DataFrame:
+def standings(projection: Projection, fixtures: Fixtures, seed: int) -> pd.DataFrame:
     """By team: its record so far, and its wins once `fixtures` have been played."""
     records = projection.model.depth.records
     teams, side_team = np.unique(fixtures.team, return_inverse=True)
@@ -61,7 +59,8 @@ def standings(
     further_wins = pd.DataFrame(won).groupby(side_team).sum().to_numpy()
     low, high = np.quantile(further_wins, INTERVAL, axis=1, method="nearest")
 
-    so_far = pd.DataFrame({"wins": records.wins, "losses": records.losses}) * (not is_new_season)
+    is_same_season = not projection.is_next_season(fixtures.day.min())
+    so_far = pd.DataFrame({"wins": records.wins, "losses": records.losses}) * is_same_season
     to_come = {
         "games_left": np.bincount(side_team),
         "projected_wins": np.bincount(side_team, chance),

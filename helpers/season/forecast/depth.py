@@ -100,7 +100,7 @@ class DepthChart:
         self.attendance[player[has_just_joined]] = NEW_ATTENDANCE
         self.team[player] = team
         self.team[self.idle_days > RETIRED_DAYS] = UNSIGNED
-        self.records.update(day.days_since_last, day.fixtures, day.margin)
+        self.records.update(day.season, day.fixtures, day.margin, day.stage)
 
     def _update_roles(
         self, days: int, side: np.ndarray, player: np.ndarray, share: np.ndarray

@@ -8,10 +8,8 @@ from typing import NamedTuple
 import numpy as np
 import pandas as pd
 
-from ...playbyplay.league_ids import is_playoff
+from ...playbyplay.league_ids import CUP_FINAL, REGULAR_SEASON, is_playoff
 
-OFF_SEASON_DAYS = 60
-"""A longer break starts a new season."""
 USUAL_DAYS_APART = 2
 """The days between a team's games, where dates are unknown."""
 SEASON_GAMES = 82
@@ -28,7 +26,7 @@ class Fixtures(NamedTuple):
     team: np.ndarray  # positions in `History.teams`
     day: np.ndarray
     days_apart: np.ndarray  # from the team's game before; 1 is a back-to-back
-    games_before: np.ndarray  # the team's, in this season
+    games_before: np.ndarray  # the team's, in this season, but for a cup final
     is_playoff: np.ndarray
     is_at_home: np.ndarray  # on a neutral court, neither side is
 
@@ -45,15 +43,15 @@ class Fixtures(NamedTuple):
 def fixtures_of(games: pd.DataFrame, teams: np.ndarray) -> Fixtures:
     """The sides of games in playing order, as in `History.games`. `teams` is (games, 2)."""
     team = teams.ravel()
-    day = games["day"].repeat(2)
-    season = opens_season(games).cumsum().repeat(2).to_numpy()
-    known_day = day.where(games["date"].notna().repeat(2))
+    season = games["season"].repeat(2).to_numpy()
+    is_counted = games["stage"].repeat(2) != CUP_FINAL
+    days_apart = games["date"].repeat(2).groupby(team).diff().dt.days
     return Fixtures(
         team=team,
-        day=day.to_numpy(),
-        days_apart=known_day.groupby(team).diff().fillna(USUAL_DAYS_APART).to_numpy(),
-        games_before=day.groupby([season, team]).cumcount().to_numpy(),
-        is_playoff=np.repeat(np.asarray(is_playoff(games["game_id"])), 2),
+        day=games["day"].to_numpy().repeat(2),
+        days_apart=days_apart.fillna(USUAL_DAYS_APART).to_numpy(),
+        games_before=(is_counted.groupby([season, team]).cumsum() - is_counted).to_numpy(),
+        is_playoff=is_playoff(games["game_id"]).to_numpy().repeat(2),
         is_at_home=at_home(games["neutral"]),
     )
 
@@ -61,11 +59,6 @@ def fixtures_of(games: pd.DataFrame, teams: np.ndarray) -> Fixtures:
 def at_home(is_neutral: pd.Series) -> np.ndarray:
     """(sides,) whether each is on its own court, given whether each game's court is neutral."""
     return np.column_stack([~is_neutral, np.zeros(len(is_neutral), bool)]).ravel()
-
-
-def opens_season(games: pd.DataFrame) -> pd.Series:
-    """Whether each game, in playing order, is the first after a summer."""
-    return games["day"].diff() > OFF_SEASON_DAYS
 
 
 def home_less_away(by_side: np.ndarray) -> np.ndarray:
@@ -94,10 +87,6 @@ class Records:
         decided = self.wins + self.losses
         return np.where(decided > 0, self.wins / np.maximum(decided, 1), 0.5)
 
-    def days_ahead(self, fixtures: Fixtures) -> np.ndarray:
-        """(sides,) the days from the team's latest game that has been seen."""
-        return fixtures.day - self.last_day[fixtures.team]
-
     def is_next_season(self, fixtures: Fixtures) -> np.ndarray:
         """(sides,) whether a summer lies between that game and the fixture."""
         return fixtures.games_before < self.games[fixtures.team]
@@ -116,14 +105,19 @@ class Records:
         is_losing = self.win_share[fixtures.team] < LOSING_RECORD
         return is_losing * ~self.is_next_season(fixtures) * self.lateness(fixtures, GIVING_UP)
 
-    def update(self, days: int, fixtures: Fixtures, margin: np.ndarray) -> None:
-        """Add games that came so many `days` after the last, with the home teams' `margin`."""
-        if days > OFF_SEASON_DAYS:
+    def update(
+        self, season: int, fixtures: Fixtures, margin: np.ndarray, stage: np.ndarray
+    ) -> None:
+        """Add a day's games, with the day their `season` opened and the home teams' `margin`."""
+        if fixtures.day[0] == season:
             self.wins[:] = 0
             self.losses[:] = 0
-        own_margin = np.column_stack([margin, -margin]).ravel() * ~fixtures.is_playoff
+        margin = margin * (stage == REGULAR_SEASON)
+        own_margin = np.column_stack([margin, -margin]).ravel()
         np.add.at(self.wins, fixtures.team, own_margin > 0)
         np.add.at(self.losses, fixtures.team, own_margin < 0)
-        self.games[fixtures.team] = fixtures.games_before + 1
+        # A cup final is none of the 82, but a team that is seen only there has begun its season.
+        is_counted = stage.repeat(2) != CUP_FINAL
+        self.games[fixtures.team] = np.maximum(fixtures.games_before + is_counted, 1)
         self.last_day[fixtures.team] = fixtures.day
         self.is_in_playoffs[fixtures.team] = fixtures.is_playoff

@@ -130,8 +130,9 @@ class Forecaster:
         newcomers
             By team, the minutes a game of players whom the model has never seen.
         """
-        changes = (out, back, moves, rosters, minutes, newcomers)
-        return self._with_news(news.amended(self.projection, teams, *changes))
+        return self._with_news(
+            news.amended(self.projection, teams, out, back, moves, rosters, minutes, newcomers)
+        )
 
     def minutes(self, team: str, playoffs: bool = False) -> pd.Series:
         """Each player's expected minutes in the team's next game, by id, most first."""
@@ -231,7 +232,7 @@ class Forecaster:
 
         If the schedule has no dates, that is its games before any team's second.
         """
-        games = unplayed(read_schedule(schedule, self.people.teams), self.projection)
+        games = unplayed(schedule, self.projection)
         if games.empty:
             raise ValueError("The schedule has no game that is still to be played.")
         if games["date"].notna().any():
@@ -262,16 +263,16 @@ class Forecaster:
     def standings(self, schedule: Games, seed: int = 0) -> pd.DataFrame:
         """By team: wins, losses, games_left, and projected_wins with a 90% range, low to high.
 
-        `schedule` is as for `slate`. Games that have been played are passed over, if dates or a
-        whole season of 82 games show which. If it starts after a summer, so do the records.
+        `schedule` is as for `slate`. Games that have been played are passed over. If it opens a
+        new season, the records start from nothing.
         """
         require_whole("seed", seed, 0)
-        games = unplayed(read_schedule(schedule, self.people.teams), self.projection)
-        games = games[~games["playoffs"]]
+        games = unplayed(schedule, self.projection)
+        games = games.query("not playoffs")
         if games.empty:
             raise ValueError("The schedule has no regular-season game that is still to be played.")
-        fixtures, is_new_season = season_fixtures(games, self.projection)
-        return competitions.standings(self.projection, fixtures, is_new_season, seed)
+        fixtures = season_fixtures(games, self.projection)
+        return competitions.standings(self.projection, fixtures, seed)
 
     def _with_news(self, latest: news.News) -> "Forecaster":
         return replace(self, projection=replace(self.projection, news=latest))
@@ -301,9 +302,8 @@ class Forecaster:
         if self.is_order_unknown:
             people = self.spells.units.people
             return pd.Series({person.id: " or ".join(sorted(person.teams)) for person in people})
-        people = self.people
-        teams = pd.Series(people.teams[people.team], people.names.index)
-        return teams.mask(people.team == UNSIGNED, "")
+        team_names = dict(enumerate(self.people.teams))
+        return pd.Series(self.people.team, self.people.names.index).map(team_names).fillna("")
 
 
 def fit_forecaster(stints: SeasonLike, previous: SeasonLike | None = None) -> Forecaster:
@@ -336,8 +336,8 @@ def fit_forecaster(stints: SeasonLike, previous: SeasonLike | None = None) -> Fo
     season = as_season(stints)
     spells = find_spells(season.stints)
     is_order_unknown = playing_order(season.stints).unknown
-    projection = project(history_of(season, previous))
+    model = Forecaster(project(history_of(season, previous)), spells, is_order_unknown, season)
     if is_order_unknown:
         # In an arbitrary order, missing the "latest" games says nothing of a player's health.
-        projection = replace(projection, news=news.with_all_fit(projection))
-    return Forecaster(projection, spells, is_order_unknown, season)
+        model.projection.news.is_fit[:] = True
+    return model

@@ -10,12 +10,12 @@ import pandas as pd
 from scipy import sparse
 
 from ...playbyplay import Season, SeasonLike, as_season
-from ...playbyplay.league_ids import id_order
+from ...playbyplay.calendar import opening_days
+from ...playbyplay.league_ids import stages
 from ...playbyplay.schema import COUNTS, ID_COLUMNS, NAME_COLUMNS, POINTS, SIDES, number_players
-from ..order import SUMMER_DAYS, playing_order
+from ..order import SUMMER_DAYS, in_order
 from ..replay import Ingredients
 from ..situations import is_garbage_time, regulation_seconds
-from ..spells import require_games
 from .fixtures import Fixtures, fixtures_of
 from .identity import same_players
 
@@ -70,9 +70,11 @@ class Day:
 
     date: pd.Timestamp
     days_since_last: int
+    season: int  # the day on which it opened
     sides: slice  # of `History.fixtures`
     fixtures: Fixtures
     margin: np.ndarray  # (games,) the home team's points less the visitors'
+    stage: np.ndarray  # (games,) as the league's ids write it
     stints: Stints
     box: Box
     time: np.ndarray  # (sides, players) on court, as a share of a game without overtime
@@ -92,8 +94,8 @@ class History:
     """Games and their stints in playing order, with teams and players as numbers."""
 
     games: pd.DataFrame
-    """game_id, date, home, away, neutral, day, is_current, margin and pace, and the minutes and
-    each side's possessions without overtime."""
+    """game_id, date, home, away, neutral, day, is_current, stage, margin and pace, the minutes and
+    each side's possessions without overtime, and `season`, the day on which that opened."""
     fixtures: Fixtures
     stints: Stints
     box: Box
@@ -118,19 +120,21 @@ class History:
         debut, last_game = self._careers()
         time = self.time_by_side()
         margin = self.games["margin"].to_numpy()
+        stage = self.games["stage"].to_numpy()
         days, first_games = np.unique(self.games["day"], return_index=True)
         batch = self.games["day"].to_numpy() // DEBUT_BATCH_DAYS  # (games,)
-        dates = self.games["date"].iloc[first_games]
         gaps = np.diff(days, prepend=days[0])
         game_ranges = pairwise([*first_games, len(self.games)])
-        for date, gap, (start, stop) in zip(dates, gaps, game_ranges, strict=True):
+        for gap, (start, stop) in zip(gaps, game_ranges, strict=True):
             sides = slice(2 * start, 2 * stop)
             yield Day(
-                date=date,
+                date=self.games.at[start, "date"],
                 days_since_last=gap,
+                season=self.games.at[start, "season"],
                 sides=sides,
                 fixtures=self.fixtures.take(sides),
                 margin=margin[start:stop],
+                stage=stage[start:stop],
                 stints=self.stints.take(slice(*self.stints.game.searchsorted([start, stop]))),
                 box=self.box.take(slice(*self.box.game.searchsorted([start, stop]))),
                 time=time[sides].toarray(),
@@ -167,32 +171,24 @@ def history_of(season: SeasonLike, previous: SeasonLike | None = None) -> Histor
     table = _in_order(season).assign(is_current=True)
     box = season.box.assign(is_current=True)
     if previous is not None:
-        earlier, earlier_box = _under_current_ids(as_season(previous), table)
-        box = pd.concat([earlier_box, box], ignore_index=True)
+        previous = as_season(previous)
+        earlier = _in_order(previous).assign(is_current=False)
+        current_id = same_players(earlier, table)
+        for column in ID_COLUMNS:
+            earlier[column] = earlier[column].map(current_id)
+        earlier_ids = previous.box["player_id"].map(current_id)
+        box = pd.concat([previous.box.assign(is_current=False, player_id=earlier_ids), box])
         table = pd.concat([_dated_before(earlier, table), table], ignore_index=True)
+        table["season"] = opening_days(table, table["day"])
     return _history(table, box)
 
 
 def _in_order(season: Season) -> pd.DataFrame:
-    """The stints in playing order, with `day` and `neutral`. A day's games go by their ids."""
-    stints = season.stints
-    require_games(stints)
-    game_id = stints["game_id"]
-    day = game_id.map(playing_order(stints).days)
-    is_neutral = game_id.isin(season.games.query("neutral == True")["game_id"])
-    table = stints.assign(day=day, neutral=is_neutral, place=id_order(game_id))
-    return table.sort_values(["day", "place", "start"], kind="stable", ignore_index=True)
-
-
-def _under_current_ids(
-    previous: Season, current: pd.DataFrame
-) -> tuple[pd.DataFrame, pd.DataFrame]:
-    """The stints, in playing order, and the box of `previous`, under the ids of `current`."""
-    earlier = _in_order(previous)
-    current_id = same_players(earlier, current)
-    renamed = {column: earlier[column].map(current_id) for column in ID_COLUMNS}
-    box = previous.box.assign(is_current=False, player_id=previous.box["player_id"].map(current_id))
-    return earlier.assign(is_current=False, **renamed), box
+    """The stints `in_order`, with `neutral`."""
+    table = in_order(season.stints)
+    return table.assign(
+        neutral=table["game_id"].isin(season.games.query("neutral == True")["game_id"])
+    )
 
 
 def _dated_before(earlier: pd.DataFrame, current: pd.DataFrame) -> pd.DataFrame:
@@ -206,14 +202,15 @@ def _dated_before(earlier: pd.DataFrame, current: pd.DataFrame) -> pd.DataFrame:
 
 
 def _history(table: pd.DataFrame, box: pd.DataFrame) -> History:
-    """The arrays of a stint table in playing order, with `day`, `neutral` and `is_current`."""
+    """The arrays of a stint table `in_order`, with `neutral` and `is_current`."""
     game = table.groupby(["is_current", "game_id"], sort=False).ngroup().to_numpy()
     opens_game = np.diff(game, prepend=-1) > 0
     margin = (table["home_points"] - table["away_points"]).to_numpy()
     regulation = regulation_seconds(table, game)
 
-    games = table.loc[opens_game, ["game_id", "date", *SIDES, "neutral", "day", "is_current"]]
-    games = games.reset_index(drop=True)
+    known = ["game_id", "date", *SIDES, "neutral", "day", "season", "is_current"]
+    games = table.loc[opens_game, known].reset_index(drop=True)
+    games["stage"] = stages(games["game_id"])
     games["margin"] = np.bincount(game, margin).astype(int)
     games["minutes"] = regulation / 60
     possession_rate = np.bincount(game, _possessions(table)) / np.bincount(game, table["seconds"])

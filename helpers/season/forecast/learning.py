@@ -14,7 +14,7 @@ from ...playbyplay import Season
 from ..replay import ALL_INGREDIENTS
 from .daily import forecast_and_learn, new_model
 from .depth import ON_COURT, REGULAR_ROLE, DepthChart
-from .fixtures import USUAL_DAYS_APART, Fixtures, opens_season
+from .fixtures import USUAL_DAYS_APART, Fixtures
 from .history import History, history_of
 from .minutes import PLAYOFF_SHARE_TERMS, availability_terms
 from .weights import Terms, Weights, WeightsByDate
@@ -39,8 +39,7 @@ class Examples(NamedTuple):
 def learn_weights(seasons: Season) -> pd.DataFrame:
     """By model and term, the weights as they stood after each season, under its last day."""
     history = history_of(seasons)
-    games = history.games
-    last_games = games.groupby(opens_season(games).cumsum()).last()
+    last_games = history.games.groupby("season").last()
     last_dates = dict(zip(last_games["day"], last_games["date"].dt.strftime("%F"), strict=True))
 
     examples = minutes_examples(history)

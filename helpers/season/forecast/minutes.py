@@ -13,8 +13,9 @@ from typing import NamedTuple
 import numpy as np
 from scipy import special
 
+from ...playbyplay.calendar import LONG_BREAK_DAYS
 from .depth import ON_COURT, SHARE_LIMITS, DepthChart, fill_court
-from .fixtures import OFF_SEASON_DAYS, USUAL_DAYS_APART, Fixtures
+from .fixtures import USUAL_DAYS_APART, Fixtures
 from .weights import Terms, Weights, weighted_sum
 
 LEAST_AVAILABILITY = 0.02
@@ -107,7 +108,8 @@ def availability_terms(
     # Games missed just before the playoffs are mostly rest, and games missed in them are not.
     playoffs = depth.records.is_after_season(fixture)
     playoffs_to_come = playoffs & ~depth.records.is_in_playoffs[fixture.team]
-    days_ahead = depth.records.days_ahead(fixture).clip(USUAL_DAYS_APART, OFF_SEASON_DAYS)
+    last_day = depth.records.last_day[fixture.team]
+    days_ahead = (fixture.day - last_day).clip(USUAL_DAYS_APART, LONG_BREAK_DAYS)
     wait = np.log(days_ahead / USUAL_DAYS_APART) * ~(playoffs | is_next_season)
 
     return {

@@ -85,11 +85,6 @@ def with_others_fit(projection: Projection) -> News:
     return projection.news._replace(availability=np.where(is_expected, 1, known))
 
 
-def with_all_fit(projection: Projection) -> News:
-    """The news, with nobody's missed games held against him."""
-    return projection.news._replace(is_fit=np.ones(len(projection.people), bool))
-
-
 def fully_fit(projection: Projection, player: int) -> News:
     """The news, with one player sure to play, and for as long as if he had missed no game."""
     news = projection.news.copy()

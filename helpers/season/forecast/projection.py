@@ -8,10 +8,11 @@ import pandas as pd
 from scipy import special
 from threadpoolctl import threadpool_limits
 
+from ...playbyplay.calendar import LONG_BREAK_DAYS, is_off_season
 from ..units import Units
 from .daily import forecast_and_learn, new_model
 from .depth import ON_COURT
-from .fixtures import USUAL_DAYS_APART, Fixtures, opens_season
+from .fixtures import USUAL_DAYS_APART, Fixtures
 from .history import History
 from .minutes import News, Rotations
 from .model import Forecast, Model
@@ -73,34 +74,48 @@ class Projection:
         return f"points per {self.game_minutes:g} minutes"
 
     @property
+    def opening_day(self) -> int:
+        """That of the latest season."""
+        return self.games["season"].max()
+
+    @property
     def season_games(self) -> pd.DataFrame:
-        """The `games` since the last summer."""
-        season = opens_season(self.games).cumsum()
-        return self.games[season == season.max()]
+        """The `games` of the latest season."""
+        return self.games[self.games["season"] == self.opening_day]
 
     @property
     def games_played(self) -> np.ndarray:
         """(teams,) each one's games in the latest season, which it may not have begun."""
         records = self.model.depth.records
-        return np.where(records.last_day >= self.season_games["day"].min(), records.games, 0)
+        return np.where(records.last_day >= self.opening_day, records.games, 0)
 
     @property
     def is_season_over(self) -> bool:
         """Whether the playoffs have begun, or every team has played a whole NBA season."""
-        played = self.games_played
+        has_played = self.games_played > 0
         records = self.model.depth.records
-        is_in_playoffs = records.is_in_playoffs[played > 0]
-        return bool(is_in_playoffs.any() or played[played > 0].min() >= records.season_games)
+        is_in_playoffs = records.is_in_playoffs[has_played]
+        return bool(is_in_playoffs.any() or records.games[has_played].min() >= records.season_games)
 
     @property
     def current_games(self) -> pd.DataFrame:
         """The `games` of the season that was given, without those of `previous`."""
         return self.games[self.games["is_current"]]
 
-    def date_of(self, day: int) -> pd.Timestamp:
-        """The date of one of the model's days, or NaT if its last game has none."""
-        last_date = self.games["date"].iloc[-1]
-        return last_date + pd.Timedelta(days=day - self.model.day)
+    @property
+    def last_date(self) -> pd.Timestamp:
+        """That of the last game, or NaT if it has none."""
+        return self.games["date"].iloc[-1]
+
+    def is_next_season(self, day: int) -> bool:
+        """Whether a new season will have begun, if the next game is on that day."""
+        if self.is_season_over:
+            return day - self.model.day > LONG_BREAK_DAYS
+        return is_off_season(self.opening_day, self.model.day, day)
+
+    def first_date(self, fixtures: Fixtures) -> pd.Timestamp:
+        """The date of the first of some games, or NaT if the model's last game has none."""
+        return self.last_date + pd.Timedelta(days=fixtures.day.min() - self.model.day)
 
     def next_games(self, teams: np.ndarray, playoffs: bool) -> Fixtures:
         """A game for each of these teams on the next day, as if rested. Even sides are at home."""
@@ -115,7 +130,8 @@ class Projection:
 
     def rotations(self, fixtures: Fixtures) -> Rotations:
         """Who is expected to play for each side."""
-        return self._rotations(fixtures, self._filling_the_court(fixtures))
+        news = self._filling_the_court(fixtures)
+        return self.model.rotations(fixtures, self.first_date(fixtures), news)
 
     def next_rotation(self, team: str, playoffs: bool) -> Rotations:
         """Who is expected to play in one team's next game."""
@@ -123,17 +139,15 @@ class Projection:
 
     def forecast(self, fixtures: Fixtures) -> Forecast:
         """The model's forecast of some games."""
-        date = self.date_of(fixtures.day.min())
-        return self.model.forecast(fixtures, date, self._filling_the_court(fixtures))
-
-    def _rotations(self, fixtures: Fixtures, news: News) -> Rotations:
-        return self.model.rotations(fixtures, self.date_of(fixtures.day.min()), news)
+        return self.model.forecast(
+            fixtures, self.first_date(fixtures), self._filling_the_court(fixtures)
+        )
 
     def _filling_the_court(self, fixtures: Fixtures) -> News:
         """The news, with as many of a short-handed team's likeliest players sure as it needs."""
         news = self.news._replace(availability=self.news.availability.copy())
         while True:
-            expected = self._rotations(fixtures, news)
+            expected = self.model.rotations(fixtures, self.first_date(fixtures), news)
             filled = expected.shares.sum(axis=1) + news.newcomers[fixtures.team]
             short_sides = np.flatnonzero(filled < ON_COURT - SHARE_TOLERANCE)
             if not len(short_sides):

@@ -7,7 +7,7 @@ import pandas as pd
 
 from ...checks import listed
 from ...names import find_team
-from ..spells import find_spells
+from ..spells import competitive_games, find_spells
 from .coverage import games_by_team, is_whole_league, pooled_teams
 from .forecaster import Forecaster
 
@@ -23,7 +23,7 @@ def rank_teams(stints: pd.DataFrame) -> pd.Index:
 
     In a whole league those are the best by margin, unless pooled. Otherwise they are the most seen.
     """
-    games = stints.drop_duplicates("game_id")
+    games = competitive_games(stints).drop_duplicates("game_id")
     teams = average_margins(stints).index
     if is_whole_league(games):
         return teams[np.argsort(teams.isin(pooled_teams(games)), kind="stable")]

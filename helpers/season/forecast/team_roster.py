@@ -6,7 +6,6 @@ import pandas as pd
 from ...playbyplay.schema import COUNTS, FOUL_COLUMNS, SIDES, Season, number_players
 from ..rotations import team_names, with_ids_if_shared
 from ..spells import Spells
-from .fixtures import opens_season
 from .positions import infer_positions
 from .projection import Projection
 from .rating_tables import average_player
@@ -65,9 +64,8 @@ def foul_rates(fouls: pd.Series, minutes: pd.Series) -> pd.Series:
 def _latest_season(projection: Projection, team: str) -> pd.Series:
     """The ids of all teams' games, between the summers before and after this team's last game."""
     games = projection.games
-    season = opens_season(games).cumsum()
     is_own = (games[list(SIDES)] == team).any(axis=1)
-    return games.loc[season == season[is_own].max(), "game_id"]
+    return games.loc[games["season"] == games["season"][is_own].max(), "game_id"]
 
 
 def _on_the_team(projection: Projection, team: str) -> np.ndarray:

@@ -9,7 +9,7 @@ import pandas as pd
 
 from ...checks import listed
 from ...names import find_player
-from ..order import dated_games
+from ..order import dated_games, typed_day
 from .sides import SLOTS, Sides
 
 
@@ -69,8 +69,8 @@ def _is_between(games: pd.DataFrame, start: object, end: object) -> np.ndarray:
     """(games,) whether each is from `start` to `end`, with both days included."""
     if start is None and end is None:
         return np.ones(len(games), bool)
-    first = pd.Timestamp.min if start is None else _day("start", start)
-    last = pd.Timestamp.max if end is None else _day("end", end)
+    first = pd.Timestamp.min if start is None else typed_day("start", start)
+    last = pd.Timestamp.max if end is None else typed_day("end", end)
     if first > last:
         raise ValueError(f"start, {first:%Y-%m-%d}, is after end, {last:%Y-%m-%d}.")
 
@@ -83,14 +83,6 @@ def _is_between(games: pd.DataFrame, start: object, end: object) -> np.ndarray:
             f"{dates.max():%Y-%m-%d}."
         )
     return games.index.isin(chosen)
-
-
-def _day(name: str, typed: object) -> pd.Timestamp:
-    # pandas would read "2015-03" as the first of March, and so cut a month off the end.
-    try:
-        return pd.Timestamp(dt.datetime.fromisoformat(str(typed).strip()).date())
-    except ValueError:
-        raise ValueError(f"{name} must be a date written YYYY-MM-DD; got {typed!r}.") from None
 
 
 def _has_the_players(

@@ -8,8 +8,6 @@ import pandas as pd
 
 from .sides import SLOTS, Sides
 
-SEASON_BREAK_DAYS = 60
-"""A longer gap between games parts two seasons. The NBA's shortest summer, in 2020, was 72 days."""
 LEAGUE_WIDE_SHARE = 0.5
 """If one team is in over this share of a season's games, the logs follow it and not its league."""
 
@@ -30,7 +28,7 @@ def _schedule(sides: Sides) -> pd.DataFrame:
 
     `opener` and `closer` are the places of the team's first and last games of that season.
     """
-    season = (sides.games["day"].diff() > SEASON_BREAK_DAYS).cumsum()
+    season = sides.games["season"]
     schedule = sides.rows[["team", "game"]].drop_duplicates()
     schedule = schedule.sort_values(["team", "game"], ignore_index=True)
     schedule = schedule.assign(place=schedule.index, season=schedule["game"].map(season))

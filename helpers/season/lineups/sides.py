@@ -6,7 +6,7 @@ import numpy as np
 import pandas as pd
 
 from ...names import Person, people_from
-from ...playbyplay.league_ids import id_order, is_playoff
+from ...playbyplay.league_ids import is_playoff
 from ...playbyplay.schema import (
     ID_COLUMNS,
     NAME_COLUMNS,
@@ -16,9 +16,8 @@ from ...playbyplay.schema import (
     number_players,
 )
 from ...playbyplay.seasons import SeasonLike, as_season
-from ..order import playing_order
+from ..order import in_order
 from ..situations import is_clutch, is_garbage_time, seconds_to_play
-from ..spells import require_games
 
 NEEDED_COLUMNS = ["game_id", "date", "period", "start", "seconds", *SIDES, *POINTS]
 NEEDED_COLUMNS += ID_COLUMNS + NAME_COLUMNS
@@ -47,7 +46,7 @@ class Sides:
     """`team` and `game` as numbers, the `SLOTS` in rising order, the `TOTALS`, and the flags
     `garbage_time` and `clutch`."""
     games: pd.DataFrame
-    """By number, which is in playing order: game_id, date, day and `playoffs`."""
+    """By number, which is in playing order: game_id, date, season and `playoffs`."""
     teams: pd.Index
     people: list[Person]
     """By number. Whoever played the most is first, so a lineup names its regulars first."""
@@ -56,8 +55,9 @@ class Sides:
 def sides_of(season: SeasonLike) -> Sides:
     """Turn a season, whose stints may be in any order, into `Sides`."""
     stints = _checked_stints(season)
-    games = _games_in_order(stints)
-    game = pd.Index(games["game_id"]).get_indexer(stints["game_id"])
+    game, _ = pd.factorize(stints["game_id"])
+    games = stints[["game_id", "date", "season"]].drop_duplicates("game_id", ignore_index=True)
+    games["playoffs"] = is_playoff(games["game_id"])
     team, teams = pd.factorize(pd.concat([stints[side] for side in SIDES]), sort=True)
     players, ids = _number_by_playing_time(stints)
     fives = np.vstack([players[:, :5], players[:, 5:]])  # (2 × stints, 5), the home sides first
@@ -87,17 +87,7 @@ def _checked_stints(season: SeasonLike) -> pd.DataFrame:
             raise ValueError(
                 f"This table has no column {missing[0]!r}. Give a Season or a stint table."
             )
-    stints = as_season(season).stints
-    require_games(stints)
-    return stints.reset_index(drop=True)
-
-
-def _games_in_order(stints: pd.DataFrame) -> pd.DataFrame:
-    games = stints[["game_id", "date"]].drop_duplicates("game_id")
-    games["day"] = games["game_id"].map(playing_order(stints).days)
-    games["playoffs"] = is_playoff(games["game_id"])
-    games["place"] = id_order(games["game_id"])
-    return games.sort_values(["day", "place"], ignore_index=True).drop(columns="place")
+    return in_order(as_season(season).stints)
 
 
 def _number_by_playing_time(stints: pd.DataFrame) -> tuple[np.ndarray, pd.Index]:
@@ -121,12 +111,8 @@ def _possessions(stints: pd.DataFrame) -> tuple[np.ndarray, np.ndarray]:
 
 def _situations(stints: pd.DataFrame, game: np.ndarray) -> dict[str, np.ndarray]:
     """(stints,) whether each is in garbage time, and whether it is in the clutch."""
-    # A stint of no length comes before the one that starts at the same moment.
-    in_order = stints[["start", "seconds", *POINTS]].assign(game=game)
-    in_order = in_order.sort_values(["game", "start", "seconds"], kind="stable")
-    margin = in_order["home_points"] - in_order["away_points"]
-    lead_at_end = margin.groupby(in_order["game"]).cumsum()
-    lead = (lead_at_end - margin).sort_index().to_numpy()
+    margin = stints["home_points"] - stints["away_points"]
+    lead = (margin.groupby(game).cumsum() - margin).to_numpy()
     seconds_left = seconds_to_play(stints, game)
     return {
         "garbage_time": is_garbage_time(lead, seconds_left),

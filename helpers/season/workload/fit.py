@@ -5,12 +5,11 @@ from collections.abc import Mapping, Sequence
 from functools import cached_property
 
 import numpy as np
-import pandas as pd
 
 from ...playbyplay.league_ids import season_years
 from ...playbyplay.schema import POSSESSIONS
 from ...playbyplay.seasons import SeasonLike, as_season
-from ..spells import require_games
+from ..order import in_order
 from .clocks import Clocks, read_clocks
 from .curve import CURVES, Estimate, Workload
 from .regression import Regression
@@ -22,8 +21,6 @@ RAREST_SHARE = 0.01
 FEWEST_CASES = 30
 """A number of minutes is supported if this share of the shifts, or of the players' games, last
 that long, and at least this many."""
-SUMMER = pd.Timedelta(days=100)
-"""So long a gap between two games parts two seasons, where the games' ids do not say."""
 
 
 def fit_workload(season: SeasonLike) -> Workload:
@@ -116,8 +113,7 @@ def by_minute(coefficients: Estimate, splines: Mapping[str, Spline]) -> dict[str
 
 def clocks_by_season(season: SeasonLike) -> dict[str, Clocks]:
     """The clocks of each season, under the year in which it began."""
-    stints = as_season(season).stints
-    require_games(stints)
+    stints = in_order(as_season(season).stints)
     games = stints["game_id"].nunique()
     if games < FEWEST_GAMES:
         raise ValueError(
@@ -131,19 +127,10 @@ def clocks_by_season(season: SeasonLike) -> dict[str, Clocks]:
             "of the warm-up. Read the play-by-play itself if you have it.",
             stacklevel=3,
         )
-    parts = stints.groupby(_season_names(stints).to_numpy())
-    return {name: read_clocks(part) for name, part in parts}
-
-
-def _season_names(stints: pd.DataFrame) -> pd.Series:
-    """From the league's game ids, or else from the first day after each summer."""
-    years = season_years(stints["game_id"])
-    if years.notna().all():
-        return years.astype(int).astype(str)
-    days = stints["date"].dropna().drop_duplicates().sort_values()
-    opening_day = days.mask(days.diff() <= SUMMER).ffill()
-    names = stints["date"].map(opening_day.dt.strftime("%Y").set_axis(days))
-    return names.astype("str").fillna("undated")
+    years = stints["date"].dt.year.fillna(season_years(stints["game_id"]))
+    first_year = years.groupby(stints["season"]).transform("min")
+    names = first_year.astype("Int64").astype("str").fillna("undated")
+    return {name: read_clocks(part) for name, part in stints.groupby(names)}
 
 
 def _joined(seasons: Mapping[str, Clocks], name: str) -> np.ndarray:

@@ -33,7 +33,7 @@ def test_elo_after_one_game_by_hand():
     step = 20 * 16**0.8 / 7.92 * (1 - 0.5994)
     expected = [0.5994, 1 / (1 + 10 ** ((2 * step - 70) / 400))]
     np.testing.assert_allclose(
-        baselines.elo(games.assign(neutral=False))["p_home"], expected, atol=1e-4
+        baselines.elo(games.assign(neutral=False, season=0))["p_home"], expected, atol=1e-4
     )
 
 

@@ -42,9 +42,11 @@ def test_fixtures_count_games_and_days_within_each_season():
         {
             "game_id": ["0021400001", "0021400002", "0041400101", "0021500001"],
             "day": [0, 1, 5, 200],
-            "date": pd.Timestamp("2014-10-28"),
+            "season": [0, 0, 0, 200],
+            "stage": list("2242"),
         }
     )
+    games["date"] = pd.Timestamp("2014-10-28") + pd.to_timedelta(games["day"], "D")
     fixtures = fixtures_of(games.assign(neutral=False), np.array([[0, 1], [2, 0], [0, 2], [0, 1]]))
     assert fixtures.games_before.tolist() == [0, 0, 0, 1, 2, 1, 0, 0]
     assert np.flatnonzero(fixtures.is_back_to_back).tolist() == [3]
