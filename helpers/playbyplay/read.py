@@ -10,6 +10,7 @@ import pandas as pd
 
 from ..tables import Sheet, each
 from .boxscore import box_with_counts
+from .calendar import mend_years
 from .carried import carry_lineups
 from .companions import Companions, insert_starters, settle_lone_moves, starters_of
 from .copies import first_copies, join_stint_tables
@@ -181,6 +182,7 @@ class Reading:
 
         self._facts = stated_facts([*self._listed, *self._companions.games])
         self.stints = self._joined_stints(path)
+        self.stints = mend_years(self.stints, self._report)
         self._report_undated(dates is not None)
         for counts in self._saved_counts:
             report_stray_counts(counts, self._box, self._report)
