@@ -105,7 +105,8 @@ def _is_same_season(some: pd.DataFrame, others: pd.DataFrame, least_share: float
     have on the same team. A team that the others lack says nothing.
     """
     if pd.concat([some, others])["game_id"].str.fullmatch(LEAGUE_GAME_ID).all():
-        return season_years(some["game_id"]).isin(season_years(others["game_id"])).all()
+        # Most games decide, so that a slip which could not be mended parts no season.
+        return season_years(some["game_id"]).isin(season_years(others["game_id"])).mean() > 0.5
     known = appearances(others)
     seen = appearances(some)
     has_stayed = (seen["team"] + seen["player_id"]).isin(known["team"] + known["player_id"])
