@@ -20,7 +20,7 @@ counts           count each player's shots, rebounds, assists and so on
 `partial_games` find games that are there twice, in part or not at all.
 `boxscore` sums stints by player.
 `mishaps` keeps a fault in one game from costing the others.
-`games` gives each game its site and rules.
+`games` gives each game its site and rules, and `calendar` its season.
 `seasons` makes a `Season` of a stint table, or of several seasons.
 `cells` and `league_ids` convert the text that all formats have in common.
 """

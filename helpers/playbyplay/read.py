@@ -11,6 +11,7 @@ import pandas as pd
 
 from ..tables import as_pandas, each
 from .boxscore import box_with_counts
+from .calendar import mend_years
 from .carried import carry_lineups
 from .cleaning import clean
 from .companions import Companions, insert_starters, settle_lone_moves, starters_of
@@ -248,7 +249,8 @@ class Reading:
         if len(logs) > 1:
             stints = one_name_each(stints)
         # Each table was validated as it was made, and joining whole games breaks no rule.
-        self.stints = in_playing_order(with_declared_types(stints))
+        self.stints = mend_years(in_playing_order(with_declared_types(stints)), self._report)
+        self._facts.update(self.stints.drop_duplicates("game_id").set_index("game_id")["date"])
 
     def _require_arguments_applied(self) -> None:
         """Refuse an argument that changed nothing, or that could reach only some of the games."""
