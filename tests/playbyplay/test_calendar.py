@@ -7,6 +7,7 @@ import helpers
 from helpers.playbyplay.calendar import day_numbers, opening_days
 from helpers.playbyplay.schema import ID_COLUMNS
 from helpers.season import simulate_league
+from tests.playbyplay.invented_logs import plain_game, v2
 
 LEAGUE = simulate_league(teams=4, rounds=8, seed=1).stints
 NUMBER = LEAGUE["game_id"].str[3:].astype(int)
@@ -119,3 +120,25 @@ def test_nor_is_another_years_game_with_other_players_whatever_its_id():
     old_game = weekly("2021-10-02", new_players=everyone)[NUMBER == 6].assign(game_id="g06 old")
     both = pd.concat([weekly("2024-10-05"), old_game])
     assert dates_of(helpers.read_season(both).stints) == dates_of(both)
+
+
+@pytest.mark.parametrize("years", [-1, 1])
+def test_a_year_is_mended_in_a_game_whose_id_is_its_date(years):
+    sound = weekly("2024-11-05")
+    typed = mistyped(sound, {"g10": years})
+    game_id = typed["date"].dt.strftime("%F ") + typed["home"]
+    season = helpers.read_season(typed.assign(game_id=game_id))
+    assert sorted(dates_of(season.stints).values()) == sorted(dates_of(sound).values())
+
+
+def test_the_next_seasons_first_game_keeps_its_year_even_with_the_same_players():
+    opener = weekly("2025-11-12", "h")
+    stints = pd.concat([weekly("2024-11-05"), opener[opener["game_id"] == "h00"]])
+    assert dates_of(helpers.read_season(stints).stints) == dates_of(stints)
+
+
+def test_the_events_take_the_mended_year():
+    logs = pd.concat(v2(plain_game(), f"00224000{game:02}") for game in range(8))
+    dates = pd.DataFrame({"game_id": logs["GAME_ID"].unique(), "date": "2024-11-05"})
+    dates.loc[3, "date"] = "2025-11-05"
+    assert set(helpers.read_season(logs, dates=dates).events["date"].dt.year) == {2024}

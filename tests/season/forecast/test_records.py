@@ -174,3 +174,14 @@ def test_a_schedules_ids_keep_other_games_out_of_the_standings(model):
 def test_an_id_that_is_a_day_in_october_is_no_preseason_game():
     stints = PLAYED.assign(game_id="20141028" + PLAYED["game_id"].str[-2:])
     assert fit_forecaster(stints).teams()["wins"].sum() == 20
+
+
+def test_an_undated_schedule_of_repeated_pairings_may_be_in_any_order(undated):
+    assert games_a_team(undated, SCHEDULE.sample(frac=1, random_state=0)) == {(10, 6)}
+
+
+def test_an_undated_schedule_that_can_be_read_in_two_ways_is_refused():
+    pairings = GAMES.drop_duplicates(["home", "away"])
+    stints = WHOLE[WHOLE["game_id"].isin(pairings["game_id"])]
+    with pytest.raises(ValueError, match="whole season's or only the games to come"):
+        fit_forecaster(stints).standings(pairings[["home", "away"]])
