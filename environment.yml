@@ -7,7 +7,7 @@ dependencies:
   - pip
   - charset-normalizer>=3.4
   - filelock>=3.16
-  - ipykernel>=6.29
+  - ipykernel>=6.29.3
   - ipywidgets>=8.1
   - joblib>=1.4
   - jupyterlab>=4.2
@@ -16,12 +16,12 @@ dependencies:
   - matplotlib-base>=3.10
   - numba>=0.61
   - numpy>=2.1
-  - openpyxl>=3.1
+  - openpyxl>=3.1.5
   - pandas>=3.0
   - papermill>=2.6
   - pooch>=1.8
   - psutil>=6
-  - pyarrow>=17
+  - pyarrow>=19.0.1
   - pyyaml>=6
   - scikit-learn>=1.6
   - scipy>=1.15

@@ -57,8 +57,11 @@ def first_copies(parts: list[pd.DataFrame]) -> tuple[pd.DataFrame, pd.DataFrame]
     return pd.concat(kept, ignore_index=True), pd.concat(spare)
 
 
-def join_stint_tables(parts: list[pd.DataFrame], report: Report) -> pd.DataFrame:
-    """One table with the first game under each id, and none of a game that is split up."""
+def join_stint_tables(parts: list[pd.DataFrame], logged: pd.Index, report: Report) -> pd.DataFrame:
+    """One table with the first game under each id, and none of a game that is split up.
+
+    The `logged` games come first. A saved copy of one may be from before its score was corrected.
+    """
     if len(parts) == 1:
         return parts[0]
     stints, spare = first_copies(parts)
@@ -72,7 +75,9 @@ def join_stint_tables(parts: list[pd.DataFrame], report: Report) -> pd.DataFrame
         kept_scores = stints.groupby(teams, as_index=False)[POINTS].sum()
         spare_scores = spare.groupby(["part", *teams], as_index=False)[POINTS].sum()
         same_score = spare_scores.merge(kept_scores, "left", indicator=True)["_merge"] == "both"
-        kept_stints = stints[["game_id", *_STINT]].drop_duplicates()
+        kept_stints = stints.loc[
+            stints["game_id"].isin(logged), ["game_id", *_STINT]
+        ].drop_duplicates()
         is_kept = spare.merge(kept_stints, "left", indicator=True).eval("kept = _merge == 'both'")
         share_kept = is_kept.groupby(["part", *teams])["kept"].mean().to_numpy()
         same_game = same_score | (share_kept > 0.5)
@@ -89,7 +94,7 @@ def find_copies(
     that come only from stint tables are not compared, since those may be timed too roughly to tell
     apart; and nor are two games to which the NBA has given an id each.
     """
-    games = stints.groupby("game_id", sort=False)[["home_events", "away_events"]].sum()
+    games = stints.groupby("game_id", sort=False)[[*POINTS, "home_events", "away_events"]].sum()
     has_league_id = games.index.to_series().str.fullmatch(LEAGUE_GAME_ID)
     if logged.empty or has_league_id.all():
         return pd.Series([], pd.Index([], "str"), "str")
@@ -112,6 +117,11 @@ def find_copies(
 
     report.forget(pairs["game_id"])
     report.add(pairs, "repaired", "game present twice", "it is game " + pairs["original"])
+    points = games[POINTS].sum(axis=1)
+    disagree = pairs["game_id"].map(points) != pairs["original"].map(points)
+    unsure = pairs[disagree & pairs["game_id"].isin(logged)]
+    advice = "kept this log, though " + unsure["game_id"] + " has another score; delete the older"
+    report.add(unsure.assign(game_id=unsure["original"]), "doubtful", "copies differ", advice)
     return pairs.set_index("game_id")["original"]
 
 

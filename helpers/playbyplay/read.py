@@ -233,7 +233,7 @@ class Reading:
         self._logged_games = _game_ids(logs)
         if not any(map(len, logs + ready["stints"])):
             raise _no_game(source, self._report)
-        stints = join_stint_tables(logs + ready["stints"], self._report)
+        stints = join_stint_tables(logs + ready["stints"], self._logged_games, self._report)
         self._originals = find_copies(stints, self._logged_games, self._dated_games, self._report)
         if len(self._originals):
             stints = stints[~stints["game_id"].isin(self._originals.index)]

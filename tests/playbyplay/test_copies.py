@@ -69,7 +69,7 @@ def test_the_fuller_download_is_kept_and_takes_the_others_date(tmp_path):
     assert scores(season) == {"corrected": GAME.score}
     assert set(season.stints["date"]) == {pd.Timestamp("2024-03-09")}
     assert season.games["neutral"].all()
-    assert findings(season) == {("repaired", "game present twice")}
+    assert findings(season) == {("repaired", "game present twice"), ("doubtful", "copies differ")}
 
 
 def test_a_renamed_euroleague_game_gives_way_to_the_one_with_a_header(tmp_path):
@@ -111,6 +111,15 @@ def test_a_log_beats_its_saved_copy(tmp_path, saved_as, file):
     assert scores(season) == {"101": GAME.score, "102": Game(3).score}
     assert season.box.query("game_id == '101'")["points"].sum() == sum(GAME.score)
     assert findings(season) == {("repaired", "game present twice")}
+
+
+def test_two_saved_copies_with_different_scores_are_not_passed_over(tmp_path):
+    for name, document in {"old": without_last_basket(GAME), "new": fiba(GAME)}.items():
+        season = helpers.read_season(write(tmp_path / name / "101.json", document))
+        helpers.save_season(season, tmp_path / f"saved/{name}.zip")
+    assert ("left out", "two games share an id") in findings(
+        helpers.read_season(tmp_path / "saved")
+    )
 
 
 def test_an_override_reaches_a_log_that_lies_beside_its_saved_copy(tmp_path):

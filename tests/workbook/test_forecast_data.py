@@ -17,11 +17,11 @@ def games_of(season):
     return games.assign(margin=games["game_id"].map(margin), year=year)
 
 
-def test_the_history_has_every_game_but_one_with_its_date_and_counts(history):
+def test_the_history_has_every_game_with_its_date_and_counts(history):
     games = games_of(history)
     playoffs = is_playoff(games["game_id"])
     assert games[playoffs].groupby("year").size().to_dict() == PLAYOFF_GAMES
-    assert games[~playoffs].groupby("year").size().tolist() == [1230, 1230, 1229, 1230, 1230, 1230]
+    assert games[~playoffs].groupby("year").size().tolist() == [1230] * 6
     assert games["date"].notna().all()
     assert games["date"].is_monotonic_increasing
     assert history.stints[POSSESSIONS].notna().all(axis=None)

@@ -81,7 +81,7 @@ def test_any_news_leaves_every_team_a_whole_game(model):
     rng = np.random.default_rng(0)
     teams = model.people.teams
     for _ in range(20):
-        out, moved, pinned = rng.permutation(model.people.names)[:6].reshape(3, 2)
+        out, moved, pinned = rng.permutation(list(model.people.names))[:6].reshape(3, 2)
         moves = dict(zip(moved, rng.choice(teams, 2), strict=True))
         minutes = dict(zip(pinned, rng.uniform(0, 48, 2), strict=True))
         told = model.what_if(out, moves=moves, minutes=minutes)
