@@ -72,6 +72,8 @@ def opening_days(stints: pd.DataFrame, day: pd.Series) -> pd.Series:
 
 def mend_years(stints: pd.DataFrame, report: Report) -> pd.DataFrame:
     """The stints, with each game whose year is mistyped moved into its season, as doubtful."""
+    if not (stints["date"].max() - stints["date"].min()).days > FAR_DAYS:
+        return stints
     by_id = stints.drop_duplicates("game_id").sort_values("game_id", key=id_order)
     meant = mistyped_years(by_id.set_index("game_id")["date"].dropna())
     date = stints["game_id"].map(meant)

@@ -32,6 +32,8 @@ def report_games_without_plays(
     A list may reach beyond the `games` that were read: to games to come, to other seasons, or to
     every team of a division. Where most of it has no plays, only the followed teams' are named.
     """
+    if len(facts) == len(games) and not any(map(len, lists)):
+        return
     entries = pd.concat([facts.reset_index(names="game_id"), *lists])
     entries = entries.reindex(columns=["game_id", "player_id"]).dropna(subset="game_id")
     day = entries["game_id"].map(facts["date"])
