@@ -12,6 +12,7 @@ from typing import TYPE_CHECKING, Any
 import pandas as pd
 from IPython.display import HTML, Image, Markdown
 from IPython.display import display as show
+from matplotlib import pyplot
 from numpy.typing import ArrayLike
 
 from .. import kernel, plots
@@ -91,12 +92,10 @@ class Workbook:
         if self._session:
             parameters = self._session.parameters(released)
             self._cells_before = len(self._session.runs)
-            self._session.shell.register_magic_function(self._finding, "cell", "finding")
         parameters = parameters or {}
         if released:
             require_in_range(parameters, released)
-        else:
-            _ = plots.theme  # Loading it gives a user's own figures the look of ours.
+        _ = plots.theme  # Loading it gives every figure the same look.
 
         self.name = name
         self.source = source
@@ -152,6 +151,7 @@ class Workbook:
         """Show a figure, and keep it as `figures/NAME.png` if named."""
         self._require_current()
         image = display.png(figure, SIMULATED_LABEL if self.simulated else None)
+        pyplot.close(figure)  # Jupyter would otherwise show it a second time.
         show(Image(image, alt=(name or "figure").replace("_", " ")))
         if name:
             self.keep(f"figures/{name}.png", image)
@@ -177,11 +177,6 @@ class Workbook:
         """Show a sentence whose numbers come from code. Pass users' text through `plain`."""
         self._require_current()
         show(Markdown(f"*({SIMULATED_LABEL})* {markdown}" if self.simulated else markdown))
-
-    def _finding(self, _: str, markdown: str) -> None:
-        """A cell that begins `%%finding` reads the study's own results, so only they show it."""
-        if self.is_study:
-            self.say(markdown.strip())
 
     def note(self, text: str) -> None:
         """Tell the user something that must not be missed: here, in the last cell, and in batch."""
