@@ -104,7 +104,7 @@ class Workbook:
         self.files = input_files(parameters)
         self.notes: list[str] = []
         self._kept: dict[str, bytes] = {}
-        self.claimed: dict[tuple[str, str], claims.Claim] = {}
+        self._found: dict[tuple[str, str], dict[str, Any]] = {}
 
         self.simulated = False
         if self.parameters.get("season") or needs_a_season(self.parameters):
@@ -231,48 +231,24 @@ class Workbook:
 
     def published(self, item: str, quantity: str) -> Any:
         """A number or word that the notebook's study prints."""
-        return claims.published(str(self.source), item, quantity)
+        return claims.published(str(self.source)).at[(item, quantity), "value"]
 
     def compare(
-        self,
-        item: str,
-        quantity: str,
-        reproduced: ArrayLike,
-        *,
-        by_chance: bool = False,
-        rounding: ArrayLike = 0,
-        printed: ArrayLike | None = None,
-        cause: str = "",
-        fitted: str = "",
-        arithmetic: bool = False,
+        self, item: str, quantity: str = "", reproduced: ArrayLike = (), **stated: Any
     ) -> None:
-        """Record a scorecard claim against the published value, or against `printed` cells.
+        """Hand over what the notebook found for one row of `data/raw/SOURCE_published.csv`.
 
-        If the study got its value `by_chance`, `reproduced` has a row for each of our repeats of
-        it. See `claims` for the rule, and `claims.Comparison.claim` for the last three arguments.
+        If the study got its value by chance, `reproduced` has a row for each of our repeats of it.
+        `stated` fills in that row: `value` with the cells of a printed table, or `reason` with
+        words that quote our own numbers. `claims.judge` explains the columns.
         """
-        if not self.reproducing:
-            return
-        theirs = self.published(item, quantity) if printed is None else printed
-        judge = claims.among_repeats if by_chance else claims.exact
-        comparison = judge(theirs, reproduced, rounding)
-        self._claim(comparison.claim(item, quantity, cause, fitted, arithmetic))
-
-    def not_comparable(self, item: str, quantity: str, reason: str) -> None:
-        """Record a value that measures something else than ours, such as another machine's time."""
-        self._claim(claims.Claim(item, "not comparable", reason, quantity))
-
-    def redrawn(self, item: str, reason: str) -> None:
-        """Record an item that was made again, but prints no number to compare."""
-        self._claim(claims.Claim(item, "redrawn", reason))
-
-    def not_reproducible(self, item: str, reason: str) -> None:
-        """Record an item that cannot be made again, such as a photograph."""
-        self._claim(claims.Claim(item, "not reproducible", reason))
-
-    def _claim(self, claim: claims.Claim) -> None:
         if self.reproducing:
-            self.claimed[claim.item, claim.quantity] = claim
+            self._found[item, quantity] = {"reproduced": reproduced, **stated}
+
+    @property
+    def claimed(self) -> pd.DataFrame:
+        """A verdict on each of the study's items that this notebook answers for."""
+        return claims.judge_all(str(self.source), self.name, self._found)
 
     def verdicts(self) -> None:
         """Show published beside reproduced, for everything this notebook has claimed."""
@@ -280,7 +256,7 @@ class Workbook:
             self.say("These are not the study's inputs, so there is nothing to compare.")
             return
         order = ["item", "quantity", "published", "reproduced", "as_unusual", "verdict", "reason"]
-        self.table(claims.table(self.claimed.values())[order])
+        self.table(self.claimed[order])
 
     def save(self) -> None:
         """Write every figure, table and claim that this notebook has kept, and link to them."""
@@ -290,9 +266,8 @@ class Workbook:
                 self._session.require_no_failure(self._cells_before)
         except Stale as error:
             raise Stale(f"{NOT_SAVED} {error}") from None
-        if self.claimed:
-            table = claims.table(self.claimed.values())
-            table = table.assign(source=self.source, notebook=self.name)
+        if self.source and self.reproducing:
+            table = self.claimed.assign(source=self.source, notebook=self.name)
             self.keep(f"{claims.FOLDER}/{self.name}.csv", claims.as_csv(table))
         inputs = self.files.values()
         earlier = saving.save_run(self.folder, self.name, self._kept, self.parameters, inputs)

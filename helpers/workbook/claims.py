@@ -8,21 +8,18 @@ study ran it, could well have printed it:
   the published value (`among_repeats`).
 """
 
-from collections.abc import Iterable
-from dataclasses import asdict, dataclass, fields
+from collections.abc import Mapping
 from functools import cache
-from typing import Any
+from typing import NamedTuple
 
 import numpy as np
 import pandas as pd
 from numpy.typing import ArrayLike
 
-from ..tables import printed_table
+from .. import paths
 
-VERDICTS = (
-    *("matches", "fitted", "arithmetic", "differs"),
-    *("not comparable", "redrawn", "not reproducible"),
-)
+VERDICTS_AS_STATED = ("not comparable", "redrawn", "not reproducible")
+VERDICTS = ("matches", "fitted", "arithmetic", "differs", *VERDICTS_AS_STATED)
 FOLDER = "data/processed/claims"
 UNKNOWN_CAUSE = "The cause is unknown."
 LEAST_SHARE = 0.05
@@ -30,24 +27,10 @@ LEAST_SHARE = 0.05
 FEWEST_REPEATS = 100
 FLOAT_ERROR = 1e-9
 """Keeps a gap of exactly half a printed digit within the rounding."""
+COLUMNS = ["item", "verdict", "reason", "quantity", "published", "reproduced", "as_unusual"]
 
 
-@dataclass(frozen=True)
-class Claim:
-    """A verdict on one number, word or table of numbers in one of a study's items."""
-
-    item: str
-    verdict: str
-    reason: str
-    quantity: str = ""
-    published: str = ""
-    reproduced: str = ""
-    as_unusual: str = ""
-    """The share of repeats that are as unusual as the published value, where chance is involved."""
-
-
-@dataclass(frozen=True)
-class Comparison:
+class Comparison(NamedTuple):
     """How a published value stands beside ours, before it is asked what that is evidence of."""
 
     agrees: bool
@@ -55,29 +38,64 @@ class Comparison:
     reproduced: str
     basis: str
     as_unusual: str = ""
+    """The share of repeats that are as unusual as the published value, where chance is involved."""
 
-    def claim(
-        self, item: str, quantity: str, cause: str = "", fitted: str = "", arithmetic: bool = False
-    ) -> Claim:
-        """Agreement counts as a match only if it could have gone the other way.
 
-        `cause` explains a difference. `fitted` names the setting that was inferred from this value.
-        `arithmetic` marks a value that only adds up, averages or ranks printed inputs.
-        """
-        if not self.agrees:
-            verdict = "differs"
-            reason = cause or UNKNOWN_CAUSE
-        elif fitted:
-            verdict = "fitted"
-            reason = f"{self.basis}, but it was used to infer {fitted}"
-        elif arithmetic:
-            verdict = "arithmetic"
-            reason = f"{self.basis}, and it follows from printed inputs alone"
-        else:
-            verdict = "matches"
-            reason = self.basis
-        shown = (self.published, self.reproduced, self.as_unusual)
-        return Claim(item, verdict, _sentence(reason), quantity, *shown)
+@cache
+def published(source: str) -> pd.DataFrame:
+    """Everything that a study prints, by item and quantity. `judge` explains the columns."""
+    rows = pd.read_csv(paths.PRINTED / f"{source}_published.csv", dtype=str, na_filter=False)
+    numbers = pd.to_numeric(rows["value"], errors="coerce")
+    rows["value"] = numbers.astype(object).fillna(rows["value"])
+    rows["rounding"] = pd.to_numeric(rows["rounding"]).fillna(0)
+    return rows.set_index(["item", "quantity"])
+
+
+def judge_all(source: str, notebook: str, found: Mapping[tuple[str, str], dict]) -> pd.DataFrame:
+    """One notebook's claims: its rows of `published`, each judged with what it `found`."""
+    rows = published(source).query("notebook == @notebook").drop(columns="notebook")
+    if unknown := found.keys() - set(rows.index):
+        raise KeyError(f"The study prints nothing for {unknown}.")
+    claims = [
+        {"item": item, "quantity": quantity} | judge(**row | found.get((item, quantity), {}))
+        for (item, quantity), row in rows.to_dict("index").items()
+        if row["kind"] in VERDICTS_AS_STATED or (item, quantity) in found
+    ]
+    return pd.DataFrame(claims, columns=COLUMNS).fillna("")
+
+
+def judge(
+    kind: str,
+    value: ArrayLike,
+    reproduced: ArrayLike = (),
+    rounding: ArrayLike = 0,
+    fitted: str = "",
+    reason: str = "",
+) -> dict[str, str]:
+    """The verdict on one published `value`. Agreement is a match only if it could have failed.
+
+    `kind` is "exact", "by chance", or "arithmetic" for a value that only adds up, averages or ranks
+    printed inputs. For an item with nothing to compare, it is the verdict itself.
+    `rounding` is half of the last printed digit. `fitted` names any setting that was inferred from
+    this value. `reason` is the cause of a difference, or why there is nothing to compare.
+    """
+    if kind in VERDICTS_AS_STATED:
+        return {"verdict": kind, "reason": _sentence(reason)}
+    rule = among_repeats if kind == "by chance" else exact
+    comparison = rule(value, reproduced, rounding)
+    if not comparison.agrees:
+        verdict = "differs"
+        reason = reason or UNKNOWN_CAUSE
+    elif fitted:
+        verdict = "fitted"
+        reason = f"{comparison.basis}, but it was used to infer {fitted}"
+    elif kind == "arithmetic":
+        verdict = "arithmetic"
+        reason = f"{comparison.basis}, and it follows from printed inputs alone"
+    else:
+        verdict = "matches"
+        reason = comparison.basis
+    return comparison._asdict() | {"verdict": verdict, "reason": _sentence(reason)}
 
 
 def exact(printed: ArrayLike, reproduced: ArrayLike, rounding: ArrayLike = 0) -> Comparison:
@@ -154,27 +172,6 @@ def shortened(values: ArrayLike) -> str:
 
 def _sentence(text: str) -> str:
     return text[0].upper() + text[1:].rstrip(". ") + "."
-
-
-@cache
-def _published() -> pd.Series:
-    numbers = printed_table("published", dtype=str)
-    return numbers.set_index(["source", "item", "quantity"])["value"].sort_index()
-
-
-def published(source: str, item: str, quantity: str) -> Any:
-    """A number or word that a study prints."""
-    text = _published()[source, item, quantity]
-    try:
-        return pd.to_numeric(text).item()
-    except ValueError:
-        return text
-
-
-def table(claims: Iterable[Claim]) -> pd.DataFrame:
-    """One row a claim."""
-    columns = [field.name for field in fields(Claim)]
-    return pd.DataFrame(map(asdict, claims), columns=columns)
 
 
 def as_csv(rows: pd.DataFrame) -> bytes:
