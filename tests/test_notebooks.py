@@ -9,8 +9,9 @@ import pytest
 
 from helpers import paths
 from helpers.season.league import simulate_league
-from helpers.workbook import claims, cli, scorecard, study
-from helpers.workbook.parameters import needs_a_season, study_parameters
+from helpers.workbook import claims, cli, study
+from helpers.workbook.downloads import needs_a_season
+from helpers.workbook.parameters import published_parameters
 
 # The form has no parameters or results, and has tests of its own.
 NOTEBOOKS = [path for path in study.find_notebooks() if not path.stem.endswith(study.FORM)]
@@ -41,9 +42,16 @@ def test_the_studys_parameters_are_the_notebooks_own(path):
     first = next(cell for cell in nbformat.read(path, 4).cells if cell.cell_type == "code")
     released = {}
     exec(first.source, {}, released)
-    assert study_parameters(path.stem) == released
+    assert published_parameters(path.stem) == released
     if "season" in released:
         assert {"dates", "box_scores", "overrides"} <= set(released)
+
+
+@pytest.mark.parametrize("path", NOTEBOOKS, ids=lambda path: path.stem)
+def test_a_finding_says_that_it_is_of_the_published_run(path):
+    for cell in nbformat.read(path, 4).cells:
+        is_finding = "finding" in cell.metadata.get("tags", [])
+        assert is_finding == cell.source.startswith("*In the published run:*")
 
 
 def shown(notebook):
@@ -82,7 +90,14 @@ def test_a_users_season_gets_no_finding_about_the_talks_and_is_told_what_is_miss
 
 def test_the_tracked_scorecard_follows_from_the_tracked_claims():
     card = pd.read_csv(paths.PROJECT / "data/processed/scorecard.csv", dtype=str, na_filter=False)
-    assert card.to_dict() == scorecard.by_item(scorecard.gather_claims(paths.PROJECT)).to_dict()
+    made = pd.concat(map(pd.read_csv, (paths.PROJECT / claims.FOLDER).iterdir()))
+    verdicts = made.groupby(["source", "item"])["verdict"].agg(set)
+    assert len(card) == len(verdicts)
+    for row in card.itertuples():
+        own = verdicts[row.source, row.item]
+        assert row.verdict in own
+        assert (row.verdict == "differs") == ("differs" in own)
+        assert row.verdict != "matches" or "fitted" not in own
     assert set(card["verdict"]) == set(claims.VERDICTS)
     assert card["item"].str.fullmatch(r"(Figure|Table) \d+").sum() == 45 + 23
 

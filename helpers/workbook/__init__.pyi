@@ -13,3 +13,6 @@ from .form.card_form import show_form as show_form
 from .season_report import card_command as card_command
 from .season_report import report_coverage as report_coverage
 from .season_report import report_season as report_season
+from .seasons import is_talks_season as is_talks_season
+from .seasons import previous_season_of as previous_season_of
+from .seasons import season_of as season_of

@@ -1,40 +1,30 @@
-"""A notebook's one link to the outside: it gets the data, shows results, and saves them last."""
-
-from __future__ import annotations
+"""A notebook's one link to the outside: it shows results as they come, and saves them last."""
 
 import warnings
 from collections.abc import Callable, Iterator, Mapping
 from contextlib import contextmanager
 from functools import wraps
 from pathlib import Path
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 import pandas as pd
+from IPython import get_ipython
 from IPython.display import HTML, Image, Markdown
 from IPython.display import display as show
-from matplotlib import pyplot
+from matplotlib.figure import Figure
 from numpy.typing import ArrayLike
 
-from .. import kernel, plots
-from ..playbyplay.schema import Season
+from ..checks import require_whole
+from ..kernel import is_live
 from ..tables import csv_bytes
-from . import claims, display, folders, saving, seasons
+from . import cells, claims, display, downloads, saving
 from .display import plain
-from .parameters import (
-    are_comparable,
-    are_the_studys,
-    as_recorded,
-    input_files,
-    needs_a_season,
-    study_parameters,
-)
-from .ranges import require_in_range
-from .session import NOT_SAVED, Stale, current_session
-
-if TYPE_CHECKING:  # matplotlib is slow to import, and not every notebook draws.
-    from matplotlib.figure import Figure
+from .parameters import as_recorded, input_files, published_parameters
 
 SIMULATED_LABEL = "simulated league"
+MISSING = object()
+SAME_MODEL = {"seed", "team", "game", "search", "tolerance"}
+"""With only these changed, a run still answers its study's questions, and can be judged by it."""
 
 
 class Workbook:
@@ -57,16 +47,12 @@ class Workbook:
     ----------
     files
         The user's input files, by parameter.
-    is_study
-        Every parameter is as released, and the data are the study's.
-    reproducing
-        The results can be compared with the published ones, as with another seed they can.
-    on_talks_season
-        The games are those of 2014-15, as the talk had them.
     simulated
-        The games are invented, and every result says so.
-    claimed
-        The scorecard's claims so far, by item and quantity.
+        The data are invented, and every result says so.
+    is_study
+        This is the published run: every parameter is as released, and the data are real.
+    reproducing
+        The results can be compared with the study's, as with another seed they can.
 
     Examples
     --------
@@ -87,72 +73,49 @@ class Workbook:
         source: str | None = None,
         parameters: Mapping[str, Any] | None = None,
     ) -> None:
-        released = study_parameters(name)
-        self._session = current_session() if parameters is None else None
-        if self._session:
-            parameters = self._session.parameters(released)
-            self._cells_before = len(self._session.runs)
-        parameters = parameters or {}
-        if released:
-            require_in_range(parameters, released)
-        _ = plots.theme  # Loading it gives every figure the same look.
-
+        self._published = published_parameters(name)
+        shell = get_ipython()
+        self._cells = cells.watched(shell) if shell and parameters is None else None
+        if self._cells:
+            parameters = self._cells.parameters(self._published)
+            self._run = self._cells.runs
         self.name = name
         self.source = source
-        self.parameters = as_recorded(parameters)
+        self.files = input_files(parameters or {})
+        self.parameters = as_recorded(parameters or {})
         self.out = out or self.parameters.get("out")
-        self.files = input_files(parameters)
+        if self._published:
+            require_whole("seed", self.parameters.get("seed", 0), least=0)
         self.notes: list[str] = []
         self._kept: dict[str, bytes] = {}
         self._found: dict[tuple[str, str], dict[str, Any]] = {}
 
-        self.simulated = False
-        if self.parameters.get("season") or needs_a_season(self.parameters):
-            self._season_path = seasons.locate(self.parameters["season"], self.files)
-            self.simulated = self._season_path is None
-        has_own_games = any(name in self.files for name in ("season", *seasons.CORRECTIONS))
-        self.on_talks_season = not (self.simulated or has_own_games)
-        self.reproducing = self.on_talks_season and are_comparable(name, self.parameters)
-        self.is_study = not self.simulated and are_the_studys(name, self.parameters)
+        self.simulated = downloads.is_simulated(self.parameters)
+        self._settings = {**self.parameters, "out": None}  # The folder changes no result.
+        changed = {
+            key
+            for key, value in self._published.items()
+            if self._settings.get(key, MISSING) != value
+        }
+        self.reproducing = bool(self._published) and not self.simulated and changed <= SAME_MODEL
+        self.is_study = self.reproducing and not changed
         if self.simulated:
             self.say("**This run uses invented games and reproduces nothing.**")
 
     @property
     def folder(self) -> Path:
-        """Where `save` will write."""
-        own_file = next(iter(self.files.values()), None)
-        return folders.results_folder(self.name, self.out, self.is_study, self.simulated, own_file)
-
-    def season(self, **options: Any) -> Season:
-        """The parameter `season`, read with `dates`, `box_scores` and `overrides`."""
-        if "season" not in self.parameters:
-            raise ValueError("The notebook's parameters cell must set season.")
-        season = seasons.read(self._season_path, self.files, **options)
-        self._report_left_out(season, "left_out")
-        return season
-
-    def previous_season(self) -> Season | None:
-        """The parameter `previous`, read with `dates` and `box_scores` if they have its games."""
-        if "previous" not in self.files:
-            return None
-        shared = {name: file for name, file in self.files.items() if name in seasons.SHARED}
-        season = seasons.read(self.files["previous"], {}, **shared)
-        self._report_left_out(season, "left_out_previous", " of the previous season")
-        return season
-
-    def _report_left_out(self, season: Season, table_name: str, which: str = "") -> None:
-        notes = seasons.left_out_notes(season, which)
-        for note in notes:
-            self.note(note)
-        if notes:
-            self.keep_table(seasons.left_out(season), f"{self.name}_{table_name}", index=False)
+        """Where `save` will write. Only the published run may write among the study's results."""
+        folder = saving.top(self.out)
+        if self.simulated:
+            return folder / downloads.SIMULATED
+        if self.is_study or not saving.holds_the_study(folder):
+            return folder
+        return saving.own_folder(folder, self.name, self.files.values())
 
     def figure(self, figure: Figure, name: str | None = None) -> None:
         """Show a figure, and keep it as `figures/NAME.png` if named."""
-        self._require_current()
         image = display.png(figure, SIMULATED_LABEL if self.simulated else None)
-        pyplot.close(figure)  # Jupyter would otherwise show it a second time.
-        show(Image(image, alt=(name or "figure").replace("_", " ")))
+        self._show(Image(image, alt=(name or "figure").replace("_", " ")))
         if name:
             self.keep(f"figures/{name}.png", image)
 
@@ -160,23 +123,21 @@ class Workbook:
         self, table: pd.DataFrame | pd.Series, name: str | None = None, digits: int = 3
     ) -> None:
         """Show a table, rounded, and keep it as `data/processed/NAME.csv` if named."""
-        self._require_current()
-        frame = display.rounded(table, digits)
-        if self.simulated:
-            frame = frame.assign(data=SIMULATED_LABEL)
-        display.show_table(frame, digits)
+        frame = self._labelled(display.rounded(table, digits))
+        self._show(display.whole_table(frame, digits), raw=True)
         if name:
             self.keep_table(frame, name, display.has_labels(frame))
 
     def keep_table(self, table: pd.DataFrame, name: str, index: bool = True) -> None:
         """Keep a table that is too long to show."""
-        labelled = table.assign(data=SIMULATED_LABEL) if self.simulated else table
-        self.keep(f"data/processed/{name}.csv", csv_bytes(labelled, index))
+        self.keep(f"data/processed/{name}.csv", csv_bytes(self._labelled(table), index))
+
+    def _labelled(self, table: pd.DataFrame) -> pd.DataFrame:
+        return table.assign(data=SIMULATED_LABEL) if self.simulated else table
 
     def say(self, markdown: str) -> None:
-        """Show a sentence whose numbers come from code. Pass users' text through `plain`."""
-        self._require_current()
-        show(Markdown(f"*({SIMULATED_LABEL})* {markdown}" if self.simulated else markdown))
+        """Show a headline, whose numbers come from code. Pass users' text through `plain`."""
+        self._show(Markdown(f"*({SIMULATED_LABEL})* {markdown}" if self.simulated else markdown))
 
     def note(self, text: str) -> None:
         """Tell the user something that must not be missed: here, in the last cell, and in batch."""
@@ -202,15 +163,9 @@ class Workbook:
             )
         self._kept[relative_path] = content
 
-    def _require_current(self) -> None:
-        if self._session:
-            # A notebook of the user's own may give its parameters other values as it goes.
-            fixed = self.parameters if study_parameters(self.name) else {}
-            self._session.require_current(self._cells_before + 1, fixed)
-
     def explore(self, function: Callable[..., Any], **controls: Any) -> None:
         """Controls that rerun `function` in JupyterLab. They save nothing; batch runs skip them."""
-        if not kernel.is_live():
+        if not is_live():
             show(HTML("<em>Run this cell in JupyterLab to get its controls.</em>"))
             return
 
@@ -220,14 +175,14 @@ class Workbook:
                 result = function(**settings)
             except ValueError as error:
                 result = plain(error)
-            if hasattr(result, "savefig"):
+            if isinstance(result, Figure):
                 self.figure(result)
             elif isinstance(result, str):
                 self.say(result)
             else:
                 self.table(result)
 
-        display.show_controls(show_result, controls)
+        show(display.control_panel(show_result, controls))
 
     def published(self, item: str, quantity: str) -> Any:
         """A number or word that the notebook's study prints."""
@@ -242,8 +197,7 @@ class Workbook:
         `stated` fills in that row: `value` with the cells of a printed table, or `reason` with
         words that quote our own numbers. `claims.judge` explains the columns.
         """
-        if self.reproducing:
-            self._found[item, quantity] = {"reproduced": reproduced, **stated}
+        self._found[item, quantity] = {"reproduced": reproduced, **stated}
 
     @property
     def claimed(self) -> pd.DataFrame:
@@ -260,28 +214,45 @@ class Workbook:
 
     def save(self) -> None:
         """Write every figure, table and claim that this notebook has kept, and link to them."""
-        try:
-            self._require_current()
-            if self._session:
-                self._session.require_no_failure(self._cells_before)
-        except Stale as error:
-            raise Stale(f"{NOT_SAVED} {error}") from None
+        if cause := self._why_stale(mistakes_only=False):
+            raise ValueError(f"Nothing was saved. {cause}")
         if self.source and self.reproducing:
             table = self.claimed.assign(source=self.source, notebook=self.name)
             self.keep(f"{claims.FOLDER}/{self.name}.csv", claims.as_csv(table))
-        inputs = self.files.values()
-        earlier = saving.save_run(self.folder, self.name, self._kept, self.parameters, inputs)
-        self._list_saved(earlier)
-
-    def _list_saved(self, earlier: Path | None) -> None:
         folder = self.folder
-        heading = "Saved:" if folder == folders.top() else f"Saved in {folders.shown(folder)}:"
+        earlier = saving.save_run(
+            folder, self.name, self._kept, self._settings, self.files.values()
+        )
+
+        heading = "Saved:" if folder == saving.top() else f"Saved in {saving.shown(folder)}:"
         listing = "\n  ".join([heading, *self._kept])
         shown = {"text/plain": "\n".join([listing, *self.notes])}
-        if kernel.is_live():
-            remarks = list(self.notes)
-            if earlier:
-                remarks.append(f"What was there before is now in {folders.shown(earlier)}.")
-            shown["text/html"] = display.file_list(heading, folder, self._kept, remarks)
-        report = {"folder": str(folder), "notes": self.notes}
-        show(shown, metadata={saving.REPORT: report}, raw=True)
+        if is_live():
+            moved = [f"What was there before is now in {saving.shown(earlier)}."] if earlier else []
+            shown["text/html"] = display.file_list(heading, folder, self._kept, self.notes + moved)
+        report = saving.Report(str(folder), list(self._kept), self.notes, self.is_study)
+        show(shown, metadata={saving.REPORT: report._asdict()}, raw=True)
+
+    def _show(self, result: Any, raw: bool = False) -> None:
+        # A cell that refused its input has left last time's results in its variables.
+        if self._published and (cause := self._why_stale(mistakes_only=True)):
+            raise ValueError(cause)
+        show(result, raw=raw)
+
+    def _why_stale(self, mistakes_only: bool) -> str:
+        """Why results may not follow from the parameters as they stand, or "" if they do."""
+        if not self._cells:
+            return ""
+        for failure in self._cells.failures.values():
+            if failure.is_mistake or not mistakes_only:
+                return failure.sentence
+        if self._cells.runs != self._run:
+            return f"The parameters cell has been run again since: {cells.RUN_ALL}."
+        # A notebook of the user's own may give its parameters other values as it goes.
+        for name in self._published:
+            if repr(as_recorded(self._cells.variables.get(name))) != repr(self.parameters[name]):
+                return (
+                    f"{name} was changed outside the parameters cell. "
+                    f"Set it there, and {cells.RUN_ALL}."
+                )
+        return ""

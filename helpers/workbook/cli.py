@@ -1,8 +1,9 @@
-"""The `sixthman` command."""
+"""The `sixthman` command. It also gives an installed copy its working folder."""
 
 import argparse
 import ast
 import io
+import json
 import os
 import sys
 from collections.abc import Sequence
@@ -13,13 +14,15 @@ from typing import Any
 import yaml
 
 from .. import paths, tables
-from . import install, saving, study
+from . import downloads, study
 from .parameters import FILES
 
 INTERRUPTED = 130
 """The exit status that shells give a command stopped by Ctrl-C."""
 MAX_UPLOAD_BYTES = 500_000_000
 """Jupyter drops an upload over 10 MB without a word. Under this limit, the form can refuse it."""
+LAID_OUT = ("notebooks/*.ipynb", "docs/*.md", "data/templates/*")
+"""What an installed copy puts in its working folder, free to edit."""
 _WORDS = {"true": True, "false": False, "inf": inf, **dict.fromkeys(["none", "null", "~", ""])}
 
 
@@ -73,18 +76,35 @@ def _parser() -> argparse.ArgumentParser:
     commands = parser.add_subparsers(dest="command", required=True)
     commands.add_parser("form", help="open the coach's form in JupyterLab")
     add = commands.add_parser("run", help="run notebooks in batch").add_argument
-    which = "number, name or path (default: all but those on request)"
     add(
-        "notebooks",
-        nargs="*",
-        metavar="NOTEBOOK",
-        help=which,
+        "notebooks", nargs="*", metavar="NOTEBOOK", help="number, name or path (default: the study)"
     )
     add("-p", nargs=2, action="append", default=[], metavar=("NAME", "VALUE"), help="a parameter")
     add("-f", type=Path, action="append", default=[], metavar="FILE", help="parameters in YAML")
     add("--out", metavar="DIR", help="folder for results (default: the project folder)")
     add("--in-place", action="store_true", help="store the outputs in the notebooks themselves")
     return parser
+
+
+def lay_out(shipped: Path, project: Path) -> None:
+    """Copy what is missing, and update what is still as an earlier release left it."""
+    record = project / paths.RECORD
+    laid = json.loads(record.read_bytes()) if record.is_file() else {}
+    for source in (file for pattern in LAID_OUT for file in shipped.glob(pattern)):
+        name = source.relative_to(shipped).as_posix()
+        digest = downloads.file_digest(source)
+        present = downloads.file_digest(project / name) if (project / name).exists() else None
+        is_edited = present not in (None, digest, laid.get(name))
+        if is_edited:
+            if laid.get(name) != digest:
+                print(f"Keeping your {name}; this release's is {source}", file=sys.stderr)
+            continue
+        if present != digest:
+            with tables.replacing(project / name) as scratch:
+                scratch.write_bytes(source.read_bytes())
+        laid[name] = digest
+    with tables.replacing(record) as scratch:
+        scratch.write_text(json.dumps(laid, indent=1, sort_keys=True))
 
 
 def _open_form() -> None:
@@ -107,18 +127,17 @@ def main(arguments: Sequence[str] | None = None) -> int:
         sys.stdout.reconfigure(errors="backslashreplace")  # A console may lack a path's letters.
     try:
         if paths.INSTALLED:
-            install.lay_out(paths.SHIPPED, paths.PROJECT)
+            lay_out(paths.SHIPPED, paths.PROJECT)
         if options.command == "form":
             _open_form()
             return 0
         parameters = read_parameters(options.f, options.p)
-        copies = study.run(options.notebooks, parameters, options.out, options.in_place)
-    except (study.StudyError, OSError, ValueError) as error:
+        saved = study.run(options.notebooks, parameters, options.out, options.in_place)
+    except (OSError, ValueError) as error:
         print(f"sixthman: {error}", file=sys.stderr)
         return 1
     except KeyboardInterrupt:
         print("sixthman: interrupted; finished notebooks have kept their results.", file=sys.stderr)
         return INTERRUPTED
-    pages = [page for copy in copies for page in saving.pages_to_print(copy)]
-    print(*copies, *pages, sep="\n")
+    print(*saved, sep="\n")
     return 0

@@ -1,23 +1,19 @@
 """How results look in a notebook. Users' text stays text in all of them."""
 
-from __future__ import annotations
-
 import html
 import io
 import os
 import re
 from collections.abc import Callable, Iterable
 from pathlib import Path
-from typing import TYPE_CHECKING, Any
+from typing import Any
 from urllib.parse import quote
 
 import pandas as pd
-from IPython.display import display
+from matplotlib import pyplot
+from matplotlib.figure import Figure
 
-from .. import plots
-
-if TYPE_CHECKING:  # matplotlib is slow to import, and not every notebook draws.
-    from matplotlib.figure import Figure
+from ..plots import theme
 
 NO_MATHEMATICS = ("tex2jax_ignore", "mathjax_ignore")
 """These classes stop JupyterLab from reading a pair of dollar signs as mathematics."""
@@ -33,10 +29,11 @@ def plain(text: object) -> str:
 def png(figure: Figure, label: str | None = None) -> bytes:
     """A figure as an image, with any `label` in red above its top right corner."""
     if label:
-        figure.text(1, 1, label, ha="right", va="bottom", color=plots.theme.RED, size=11)
+        figure.text(1, 1, label, ha="right", va="bottom", color=theme.RED, size=11)
     image = io.BytesIO()
     bounds = "tight" if label else None
     figure.savefig(image, format="png", bbox_inches=bounds, metadata={"Software": None})
+    pyplot.close(figure)  # Jupyter would otherwise show it a second time.
     return image.getvalue()
 
 
@@ -55,17 +52,17 @@ def has_labels(table: pd.DataFrame) -> bool:
     return any(table.index.names) or not pd.api.types.is_integer_dtype(table.index)
 
 
-def show_table(table: pd.DataFrame, digits: int) -> None:
-    """Show a table whole: as HTML for the reader, and as text for nbval."""
+def whole_table(table: pd.DataFrame, digits: int) -> dict[str, str]:
+    """A table with nothing cut: as HTML for the reader, and as text for nbval."""
     index = has_labels(table)
     with pd.option_context("display.max_colwidth", None, "display.precision", max(digits, 6)):
         page = table.to_html(index=index, na_rep="", border=0, classes=list(NO_MATHEMATICS))
         text = table.to_string(index=index, na_rep="")
-    display({"text/html": page, "text/plain": text}, raw=True)
+    return {"text/html": page, "text/plain": text}
 
 
-def show_controls(function: Callable[..., None], controls: dict[str, Any]) -> None:
-    """Show ipywidgets `controls` that call `function` whenever one is let go."""
+def control_panel(function: Callable[..., None], controls: dict[str, Any]) -> Any:
+    """A panel of ipywidgets `controls` that call `function` whenever one is let go."""
     import ipywidgets  # slow to import, and batch runs show no controls
 
     panel = ipywidgets.interactive(function, **controls)
@@ -73,7 +70,7 @@ def show_controls(function: Callable[..., None], controls: dict[str, Any]) -> No
     for control in inputs:
         control.continuous_update = False
         control.style.description_width = "initial"
-    display(panel)
+    return panel
 
 
 def file_list(heading: str, folder: Path, names: Iterable[str], remarks: Iterable[str]) -> str:

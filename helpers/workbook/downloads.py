@@ -6,8 +6,10 @@ import shutil
 import sys
 import tarfile
 import zlib
+from collections.abc import Collection, Mapping
 from dataclasses import dataclass
 from pathlib import Path
+from typing import Any
 
 from .. import paths, playbyplay
 from ..tables import replacing
@@ -113,6 +115,27 @@ def fetch(name: str) -> Path:
     with replacing(receipt) as scratch:
         scratch.write_text(_receipt(path, download))
     return path
+
+
+def needs_a_season(names: Collection[str]) -> bool:
+    """Whether a notebook with these parameters runs on `PAGES` if it is given no season.
+
+    One that takes a roster can do without.
+    """
+    return "season" in names and "roster" not in names
+
+
+def is_simulated(parameters: Mapping[str, Any]) -> bool:
+    """Whether a run is on invented games: it asks for them, or `PAGES` cannot be had."""
+    if parameters.get("season") or not needs_a_season(parameters):
+        return parameters.get("season") == SIMULATED
+    try:
+        fetch(PAGES)
+    except Unavailable as error:
+        fallback = "The NBA notebooks will run on a simulated league, saved under simulated/."
+        print(error, fallback, sep="\n", file=sys.stderr)
+        return True
+    return False
 
 
 def _download(url: str, target: Path) -> None:

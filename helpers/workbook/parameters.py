@@ -1,16 +1,14 @@
-"""A run's parameters: their names, which are files, and whether they are the study's own."""
+"""A run's parameters: their names, their values, and the files that they name."""
 
 import ast
 import difflib
+import json
 import os
 from collections.abc import Collection, Mapping
-from functools import cache
 from pathlib import Path
 from typing import Any
 
-import yaml
-
-from .. import fatigue, paths
+from .. import paths
 from . import downloads
 
 FILES = (
@@ -19,28 +17,27 @@ FILES = (
 )
 """Parameters that name a user's file. The first that is set names the folder for the results."""
 
-MODEL_SETTINGS = ("penalty", "pairings", "absent", "opponent", "weights", "discount")
-"""With one of these changed, or `defense_mix`, a run answers another question than the study."""
 
+def published_parameters(notebook: str) -> dict[str, Any]:
+    """The parameters of a notebook's published run. A notebook of the user's own has none.
 
-def study_parameters(notebook: str) -> dict[str, Any] | None:
-    """A notebook's parameters as released, or None for a notebook of the user's own."""
-    return _released().get(notebook)
-
-
-@cache
-def _released() -> dict[str, dict[str, Any]]:
-    # Not read from the notebooks themselves, because that is where users change them.
-    return yaml.safe_load(Path(__file__).with_name("study_parameters.yaml").read_bytes())
+    They come from that run's record, since the notebook itself is where users change them.
+    """
+    record = paths.SHIPPED / paths.RUNS / f"{notebook}.json"
+    return json.loads(record.read_bytes())["parameters"] if record.is_file() else {}
 
 
 def assigned(source: str) -> list[str]:
     """The names that a cell's own statements assign to."""
     statements = [node for node in ast.parse(source).body if isinstance(node, ast.Assign)]
-    nodes = (node for each in statements for target in each.targets for node in ast.walk(target))
-    return [
-        node.id for node in nodes if isinstance(node, ast.Name) and isinstance(node.ctx, ast.Store)
-    ]
+    targets = [target for statement in statements for target in statement.targets]
+    return [name for target in targets for name in names_in(target, ast.Store)]
+
+
+def names_in(code: ast.AST, use: type[ast.expr_context]) -> list[str]:
+    """The names that some code sets (`ast.Store`) or reads (`ast.Load`)."""
+    names = [node for node in ast.walk(code) if isinstance(node, ast.Name)]
+    return [name.id for name in names if isinstance(name.ctx, use)]
 
 
 def refuse_unknown(given: Collection[str], known: Collection[str]) -> None:
@@ -52,14 +49,6 @@ def refuse_unknown(given: Collection[str], known: Collection[str]) -> None:
             raise ValueError(f"Unknown parameter {name!r}. {hint}")
 
 
-def needs_a_season(names: Collection[str]) -> bool:
-    """Whether a notebook with these parameters runs on 2014-15 if it is given no season.
-
-    One that takes a roster can do without.
-    """
-    return "season" in names and "roster" not in names
-
-
 def as_recorded(value: Any) -> Any:
     """A value in the types that JSON has, so that it can be stored and compared."""
     if hasattr(value, "tolist"):
@@ -69,28 +58,6 @@ def as_recorded(value: Any) -> Any:
     if isinstance(value, Mapping):
         return {str(name): as_recorded(each) for name, each in value.items()}
     return [as_recorded(each) for each in value] if isinstance(value, Collection) else str(value)
-
-
-def are_the_studys(notebook: str, parameters: Mapping[str, Any]) -> bool:
-    """`out` does not count: it says where results go, and changes none."""
-    released = study_parameters(notebook)
-    given = {**as_recorded(parameters), "out": None}
-    return released is not None and given == released
-
-
-def are_comparable(notebook: str, parameters: Mapping[str, Any]) -> bool:
-    """Whether the model is the study's, so that results can be set beside the published ones."""
-    released = study_parameters(notebook)
-    if released is None:
-        return True
-    if any(parameters.get(name) != released.get(name) for name in MODEL_SETTINGS):
-        return False
-    if parameters.get("defense_mix") is None:
-        return True
-    import numpy as np  # slow to import, and the runner, which needs this file, does without it
-
-    mix = fatigue.defense_weights(parameters["defense_mix"])
-    return np.allclose(mix, fatigue.defense_weights())
 
 
 def input_files(parameters: Mapping[str, Any]) -> dict[str, Path]:

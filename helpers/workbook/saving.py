@@ -1,30 +1,71 @@
-"""Save a run's files together or not at all, and move aside whatever they replace.
+"""Where a run's files go. They are saved together or not at all, and nothing is ever deleted.
 
 `runs/NOTEBOOK.json` records a run's parameters and files, so that the next run knows which files
-would be stale. Nothing is deleted: it goes to `earlier/`, under the time when it was made.
+would be stale. Whatever it replaces goes to `earlier/`, under the time when it was made.
 """
 
 import datetime as dt
 import json
+import os
 import shutil
-from collections.abc import Collection, Iterable, Mapping
+from collections.abc import Collection, Iterable, Iterator, Mapping
 from itertools import count
 from pathlib import Path, PurePosixPath
-from typing import Any
+from typing import Any, NamedTuple
 
 from filelock import FileLock
 
-from .folders import numbered
+from .. import paths
+from ..paths import RUNS
+from ..tables import replacing
 
-RUNS = "runs"
-EARLIER = "earlier"
 RECORD_FORMAT = 1
 REPORT = "sixthman"
-"""The key in the last cell's output under which a notebook tells the runner where it saved."""
+"""The key in the last cell's output under which a notebook leaves its `Report`."""
 
 
-class NotSaved(OSError):
-    """The folder is as it was before."""
+class Report(NamedTuple):
+    """What a notebook tells the runner of its save."""
+
+    folder: str
+    files: Collection[str] = ()
+    notes: Collection[str] = ()
+    is_study: bool = False
+
+
+def top(out: str | Path | None = None) -> Path:
+    """The folder `out`, or else the one that holds the study's results."""
+    return Path(str(out or os.environ.get("SIXTHMAN_OUT") or paths.PROJECT)).expanduser().resolve()
+
+
+def holds_the_study(folder: Path) -> bool:
+    """Whether the study's own results are kept in a folder."""
+    return folder in (top(), paths.PROJECT)
+
+
+def own_folder(project: Path, notebook: str, inputs: Iterable[Path]) -> Path:
+    """The folder for a user's run. It is named after its first input file, or else its notebook."""
+    for file in inputs:
+        for folder in _namesakes(project / "results" / file.stem):
+            owner = folder / "source.txt"
+            if not owner.exists():
+                with replacing(owner) as scratch:
+                    scratch.write_text(str(file), "utf-8")
+            if owner.read_text("utf-8") == str(file):
+                return folder
+    return project / "results" / notebook
+
+
+def _namesakes(path: Path) -> Iterator[Path]:
+    """NAME, NAME_2, NAME_3 and so on."""
+    yield path
+    for number in count(2):
+        yield path.with_name(f"{path.name}_{number}")
+
+
+def shown(path: Path) -> str:
+    """A path from the project's folder if it lies there, and otherwise in full."""
+    return path.relative_to(top()).as_posix() if path.is_relative_to(top()) else str(path)
 
 
 def save_run(
@@ -50,7 +91,11 @@ def save_run(
                 aside += [name for name in listed if name not in in_use]
             return _swap(folder, notebook, new, aside)
     except OSError as error:
-        raise _not_saved(folder, error) from error
+        culprit = Path(error.filename).name if error.filename else folder
+        message = f"Nothing was saved, and {folder} is as it was. {culprit}: {error.strerror}."
+        if isinstance(error, PermissionError):
+            message += " If it is open in another program, close it."
+        raise OSError(message) from error
 
 
 def save_executed_copy(folder: Path, notebook: str, content: bytes) -> Path:
@@ -64,13 +109,6 @@ def save_executed_copy(folder: Path, notebook: str, content: bytes) -> Path:
             f"The results are in {folder}, but not the executed notebook: {error}"
         ) from error
     return folder / name
-
-
-def pages_to_print(executed_copy: Path) -> list[Path]:
-    """The PDF files that were saved by the run of which this is the notebook."""
-    folder = executed_copy.parent.parent
-    names = _listed_in(executed_copy.with_suffix(".json"))
-    return [folder / name for name in names if name.endswith(".pdf")]
 
 
 def is_among(path: Path, files: Iterable[Path]) -> bool:
@@ -127,14 +165,5 @@ def _swap(folder: Path, notebook: str, new: Mapping[str, bytes], aside: list[str
 
 def _unused_folder(folder: Path, notebook: str, names: list[str]) -> Path:
     made = dt.datetime.fromtimestamp(min((folder / name).stat().st_mtime for name in names))
-    stem = f"{made:%Y-%m-%d_%H-%M-%S}_{notebook}"
-    choices = (folder / EARLIER / numbered(stem, number) for number in count(1))
+    choices = _namesakes(folder / "earlier" / f"{made:%Y-%m-%d_%H-%M-%S}_{notebook}")
     return next(choice for choice in choices if not choice.exists())
-
-
-def _not_saved(folder: Path, error: OSError) -> NotSaved:
-    culprit = Path(error.filename).name if error.filename else folder
-    message = f"Nothing was saved, and {folder} is as it was. {culprit}: {error.strerror}."
-    if isinstance(error, PermissionError):
-        message += " If it is open in another program, close it."
-    return NotSaved(message)

@@ -1,66 +1,69 @@
-"""Which season a notebook runs on, and what to tell the user about games that were left out."""
+"""The seasons that notebooks run on: the talk's, the simulated league, or a user's own."""
 
 from collections.abc import Mapping
 from pathlib import Path
 from typing import Any
 
-import pandas as pd
-
 from .. import season as models
 from ..playbyplay.mishaps import CannotApply
 from ..playbyplay.schema import Season
 from . import downloads
+from .book import Workbook
 from .cache import load_season
 
 CORRECTIONS = ("dates", "box_scores", "overrides")
 """The parameters that name files to be read together with a season."""
-SHARED = ("dates", "box_scores")
-"""Those that may serve the previous season too."""
 MOST_NAMED = 10
 
 
-def locate(season: object, files: Mapping[str, Path]) -> Path | None:
-    """The user's season, or else 2014-15. None means the simulated league, which needs no file."""
-    if "season" in files:
-        return files["season"]
-    if season == downloads.SIMULATED:
-        return None
-    try:
-        return downloads.fetch(downloads.PAGES)
-    except downloads.Unavailable as error:
-        print(error)
-        return None
+def is_talks_season(book: Workbook) -> bool:
+    """Whether a notebook's games are those of 2014-15, as the talk had them."""
+    return not (book.simulated or book.files.keys() & {"season", *CORRECTIONS})
 
 
-def read(path: Path | None, files: Mapping[str, Path], **if_possible: Any) -> Season:
-    """The season that `locate` found, with those of the user's `files` that correct it.
+def season_of(book: Workbook, **if_possible: Any) -> Season:
+    """The parameter `season`, or else 2014-15, read with `dates`, `box_scores` and `overrides`.
 
-    The other arguments of `read_season` are a notebook's own wishes, and go if they cannot apply.
+    Other arguments of `read_season` are the notebook's own wishes, and go if they cannot apply.
     """
-    corrections = {name: files[name] for name in CORRECTIONS if name in files}
-    if path is None:
+    corrections = {name: book.files[name] for name in CORRECTIONS if name in book.files}
+    if book.simulated:
         if corrections:
             raise ValueError(f"{next(iter(corrections))} does not apply to the simulated league.")
         return models.simulate_league().season
+    path = book.files.get("season") or downloads.fetch(downloads.PAGES)
+    season = _read(path, corrections, if_possible)
+    _note_left_out(book, season, "left_out")
+    return season
+
+
+def previous_season_of(book: Workbook) -> Season | None:
+    """The parameter `previous`, read with `dates` and `box_scores` if they have its games."""
+    if "previous" not in book.files:
+        return None
+    shared = {name: book.files[name] for name in ("dates", "box_scores") if name in book.files}
+    season = _read(book.files["previous"], {}, shared)
+    _note_left_out(book, season, "left_out_previous", " of the previous season")
+    return season
+
+
+def _read(path: Path, required: Mapping[str, Path], if_possible: dict[str, Any]) -> Season:
     try:
-        return load_season(path, **corrections, **if_possible)
+        return load_season(path, **required, **if_possible)
     except CannotApply as error:
         if error.argument not in if_possible:
             raise
         del if_possible[error.argument]
-        return read(path, files, **if_possible)
+        return _read(path, required, if_possible)
 
 
-def left_out(season: Season) -> pd.DataFrame:
-    """The rows of the quality table for whatever is not among the stints."""
-    return season.quality[season.quality["status"] == "left out"]
-
-
-def left_out_notes(season: Season, which: str = "") -> list[str]:
-    """A sentence that names the missing games, and one for other files and rows."""
-    lost = left_out(season)
-    games_read = season.stints["game_id"].unique()
-    is_whole_game = lost["game_id"].notna() & ~lost["game_id"].isin(games_read)
+def _note_left_out(book: Workbook, season: Season, table_name: str, which: str = "") -> None:
+    """Name the games, files and rows that are not among the stints, and keep the whole list."""
+    lost = season.quality[season.quality["status"] == "left out"]
+    if lost.empty:
+        return
+    book.keep_table(lost, f"{book.name}_{table_name}", index=False)
+    is_whole_game = lost["game_id"].notna() & ~lost["game_id"].isin(season.games["game_id"])
     games = lost[is_whole_game].drop_duplicates("game_id")
     # Many games may have no plays, and they must not crowd out one whose log is at fault.
     games = games.sort_values("issue", key=lambda issue: issue == "no plays", kind="stable")
@@ -69,15 +72,9 @@ def left_out_notes(season: Season, which: str = "") -> list[str]:
         "Games": games["game_id"] + " (" + games["issue"] + ")",
         "Files and rows": others["issue"] + " (" + others["detail"] + ")",
     }
-    return [
-        f"{what}{which} left out: {_first_few(listed)}."
-        for what, listed in entries.items()
-        if len(listed)
-    ]
-
-
-def _first_few(entries: pd.Series) -> str:
-    named = list(entries.head(MOST_NAMED))
-    if len(entries) > MOST_NAMED:
-        named.append(f"and {len(entries) - MOST_NAMED:,} more")
-    return "; ".join(named)
+    for what, listed in entries.items():
+        named = list(listed.head(MOST_NAMED))
+        if len(listed) > MOST_NAMED:
+            named.append(f"and {len(listed) - MOST_NAMED:,} more")
+        if named:
+            book.note(f"{what}{which} left out: {'; '.join(named)}.")

@@ -1,26 +1,39 @@
-"""Run notebooks through papermill, side by side where they are independent."""
+"""Run notebooks through papermill, side by side, and store the executed copies."""
 
 import json
+import logging
 import sys
-from collections.abc import Callable, Collection, Iterable, Mapping
+from collections.abc import Collection, Iterable, Mapping
+from contextlib import suppress
 from pathlib import Path
+from tempfile import TemporaryDirectory
 from typing import Any
 
+import joblib
+import nbformat
+import papermill
+from jupyter_client import AsyncKernelManager
+from jupyter_client.kernelspec import KernelSpecManager
+from nbclient.exceptions import DeadKernelError
 from tqdm import tqdm
+from traitlets.config import Config
 
 from .. import paths
-from . import downloads, execution, folders
-from .execution import StudyError
-from .parameters import assigned, input_files, needs_a_season, refuse_unknown
+from ..tables import replacing
+from . import downloads, saving
+from .parameters import assigned, input_files, refuse_unknown
 
-# One measures time, so it needs the machine to itself; the other gathers what the rest found.
-RUN_LAST = ("time_the_solver", "scorecard")
-SHORT = ("value_players", "model_endurance")
-"""These are kept for the end, to fill a core that would wait for the last long notebook."""
-MOST_AT_ONCE = 4
 FORM = "coach_form"
 ON_REQUEST = ("history", "measure_fatigue", "compare_cards", FORM)
 """Notebooks that run only when they are named: they are long, or need someone to answer."""
+RUN_LAST = ("time_the_solver", "scorecard")
+"""One measures time, so it needs the machine to itself; the other gathers what the rest found."""
+MOST_AT_ONCE = 4
+KERNEL_OPTIONS = (
+    # The working folder is searched last, so that a helpers.py there cannot hide this package.
+    "--InteractiveShellApp.ignore_cwd=True",
+    "--InteractiveShellApp.exec_lines=__import__('sys').path.append('')",
+)
 
 
 def find_notebooks(names: Iterable[str] = ()) -> list[Path]:
@@ -34,20 +47,23 @@ def find_notebooks(names: Iterable[str] = ()) -> list[Path]:
             known = [Path(name).resolve()]
         if not known:
             choices = ", ".join(path.stem for path in numbered)
-            raise StudyError(f"No notebook is called {name!r}. There are: {choices}.")
+            raise ValueError(f"No notebook is called {name!r}. There are: {choices}.")
         found += known
     return list(dict.fromkeys(found)) or numbered
 
 
 def parameter_names(notebook: Path) -> list[str]:
     """The names that a notebook's parameters cell sets."""
-    try:  # As plain JSON, because nbformat is not imported until a kernel is on its way.
+    try:
         cells = json.loads(notebook.read_bytes())["cells"]
-        tagged = [cell for cell in cells if "parameters" in cell["metadata"].get("tags", [])]
-        sources = ["".join(cell["source"]) for cell in tagged]
+        sources = ["".join(cell["source"]) for cell in cells if "parameters" in _tags(cell)]
     except (ValueError, KeyError, TypeError):
-        raise StudyError(f"{notebook} is damaged, or is not a Jupyter notebook.") from None
+        raise ValueError(f"{notebook} is damaged, or is not a Jupyter notebook.") from None
     return [name for source in sources for name in assigned(source)]
+
+
+def _tags(cell: Mapping[str, Any]) -> list[str]:
+    return cell["metadata"].get("tags", [])
 
 
 def run(
@@ -57,85 +73,133 @@ def run(
     in_place: bool = False,
     progress: bool = True,
 ) -> list[Path]:
-    """Run notebooks, giving each the parameters it declares. Returns the executed copies."""
+    """Run notebooks, giving each the parameters that it declares.
+
+    Returns the executed copies, each followed by any pages that its run made for printing.
+    """
     notebooks = find_notebooks(names)
     if not names:
         notebooks = [path for path in notebooks if not path.stem.endswith(ON_REQUEST)]
     takes = {notebook: parameter_names(notebook) for notebook in notebooks}
-    given = _completed(parameters or {}, out, takes)
-    lacks_season = given.get("season") is None and any(map(needs_a_season, takes.values()))
-    fallback = _fetch_default_season() if lacks_season else {}
-    if in_place and (given or fallback):
-        raise StudyError("--in-place stores the default run: real data, no parameters, no --out.")
-
-    failures: list[str] = []
-    bar = tqdm(total=len(takes), unit="notebook", disable=not progress)
-
-    def execute(notebook: Path) -> Path:
-        if failures:
-            return notebook
-        own = {name: value for name, value in given.items() if name in takes[notebook]}
-        if needs_a_season(takes[notebook]):
-            own |= fallback
-        bar.set_description(notebook.stem)
-        try:
-            return execution.execute(notebook, own, folders.top(given.get("out")), in_place)
-        except StudyError as error:
-            failures.append(str(error))
-            return notebook
-        finally:
-            bar.update()
-
-    together, last = _running_order(takes)
-    with bar:
-        copies = _side_by_side(execute, together)
-        copies += [execute(notebook) for notebook in last]
-    if failures:
-        raise StudyError("\n".join(failures))
-    return sorted(copies)
-
-
-def _completed(
-    parameters: Mapping[str, Any], out: str | Path | None, takes: Mapping[Path, list[str]]
-) -> dict[str, Any]:
-    """The parameters, checked before anything runs, with the results folder."""
-    given = dict(parameters)
-    known = sorted({name for declared in takes.values() for name in declared})
-    refuse_unknown(given, known)
+    given = dict(parameters or {})
+    refuse_unknown(given, sorted(set().union(*takes.values())))
     input_files(given)  # A file that is not there is named once, and not by every notebook.
-    out = out or given.get("out")
-    if out:
-        given["out"] = str(folders.top(out))
-    return given
+    top = saving.top(out or given.get("out"))
+    if out or given.get("out"):
+        given["out"] = str(top)
+    needy = [notebook for notebook in notebooks if downloads.needs_a_season(takes[notebook])]
+    # The download is tried once, for all of them.
+    is_offline = needy and not given.get("season") and downloads.is_simulated({"season": None})
+    if in_place and (given or is_offline):
+        raise ValueError("--in-place stores the default run: real data, no parameters, no --out.")
+
+    saved: dict[Path, list[Path]] = {}
+    failures: list[str] = []
+
+    def run_one(notebook: Path) -> None:
+        own = {name: value for name, value in given.items() if name in takes[notebook]}
+        if is_offline and notebook in needy:
+            own["season"] = downloads.SIMULATED
+        if not failures:
+            try:
+                saved[notebook] = _run_and_store(notebook, own, top, in_place)
+            except ValueError as error:
+                failures.append(str(error))
+        bar.update()
+
+    last = sorted(notebook for notebook in notebooks if notebook.stem.endswith(RUN_LAST))
+    # The later notebooks are the longer ones, so they start first.
+    together = sorted(set(notebooks) - set(last), reverse=True)
+    at_once = max(1, min(joblib.cpu_count(), MOST_AT_ONCE, len(together)))
+    with tqdm(total=len(notebooks), unit="notebook", disable=not progress) as bar:
+        joblib.Parallel(at_once, backend="threading")(map(joblib.delayed(run_one), together))
+        for notebook in last:
+            run_one(notebook)
+    if failures:
+        raise ValueError("\n".join(failures))
+    return [file for notebook in notebooks for file in saved[notebook]]
 
 
-def _running_order(takes: Mapping[Path, list[str]]) -> tuple[list[Path], list[Path]]:
-    """The notebooks that may run side by side, and then those that run one at a time."""
-    last = sorted(notebook for notebook in takes if notebook.stem.endswith(RUN_LAST))
-    together = [notebook for notebook in takes if notebook not in last]
-    # While the first notebook on a season parses it for the rest, those that need none go ahead.
-    on_a_season = [notebook for notebook in takes if needs_a_season(takes[notebook])]
-    together.sort(key=lambda notebook: notebook in on_a_season[1:])
-    together.sort(key=lambda notebook: notebook.stem.endswith(SHORT))
-    return together, last
+def _run_and_store(
+    notebook: Path, parameters: dict[str, Any], top: Path, in_place: bool
+) -> list[Path]:
+    """Run one notebook, and put the executed copy beside its results, or in its own place."""
+    executed = _execute(notebook, parameters, top / paths.RUNS / f"{notebook.stem}.failed.ipynb")
+    report = saving.Report(str(top))
+    for cell in executed.cells:
+        for output in cell.get("outputs", []):
+            # The report holds a path, so it is not left in the copy.
+            report = report._replace(**output.get("metadata", {}).pop(saving.REPORT, {}))
+    for note in report.notes:
+        tqdm.write(f"{notebook.stem}: {note}", file=sys.stderr)
+
+    folder = Path(report.folder)
+    content = _tidy(executed, with_findings=report.is_study or in_place)
+    if in_place:
+        with replacing(notebook) as scratch:
+            scratch.write_bytes(content)
+    copy = notebook if in_place else saving.save_executed_copy(folder, notebook.stem, content)
+    return [copy, *(folder / name for name in report.files if name.endswith(".pdf"))]
 
 
-def _side_by_side(execute: Callable[[Path], Path], notebooks: list[Path]) -> list[Path]:
-    """Give each core the next notebook as it falls free."""
-    if len(notebooks) < 2:
-        return [execute(notebook) for notebook in notebooks]
-    import joblib  # slow to import, and one notebook does without it
+class _ThisPython(AsyncKernelManager):
+    """A kernel in the Python that is running, whatever others the user has installed."""
 
-    at_once = min(joblib.cpu_count(), MOST_AT_ONCE)
-    return joblib.Parallel(at_once, backend="threading")(map(joblib.delayed(execute), notebooks))
+    def __init__(self, **options: Any) -> None:
+        # With no folders to search, "python3" is ipykernel's own kernel, on `sys.executable`.
+        super().__init__(kernel_spec_manager=KernelSpecManager(kernel_dirs=[]), **options)
 
 
-def _fetch_default_season() -> dict[str, str]:
-    """Once for all notebooks. Returns the parameter that they need if it cannot be had."""
-    try:
-        downloads.fetch(downloads.PAGES)
-    except downloads.Unavailable as error:
-        fallback = "The NBA notebooks will run on a simulated league, saved under simulated/."
-        print(error, fallback, sep="\n", file=sys.stderr)
-        return {"season": downloads.SIMULATED}
-    return {}
+def _execute(notebook: Path, parameters: dict[str, Any], failed_copy: Path) -> Any:
+    """The executed notebook. If a cell fails, the run so far is left in `failed_copy`."""
+    logging.getLogger("papermill").setLevel(logging.ERROR)
+    with TemporaryDirectory() as scratch:
+        partial = Path(scratch, "run.ipynb")
+        try:
+            executed = papermill.execute_notebook(
+                _without_fields(notebook),
+                _without_fields(partial),
+                parameters,
+                kernel_name="python3",
+                kernel_manager_class=_ThisPython,
+                config=Config({"KernelManager": {"transport_encryption": "auto"}}),
+                extra_arguments=list(KERNEL_OPTIONS),
+                shutdown_kernel="immediate",
+                progress_bar=False,
+                request_save_on_cell_execute=False,
+            )
+        except DeadKernelError:
+            raise ValueError(f"{notebook.name} lost its kernel; memory may have run out.") from None
+        except papermill.PapermillExecutionError as error:
+            cause = f"{error.ename}: {error.evalue}"
+            message = f"{notebook.name} failed in cell [{error.exec_count}]: {cause}"
+            # If the disk is full, that is the failure to report, and there is no room for a copy.
+            with suppress(OSError):
+                with replacing(failed_copy) as copy:
+                    copy.write_bytes(partial.read_bytes())
+                message += f"\nThe run up to that cell is in {failed_copy}"
+            raise ValueError(message) from None
+    failed_copy.unlink(missing_ok=True)
+    return executed
+
+
+def _without_fields(path: Path) -> str:
+    """papermill would fill in any braces in a path."""
+    return str(path).replace("{", "{{").replace("}", "}}")
+
+
+def _tidy(notebook: Any, with_findings: bool) -> bytes:
+    """A notebook without clock times, paths and random ids, so that equal runs make equal files.
+
+    A cell that is tagged `finding` describes the published run, and would be untrue of any other.
+    """
+    kernelspec = {"name": "python3", "display_name": "Python 3", "language": "python"}
+    notebook.metadata = {"kernelspec": kernelspec, "language_info": {"name": "python"}}
+    if not with_findings:
+        notebook.cells = [cell for cell in notebook.cells if "finding" not in _tags(cell)]
+    for position, cell in enumerate(notebook.cells):
+        cell.id = f"cell-{position}"
+        cell.metadata = {"tags": _tags(cell)} if _tags(cell) else {}
+        if "hide-input" in _tags(cell):
+            cell.metadata["jupyter"] = {"source_hidden": True}
+    return (nbformat.writes(notebook) + "\n").encode()

@@ -10,13 +10,13 @@ import pytest
 from helpers import Workbook, paths
 from helpers.tables import csv_bytes
 from helpers.workbook.book import plain
-from helpers.workbook.parameters import study_parameters
+from helpers.workbook.parameters import published_parameters
 
 
 def test_a_simulated_run_is_labelled_kept_apart_and_claims_nothing(tmp_path):
-    book = Workbook("01_try", tmp_path, "bhat", {"season": "simulated"})
+    book = Workbook("01_read_play_by_play", tmp_path, "bhat", {"season": "simulated"})
     book.table(pd.DataFrame({"wins": [3]}), "wins")
-    book.compare("Wins", "home", 3, printed=3)
+    book.compare("Data set", "games", 1230)
     book.save()
     [saved] = tmp_path.rglob("*.csv")
     assert saved == tmp_path / "simulated/data/processed/wins.csv"
@@ -42,7 +42,7 @@ def project(tmp_path, monkeypatch):
 
 
 def run(files, name="09_solve_eight_players", **changes):
-    book = Workbook(name, parameters=study_parameters(name) | changes)
+    book = Workbook(name, parameters=published_parameters(name) | changes)
     for path, text in files.items():
         book.keep(path, text.encode())
     book.save()
@@ -63,6 +63,10 @@ def test_only_the_studys_own_settings_touch_its_results(project, change):
         )
     assert run({"a.txt": "mine"}, out=project / "trial", **change) == project / "trial"
     assert (project / "a.txt").read_text() == "study"
+
+
+def test_a_script_that_borrows_a_notebooks_name_is_not_its_published_run(project):
+    assert Workbook("03_rate_lineups").folder == project / "results/03_rate_lineups"
 
 
 def test_a_folder_holds_the_latest_run_and_keeps_the_earlier_one(project):

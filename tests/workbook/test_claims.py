@@ -5,8 +5,8 @@ import pandas as pd
 import pytest
 from scipy import stats
 
-from helpers import Workbook
-from helpers.workbook import claims, scorecard
+from helpers import Workbook, paths
+from helpers.workbook import claims
 
 
 @pytest.mark.parametrize(
@@ -80,29 +80,39 @@ def test_a_comparison_that_could_not_fail_is_refused():
     [
         (1, {}, "matches", "Equal."),
         (1, {"fitted": "the rule"}, "fitted", "Equal, but it was used to infer the rule."),
-        (1, {"arithmetic": True}, "arithmetic", "Equal, and it follows from printed inputs alone."),
-        (2, {"fitted": "the rule", "cause": "a slip"}, "differs", "A slip."),
-        (2, {"arithmetic": True}, "differs", "The cause is unknown."),
+        (
+            1,
+            {"kind": "arithmetic"},
+            "arithmetic",
+            "Equal, and it follows from printed inputs alone.",
+        ),
+        (2, {"fitted": "the rule", "reason": "a slip"}, "differs", "A slip."),
+        (2, {"kind": "arithmetic"}, "differs", "The cause is unknown."),
+        (2, {"kind": "redrawn", "reason": "A sketch."}, "redrawn", "A sketch."),
     ],
 )
 def test_agreement_is_a_match_only_if_it_is_evidence(ours, options, verdict, reason):
-    claim = claims.exact(1, ours).claim("Table 1", "x", **options)
-    assert (claim.verdict, claim.reason) == (verdict, reason)
+    claim = claims.judge(**{"kind": "exact", "value": 1, "reproduced": ours, **options})
+    assert (claim["verdict"], claim["reason"]) == (verdict, reason)
 
 
-def test_the_least_favourable_quantity_decides_the_row(tmp_path):
-    book = Workbook("01_try", tmp_path, "hughes")
-    book.compare("Table 10", "mean", 1, printed=1)
-    book.compare("Table 10", "spread", 3, printed=2)
-    book.compare("Table 11", "mean", np.arange(100), by_chance=True, printed=50)
-    book.compare("Table 11", "size", 3, printed=3, fitted="the size")
-    book.redrawn("Table 9", "No number.")
-    assert not list(tmp_path.iterdir())
-    book.save()
-    made = pd.read_csv(tmp_path / claims.FOLDER / "01_try.csv", dtype=str, na_filter=False)
-    card = scorecard.by_item(made)
-    assert card[["item", "verdict", "reproduced"]].to_numpy().tolist() == [
-        ["Table 9", "redrawn", ""],
-        ["Table 10", "differs", "mean: 1; spread: 3"],
-        ["Table 11", "fitted", "mean: 50 ± 29; size: 3"],
-    ]
+@pytest.mark.parametrize(("ours", "verdict"), [(15.14, "matches"), (15.16, "differs")])
+def test_a_value_is_judged_by_its_row_of_the_published_table(ours, verdict):
+    book = Workbook("02_fit_substitution_chain", source="bhat")
+    book.compare("Data set", "units a team and game in the companion paper", ours)
+    assert book.claimed["verdict"].tolist() == [verdict, "redrawn", "redrawn"]
+
+
+def test_a_value_that_the_study_does_not_print_is_refused():
+    book = Workbook("02_fit_substitution_chain", source="bhat")
+    book.compare("Data set", "referees", 3)
+    with pytest.raises(KeyError, match="prints nothing"):
+        book.claimed  # noqa: B018
+
+
+@pytest.mark.parametrize("source", ["bhat", "hughes"])
+def test_every_published_row_has_a_tracked_claim(source):
+    rows = claims.published(source).query("notebook != ''")
+    for notebook, own in rows.groupby("notebook"):
+        made = pd.read_csv(paths.PROJECT / claims.FOLDER / f"{notebook}.csv", na_filter=False)
+        assert list(zip(made["item"], made["quantity"], strict=True)) == list(own.index)

@@ -5,6 +5,7 @@ import subprocess
 import sys
 import tomllib
 import zipfile
+from pathlib import Path
 
 import nbformat
 import pytest
@@ -13,7 +14,7 @@ from nbformat.v4 import new_code_cell, new_notebook
 from packaging.requirements import Requirement
 
 from helpers import paths
-from helpers.workbook import install
+from helpers.workbook import cli
 
 PROJECT = tomllib.loads((paths.PROJECT / "pyproject.toml").read_text("utf-8"))["project"]
 NEEDED = [*map(Requirement, PROJECT["dependencies"] + PROJECT["optional-dependencies"]["test"])]
@@ -46,6 +47,8 @@ def test_the_wheel_lays_out_an_empty_folder_and_runs(tmp_path):
     subprocess.run(build, cwd=paths.PROJECT, check=True, capture_output=True)
     with zipfile.ZipFile(next(tmp_path.glob("*.whl"))) as wheel:
         assert not [name for name in wheel.namelist() if "downloads/" in name or ".nb" in name]
+        shipped_runs = {Path(name).suffix for name in wheel.namelist() if "/runs/" in name}
+        assert shipped_runs == {".json"}
         wheel.extractall(tmp_path / "site")
     folder = tmp_path / "mon équipe"
     folder.mkdir()
@@ -72,7 +75,7 @@ def test_an_upgrade_replaces_only_notebooks_that_the_user_left_alone(tmp_path, c
     for release in ("first", "second"):
         for name in ("edited", "untouched", "there_before"):
             (shipped / f"{name}.ipynb").write_text(release)
-        install.lay_out(shipped.parent, mine.parent)
+        cli.lay_out(shipped.parent, mine.parent)
         if release == "first":
             (mine / "edited.ipynb").write_text("mine")
     kept = {path.stem: path.read_text() for path in mine.iterdir()}

@@ -104,20 +104,16 @@ def test_a_mistake_saves_nothing_and_shows_as_one_sentence(lab, change, cause):
     assert not pictures
 
 
-def test_a_last_cell_that_run_all_skips_still_says_why(lab):
+def test_nothing_is_saved_until_a_failed_cell_has_run_again(lab):
     lab.run_all()
-    failing = "import time; time.sleep(1)\ncard.roster.as_listed('Rayes')"
-    # The pause lets the last cell join the queue before this one fails, as it does in Run All.
-    lab.client.execute(failing)
-    request = lab.client.execute(CELLS[-1])
-    errors = []
-    while True:
-        message = lab.client.get_iopub_msg(timeout=60)
-        if message["parent_header"].get("msg_id") == request:
-            errors += message["content"].get("traceback", [])
-            if message["content"].get("execution_state") == "idle":
-                break
-    assert errors == ["Nothing was saved. Unknown player 'Rayes'. Did you mean Reyes?"]
+    lab.execute("divisor = 0")
+    lab.execute("1 / divisor")
+    [error] = lab.execute(CELLS[-1])
+    assert "Nothing was saved. A cell failed with ZeroDivisionError" in error["evalue"]
+    lab.execute("divisor = 1")
+    lab.execute("1 / divisor")
+    [saved] = lab.execute(CELLS[-1])
+    assert saved["data"]["text/plain"].startswith("Saved")
 
 
 def test_a_parameter_set_in_another_cell_is_not_saved_under_the_old_one(lab):
@@ -127,8 +123,11 @@ def test_a_parameter_set_in_another_cell_is_not_saved_under_the_old_one(lab):
     assert "min_stint was changed outside the parameters cell" in error["evalue"]
 
 
-def test_a_mistake_in_the_very_first_run_is_repeated_at_the_end(fresh):
-    *_, [last] = fresh.run_all(absent="[Keisha Brown]")
-    [sentence] = last["traceback"]
-    assert "absent = [Keisha Brown]" in sentence
+@pytest.mark.parametrize(
+    ("absent", "cause"), [("[Keisha Brown]", "absent = [Keisha Brown]"), ("[Reyes]", "'Reyes'")]
+)
+def test_a_mistake_in_the_very_first_run_stops_the_next_cell(fresh, absent, cause):
+    _, [error], *_ = fresh.run_all(absent=absent)
+    [sentence] = error["traceback"]
+    assert cause in sentence and "need quotes" in sentence
     assert not fresh.files()

@@ -2,6 +2,7 @@
 
 import json
 import os
+import shutil
 import signal
 import subprocess
 import sys
@@ -11,7 +12,7 @@ from concurrent.futures import ThreadPoolExecutor
 import nbformat
 import psutil
 import pytest
-from nbformat.v4 import new_code_cell, new_notebook
+from nbformat.v4 import new_code_cell, new_markdown_cell, new_notebook
 
 from helpers import paths
 from helpers.workbook import cli
@@ -59,6 +60,26 @@ def test_one_seed_gives_identical_files_and_a_failure_leaves_them_whole(dice, ca
     )
     after = contents(dice.parent)
     assert {name: after[name] for name in first} == first
+
+
+def test_only_the_published_run_keeps_its_findings_and_the_studys_folder(dice):
+    notebook = nbformat.read(dice, 4)
+    notebook.cells.append(new_markdown_cell("The first roll wins.", metadata={"tags": ["finding"]}))
+    # The kernel looks for the record of the published run beside the notebook.
+    shipped = f"import helpers.paths as paths\npaths.SHIPPED = paths.Path({str(dice.parent)!r})\n"
+    notebook.cells[1].source = shipped + notebook.cells[1].source
+    nbformat.write(notebook, dice)
+    own = dice.parent / "results/01_dice/runs"
+    assert cli.main(["run"]) == 0
+    assert "first roll" not in (own / dice.name).read_text("utf-8")
+
+    published = dice.parent / "runs"
+    shutil.copytree(own, published, ignore=shutil.ignore_patterns("*.ipynb"))
+    assert cli.main(["run"]) == 0
+    assert "first roll" in (published / dice.name).read_text("utf-8")
+    assert cli.main(["run", "-p", "seed", "1"]) == 0
+    assert "first roll" not in (own / dice.name).read_text("utf-8")
+    assert (dice.parent / "data/processed/dice.csv").read_text().split()[1] == "0.637"
 
 
 def test_two_runs_at_once_keep_to_their_folders(dice):
