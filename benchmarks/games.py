@@ -3,11 +3,31 @@
 import numpy as np
 
 from helpers.season import find_spells, fit_talk
-from helpers.season.simulate import alarm_clock_game
 from helpers.workbook import downloads
 from helpers.workbook.cache import load_season
 
 from .timing import best_seconds
+
+
+def alarm_clock_game(
+    rates: np.ndarray, starts: np.ndarray, game_seconds: float, rng: np.random.Generator
+) -> np.ndarray:
+    """(units,) seconds in one game, from one team's dense rate matrix, by the talk's own loop.
+
+    This is the slow reference against which the fast simulator is tested and timed.
+    """
+    seconds = np.zeros(len(rates))
+    clock = 0.0
+    unit = rng.choice(len(rates), p=starts)
+    while clock < game_seconds:
+        successors = np.flatnonzero(rates[unit] > 0).tolist()
+        alarms = {other: rng.exponential(1 / rates[unit, other]) for other in successors}
+        first_to_ring = min(alarms, key=alarms.__getitem__, default=unit)
+        wait = alarms.get(first_to_ring, np.inf)
+        seconds[unit] += min(wait, game_seconds - clock)
+        clock += wait
+        unit = first_to_ring
+    return seconds
 
 
 def main(season: str | None = None, loop_runs: int = 50, runs: int = 8200) -> None:

@@ -3,15 +3,12 @@
 Start with the talk's model (Bhat, Huang and Rodriguez 2015), which notebooks 02 to 05 teach.
 Its files are best read in this order:
 
-spells       stints joined into spells: one five-man unit's unbroken time on court
-units        the list of those units, and the look-up of their teams and players
+spells       five-man units, and their spells: unbroken times on court
 chain        a Markov chain of substitutions between a team's units
 ratings      each unit's plus-minus a second, by ridge regression towards its average
 simulate     games played by the chain, thousands at a time
 talk         `TalkModel`, a chain with ratings, which predicts games
-diagnostics  the talk's two tests: playing time, and winners called
 series       exact chances of a series and a bracket, from any model's chances of one game
-injuries     the talk's what-if: a series with and without some players
 
 These serve every model:
 

@@ -4,13 +4,6 @@ from . import workload as workload
 from .chain import DEAD_ENDS as DEAD_ENDS
 from .chain import STARTERS as STARTERS
 from .chain import fit_chain as fit_chain
-from .diagnostics import accuracy as accuracy
-from .diagnostics import confusion as confusion
-from .diagnostics import playing_time_correlations as playing_time_correlations
-from .diagnostics import season_seconds as season_seconds
-from .injuries import choose_injury as choose_injury
-from .injuries import series_with_and_without as series_with_and_without
-from .injuries import wrong_sign_warning as wrong_sign_warning
 from .league import simulate_league as simulate_league
 from .ratings import PENALTIES as PENALTIES
 from .ratings import cross_validate as cross_validate
@@ -26,7 +19,6 @@ from .series import MARGINS as MARGINS
 from .series import best_of_seven as best_of_seven
 from .series import bracket_field as bracket_field
 from .series import bracket_odds as bracket_odds
-from .series import majority as majority
 from .series import series_margins as series_margins
 from .series import series_matrix as series_matrix
 from .simulate import simulate_paths as simulate_paths
@@ -37,4 +29,5 @@ from .talk import TALKS_READING as TALKS_READING
 from .talk import TalkModel as TalkModel
 from .talk import count_votes as count_votes
 from .talk import fit_talk as fit_talk
+from .talk import playing_times as playing_times
 from .ticks import record_season as record_season

@@ -1,13 +1,18 @@
-"""Series and brackets, computed exactly from any model's chances of winning one game."""
+"""Series and brackets, computed exactly from any model's chances of winning one game.
+
+    Pr(lead m after a game) = p Pr(lead m − 1 before it) + (1 − p) Pr(lead m + 1 before it)
+    rᵢ(n) = rᵢ(n − 1) Σₖ rₖ(n − 1) Pr(i beats k in a series)
+
+The first line carries a series forward until a team has four wins. In the second, rᵢ(n) is the
+chance that team i wins round n, and k runs over the teams that it could meet in that round.
+"""
 
 import json
 from collections.abc import Sequence
 
 import numpy as np
 from numpy.typing import ArrayLike
-from scipy import special
 
-from ..checks import require_whole
 from ..names import find_team
 
 PLAYOFF_TEAMS = 16
@@ -23,9 +28,10 @@ def series_margins(at_home: ArrayLike, away: ArrayLike | None = None) -> np.ndar
 
     The arguments are the better seed's chances of winning a game at home and, if different, away.
     """
-    if away is None:
-        away = at_home
-    p_home, p_away = np.broadcast_arrays(_as_chances(at_home), _as_chances(away))
+    both = np.array(np.broadcast_arrays(at_home, at_home if away is None else away), float)
+    if not ((both >= 0) & (both <= 1)).all():
+        raise ValueError("A chance of winning a game must be between 0 and 1.")
+    p_home, p_away = both
     chances = np.zeros((*p_home.shape, len(MARGINS)))
     chances[..., MARGINS == 0] = 1
     for played, is_at_home in enumerate(HOME_COURT_ORDER):
@@ -47,26 +53,15 @@ def best_of_seven(
     return chances @ (MARGINS > 0), chances @ MARGINS
 
 
-def majority(p: ArrayLike, runs: int) -> np.ndarray:
-    """The chance of winning a vote of `runs` runs, each won with chance p. A coin settles ties."""
-    require_whole("runs", runs, 1)
-    # bdtrc(k, n, p) is the binomial chance of more than k successes in n trials.
-    more_than_half = special.bdtrc(runs // 2, runs, p)
-    at_least_half = special.bdtrc((runs - 1) // 2, runs, p)
-    return (more_than_half + at_least_half) / 2
-
-
 def series_matrix(p_home: np.ndarray, record: ArrayLike) -> np.ndarray:
     """(..., n, n) the chance that the row's team beats the column's in a series.
 
     `p_home[..., i, j]` is i's chance when it hosts j. The team with the higher `record` has home
     court or, if records are level, the earlier team.
     """
-    best_first = np.argsort(-np.asarray(record), kind="stable")
-    rank = np.argsort(best_first)
+    rank = np.argsort(-np.asarray(record), kind="stable").argsort()
     has_home_court = rank[:, None] < rank
-    p_away = 1 - p_home.mT
-    with_home_court, _ = best_of_seven(p_home, p_away)
+    with_home_court, _ = best_of_seven(p_home, 1 - p_home.mT)
     return np.where(has_home_court, with_home_court, 1 - with_home_court.mT)
 
 
@@ -76,7 +71,7 @@ def bracket_odds(beats: np.ndarray) -> np.ndarray:
     Teams are in bracket order: neighbours meet first, then the winners of neighbouring pairs.
     """
     teams = beats.shape[-1]
-    if teams < 2 or not _is_power_of_two(teams):
+    if teams < 2 or teams.bit_count() != 1:
         raise ValueError(f"A bracket needs 2, 4, 8, 16, ... teams, not {teams}.")
     alive = np.ones(beats.shape[:-1])  # each team's chance of reaching the round
     by_round = []
@@ -85,8 +80,7 @@ def bracket_odds(beats: np.ndarray) -> np.ndarray:
         block = np.arange(teams) // 2**rounds_played
         series = block // 2
         can_meet = (series[:, None] == series) & (block[:, None] != block)
-        wins_if_there = (beats * can_meet * alive[..., None, :]).sum(axis=-1)
-        alive = alive * wins_if_there
+        alive = alive * (beats * can_meet * alive[..., None, :]).sum(axis=-1)
         by_round.append(alive)
     return np.stack(by_round, axis=-1)
 
@@ -97,7 +91,7 @@ def bracket_field(standings: Sequence[str], pairings: object = None) -> np.ndarr
         seeds = _seeded_order(min(len(standings), PLAYOFF_TEAMS))
         return np.asarray(standings, object)[seeds]
     pairs = np.asarray(pairings, object)
-    if pairs.ndim != 2 or pairs.shape[1] != 2 or not _is_power_of_two(len(pairs)):
+    if pairs.shape[1:] != (2,) or len(pairs).bit_count() != 1:
         example = json.dumps([list(standings[:2])], ensure_ascii=False)
         raise ValueError(
             f"pairings is a list of 1, 2, 4, 8, ... pairs of teams, such as {example}."
@@ -117,14 +111,3 @@ def _seeded_order(teams: int) -> list[int]:
         worst = 2 * len(order) - 1
         order = [each for seed in order for each in (seed, worst - seed)]
     return order
-
-
-def _as_chances(values: ArrayLike) -> np.ndarray:
-    chances = np.asarray(values, float)
-    if not ((chances >= 0) & (chances <= 1)).all():
-        raise ValueError("A chance of winning a game must be between 0 and 1.")
-    return chances
-
-
-def _is_power_of_two(number: int) -> bool:
-    return number.bit_count() == 1

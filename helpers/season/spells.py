@@ -1,18 +1,99 @@
 """The stint table as each team sees it: which unit was on court, how long, and with what result.
 
-A stint ends when either team substitutes. A *spell* is one unit's unbroken time on court, so it
-ends only when the unit's own team does. A *path* is one team's spells in one game.
+    α(j) = Σ seconds        β₀(j) = Σ Δ / α(j)        each summed over the spells of unit j
+
+A *unit* is five players of one team, and a *spell* is one unit's unbroken time on court. A stint
+ends when either team substitutes, but a spell only when its own team does. Δ is the change in the
+team's lead over a spell. A *path* is one team's spells in one game.
 """
 
+from collections.abc import Collection, Iterable
 from dataclasses import dataclass
+from functools import cached_property
 
 import numpy as np
 import pandas as pd
 from numpy.typing import ArrayLike
 
+from ..checks import listed
+from ..names import Person, find_player, find_team
+from ..playbyplay.cells import name_keys
 from ..playbyplay.league_ids import EXHIBITIONS, REGULAR_SEASON, stages
 from ..playbyplay.schema import NAMES, SIDES, number_players
-from .units import UNIT_SIZE, Units
+
+UNIT_SIZE = 5
+
+
+@dataclass(frozen=True)
+class Units:
+    """Every five-man unit of every team. A team's units have consecutive numbers."""
+
+    teams: pd.Index
+    names: pd.Series
+    """Each player's name, indexed by id."""
+    team: np.ndarray
+    """(units,) each unit's team, as a position in `teams`."""
+    players: np.ndarray
+    """(units, 5) each unit's players, as positions in `names`."""
+    other_names: pd.Series | None = None
+    """Further spellings that `find` accepts, indexed by id. An id may repeat."""
+
+    def __len__(self) -> int:
+        return len(self.team)
+
+    def team_named(self, team: object) -> str:
+        """A team as the season spells it, from what a user typed."""
+        return find_team(team, self.teams)
+
+    def team_numbers(self, teams: ArrayLike) -> np.ndarray:
+        """Positions in `teams` of one team or of several."""
+        wanted = np.atleast_1d(np.asarray(teams, object))
+        numbers = self.teams.get_indexer(wanted)
+        # Only the names that are not spelled exactly need the slower, forgiving search.
+        for place in np.flatnonzero(numbers < 0):
+            numbers[place] = self.teams.get_loc(self.team_named(wanted[place]))
+        return numbers
+
+    def of(self, team: str) -> np.ndarray:
+        """The numbers of one team's units."""
+        return np.flatnonzero(self.team == self.team_numbers(team))
+
+    def labels(self, units: ArrayLike) -> list[str]:
+        """For each of these units, its players' names joined by commas."""
+        return [", ".join(five) for five in self.names.to_numpy()[self.players[np.asarray(units)]]]
+
+    def by_player(self, amounts: np.ndarray) -> pd.Series:
+        """Add up a (units,) amount, such as seconds, over the units that each player is in."""
+        totals = np.bincount(self.players.ravel(), amounts.repeat(UNIT_SIZE), len(self.names))
+        return pd.Series(totals, self.unique_names.rename("player"))
+
+    def find(self, players: Iterable[str], teams: Collection[str] = ()) -> np.ndarray:
+        """Positions in `names` of one player or of several, by name or id.
+
+        If a name fits more than one player, the one who played for `teams` is taken.
+        """
+        wanted = [players] if np.isscalar(players) else players
+        teams = [self.team_named(team) for team in listed(teams)] or list(self.teams)
+        ids = [find_player(player, self.people, teams).id for player in wanted]
+        return self.names.index.get_indexer(ids)
+
+    @cached_property
+    def unique_names(self) -> pd.Series:
+        """`names`, with the id added wherever two players could be taken for one another."""
+        is_shared = name_keys(self.names).str.replace(" ", "").duplicated(keep=False)
+        return self.names.mask(is_shared, self.names + " (" + self.names.index + ")")
+
+    @cached_property
+    def people(self) -> list[Person]:
+        """Each player's id, spellings and teams, in the order of `names`."""
+        spellings = pd.concat([self.names, self.other_names]).groupby(level=0).unique()
+        played_for = np.zeros((len(self.names), len(self.teams)), bool)
+        has_team = self.team >= 0  # A negative number stands for none, as for a retired player.
+        played_for[self.players[has_team], self.team[has_team, None]] = True
+        return [
+            Person(player_id, list(spellings[player_id]), list(self.teams[is_his]))
+            for player_id, is_his in zip(self.names.index, played_for, strict=True)
+        ]
 
 
 @dataclass(frozen=True)
@@ -29,63 +110,82 @@ class Spells:
     """Seconds of play since tip-off."""
     seconds: np.ndarray
     delta: np.ndarray
-    """The talk's Δ: the points that the unit scored, less those it allowed."""
+    """Δ: the points that the unit scored, less those it allowed."""
 
     def total(self, amounts: np.ndarray) -> np.ndarray:
-        """(units,) sums of a (spells,) amount. `total(seconds)` is the talk's α."""
-        return np.bincount(self.unit, weights=amounts, minlength=len(self.units))
-
-    def most_used(self, team: str | None = None) -> np.ndarray:
-        """The units of one team, or of the league, from the most time on court to the least."""
-        units = np.arange(len(self.units)) if team is None else self.units.of(team)
-        seconds = self.total(self.seconds)[units]
-        return units[np.argsort(-seconds, kind="stable")]
+        """(units,) sums of a (spells,) amount. `total(seconds)` is α."""
+        return np.bincount(self.unit, amounts, len(self.units))
 
     def table(self, team: str) -> pd.DataFrame:
         """One team's spells, a row each: game (a row of `games`), unit, start, seconds, delta."""
         own = np.isin(self.unit, self.units.of(team))
-        columns = {
-            "game": self.path[own] // 2,
-            "unit": self.unit[own],
-            "start": self.start[own],
-            "seconds": self.seconds[own],
-            "delta": self.delta[own],
-        }
-        return pd.DataFrame(columns)
+        return pd.DataFrame({"game": self.path[own] // 2, **self._columns(own)})
 
     def during(self, chosen: ArrayLike) -> "Spells":
         """Only the games marked in a (games,) mask. Units keep their numbers."""
         chosen = np.asarray(chosen, bool)
-        game, side = np.divmod(self.path, 2)
-        kept = chosen[game]
-        new_row = chosen.cumsum() - 1
-        return Spells(
-            units=self.units,
-            games=self.games[chosen].reset_index(drop=True),
-            path=2 * new_row[game[kept]] + side[kept],
-            unit=self.unit[kept],
-            start=self.start[kept],
-            seconds=self.seconds[kept],
-            delta=self.delta[kept],
-        )
+        kept = chosen[self.path // 2]
+        path, _ = pd.factorize(self.path[kept])
+        games = self.games[chosen].reset_index(drop=True)
+        return Spells(self.units, games, path, **self._columns(kept))
 
-    def records(self, every_game: bool = False) -> pd.DataFrame:
-        """A row a team: its games, wins and mean margin in the regular season.
+    def _columns(self, kept: np.ndarray) -> dict[str, np.ndarray]:
+        return {name: getattr(self, name)[kept] for name in ("unit", "start", "seconds", "delta")}
 
-        The other games count too with `every_game`, or if there are no games but those.
-        """
-        is_counted = every_game | (stages(self.games["game_id"]) == REGULAR_SEASON)
-        games = self.games[is_counted] if is_counted.any() else self.games
-        team = np.concatenate([games["home"], games["away"]])
-        margin = pd.Series(np.concatenate([games["margin"], -games["margin"]]))
-        table = margin.groupby(team).agg(
+    def records(self) -> pd.DataFrame:
+        """A row a team: its games, wins and mean margin in the regular season, if there is one."""
+        is_regular = stages(self.games["game_id"]) == REGULAR_SEASON
+        games = self.games[is_regular] if is_regular.any() else self.games
+        margin = pd.concat([games["margin"], -games["margin"]])
+        table = margin.groupby(np.append(games["home"], games["away"])).agg(
             games="size", wins=lambda margins: (margins > 0).sum(), margin="mean"
         )
         return table.reindex(self.units.teams.rename("team"), fill_value=0)
 
-    def standings(self) -> pd.Index:
-        """The teams from the most wins to the fewest. The mean margin breaks ties."""
-        return self.records().sort_values(["wins", "margin"], ascending=False).index
+
+def find_spells(stints: pd.DataFrame) -> Spells:
+    """Join the consecutive stints that a team played with the same five, across periods too.
+
+    A five that was on court for no time is not a state of the chain. Its points, if any, go to
+    the unit before it or, at tip-off, to the unit after it.
+    """
+    stints = competitive_games(stints)
+    stints = stints.assign(margin=stints["home_points"] - stints["away_points"])
+    game, _ = pd.factorize(stints["game_id"])
+    games = stints.groupby(game).agg(
+        dict.fromkeys(["game_id", "date", *SIDES], "first") | {"seconds": "sum", "margin": "sum"}
+    )
+
+    # Every stint appears twice: for its home team, and then again for its away team.
+    times = stints[["start", "seconds"]]
+    home = times.assign(path=2 * game, delta=stints["margin"])
+    away = times.assign(path=2 * game + 1, delta=-stints["margin"])
+    sides = pd.concat([home, away], ignore_index=True)
+    units, sides["unit"] = _number_units(stints, is_timed=sides["seconds"] > 0)
+
+    sides = sides.sort_values(["path", "start"])
+    path = sides["path"]
+    sides["unit"] = sides["unit"].groupby(path).ffill().groupby(path).bfill().astype(int)
+    opens_spell = sides[["path", "unit"]].diff().ne(0).any(axis=1)
+    spells = sides.groupby(opens_spell.cumsum()).agg(
+        {"path": "first", "unit": "first", "start": "first", "seconds": "sum", "delta": "sum"}
+    )
+    return Spells(units, games, **{name: column.to_numpy() for name, column in spells.items()})
+
+
+def _number_units(stints: pd.DataFrame, is_timed: pd.Series) -> tuple[Units, pd.Series]:
+    """The units, and the number of each home five and then each away five that `is_timed`."""
+    players, ids = number_players(stints)
+    fives = np.vstack(np.hsplit(players, 2))
+    team, teams = pd.factorize(pd.concat([stints["home"], stints["away"]]), sort=True)
+    slot_by_slot = [stints[NAMES[side][slot]] for slot in range(UNIT_SIZE) for side in SIDES]
+    names = pd.concat(slot_by_slot).groupby(fives.T.ravel()).first().set_axis(ids)
+
+    # Groups come out sorted, and the team is the first key, so a team's units are consecutive.
+    lineups = pd.DataFrame(np.column_stack([team, np.sort(fives)]))[is_timed]
+    groups = lineups.groupby(list(lineups))
+    distinct = groups.size().index.to_frame().to_numpy()
+    return Units(teams, names, team=distinct[:, 0], players=distinct[:, 1:]), groups.ngroup()
 
 
 def competitive_games(stints: pd.DataFrame) -> pd.DataFrame:
@@ -96,80 +196,11 @@ def competitive_games(stints: pd.DataFrame) -> pd.DataFrame:
     """
     if stints.empty:
         raise ValueError("There are no stints to learn from.")
-    is_tip_off = (stints["start"] == 0) & (stints["seconds"] > 0)
-    tip_offs = stints.loc[is_tip_off, "game_id"]
-    repeated = tip_offs[tip_offs.duplicated()]
-    if len(repeated):
+    tip_offs = stints.loc[(stints["start"] == 0) & (stints["seconds"] > 0), "game_id"]
+    if not tip_offs.is_unique:
         raise ValueError(
-            f"Game {repeated.iloc[0]} starts twice. Drop the copy or, if two seasons number their "
-            "games alike, put the year in front of each game_id."
+            f"Game {tip_offs.mode()[0]} starts twice. Drop the copy or, if two seasons number "
+            "their games alike, put the year in front of each game_id."
         )
     is_exhibition = stages(stints["game_id"]).isin(EXHIBITIONS)
     return stints if is_exhibition.all() else stints[~is_exhibition]
-
-
-def find_spells(stints: pd.DataFrame) -> Spells:
-    """Join the consecutive stints that a team played with the same five, across periods too.
-
-    A five that was on court for no time is not a state of the chain. Its points, if any, go to
-    the unit before it or, at tip-off, to the unit after it.
-    """
-    stints = competitive_games(stints)
-    game, _ = pd.factorize(stints["game_id"])
-    playing_order = np.lexsort((stints["start"], game))
-    stints = stints.iloc[playing_order]
-    game = game[playing_order]
-    home_delta = (stints["home_points"] - stints["away_points"]).to_numpy()
-
-    # These arrays are (2 × stints,): every stint for its home team, then again for its away team.
-    path = np.concatenate([2 * game, 2 * game + 1])
-    delta = np.concatenate([home_delta, -home_delta])
-    start = np.tile(stints["start"], 2)
-    seconds = np.tile(stints["seconds"], 2)
-    units, unit_if_timed = _number_units(stints, is_timed=seconds > 0)
-    unit = unit_if_timed.groupby(path).ffill().groupby(path).bfill().to_numpy(int)
-
-    by_path = np.argsort(path, kind="stable")
-    path = path[by_path]
-    unit = unit[by_path]
-    is_new_path = np.diff(path, prepend=-1) != 0
-    is_new_unit = np.diff(unit, prepend=-1) != 0
-    first_stint = np.flatnonzero(is_new_path | is_new_unit)  # of each spell
-    return Spells(
-        units=units,
-        games=_games(stints, game, home_delta),
-        path=path[first_stint],
-        unit=unit[first_stint],
-        start=start[by_path[first_stint]],
-        seconds=np.add.reduceat(seconds[by_path], first_stint),
-        delta=np.add.reduceat(delta[by_path], first_stint),
-    )
-
-
-def _games(stints: pd.DataFrame, game: np.ndarray, home_delta: np.ndarray) -> pd.DataFrame:
-    """The table `Spells.games`, from each stint's game number and change in the home lead."""
-    games = stints.drop_duplicates("game_id")[["game_id", "date", *SIDES]].reset_index(drop=True)
-    games["seconds"] = np.bincount(game, weights=stints["seconds"])
-    games["margin"] = np.bincount(game, weights=home_delta).astype(int)
-    return games
-
-
-def _number_units(stints: pd.DataFrame, is_timed: np.ndarray) -> tuple[Units, pd.Series]:
-    """The units, and the (2 × stints,) number of each home five and then of each away five.
-
-    Only the rows marked in `is_timed` count. The others get NaN for a number.
-    """
-    players, ids = number_players(stints)
-    fives = np.vstack([players[:, :UNIT_SIZE], players[:, UNIT_SIZE:]])
-    team, teams = pd.factorize(pd.concat([stints["home"], stints["away"]]), sort=True)
-
-    name_columns = [NAMES[side][slot] for slot in range(UNIT_SIZE) for side in SIDES]
-    names_slot_by_slot = pd.concat([stints[column] for column in name_columns], ignore_index=True)
-    names = names_slot_by_slot.groupby(fives.T.ravel()).first().set_axis(ids)
-
-    # Groups come out sorted, and the team is the first key, so a team's units are consecutive.
-    lineups = pd.DataFrame(np.column_stack([team, np.sort(fives, axis=1)]))
-    groups = lineups[is_timed].groupby(list(lineups.columns))
-    distinct = groups.size().index.to_frame().to_numpy()
-    units = Units(teams, names, team=distinct[:, 0], players=distinct[:, 1:])
-    return units, groups.ngroup().reindex(lineups.index)

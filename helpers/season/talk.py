@@ -1,4 +1,9 @@
-"""The model of Bhat, Huang and Rodriguez (2015): a substitution chain, and a rating a unit."""
+"""The model of Bhat, Huang and Rodriguez (2015): a substitution chain, and a rating a unit.
+
+    margin = Σ seconds × β(unit) over the home team's spells − the same over the away team's
+
+Each team's chain plays the game alone, so the model knows nothing of the opponent or of home court.
+"""
 
 from collections.abc import Collection, Iterator
 from dataclasses import dataclass, replace
@@ -26,10 +31,7 @@ POOLED_RUNS = 20_000
 
 @dataclass(frozen=True)
 class TalkModel:
-    """Each team simulates its game alone, and the one with the higher plus-minus wins.
-
-    The model therefore knows nothing of the opponent or of home court.
-    """
+    """A chain that says who is on court, and ratings that say what the score does meanwhile."""
 
     chain: Chain
     beta: np.ndarray
@@ -42,8 +44,9 @@ class TalkModel:
 
         If a name fits more than one player, the one who played for `teams` is taken.
         """
-        removed = self.chain.units.holding(players, teams)
-        return replace(self, chain=self.chain.without(removed))
+        units = self.chain.units
+        players_out = np.isin(units.players, units.find(players, teams)).sum(axis=1)
+        return replace(self, chain=self.chain.without(players_out > 0))
 
     def scores(self, teams: ArrayLike, runs: int, seed: int = 0) -> np.ndarray:
         """(teams, runs) simulated plus-minus totals."""
@@ -83,11 +86,10 @@ class TalkModel:
         team_numbers, teams = pd.factorize(_home_then_away(home, away), sort=True)
         hosts, visitors = np.split(team_numbers, 2)
         scores = np.sort(self.scores(teams, runs, seed), axis=1)
-        net_wins = [
-            _pairs_won(scores[host], scores[visitor]) - _pairs_won(scores[visitor], scores[host])
+        p_home = [
+            _share_won(scores[host], scores[visitor])
             for host, visitor in zip(hosts, visitors, strict=True)
         ]
-        p_home = _share_won(np.divide(net_wins, runs**2))
         mean_score = scores.mean(axis=1)
         return pd.DataFrame({"p_home": p_home, "margin": mean_score[hosts] - mean_score[visitors]})
 
@@ -114,10 +116,25 @@ def count_votes(margins: np.ndarray) -> pd.DataFrame:
 
     The majority of runs picks the winner, and the mean margin settles a tied vote.
     """
-    p_home = _share_won(np.sign(margins).mean(axis=1))
+    p_home = np.heaviside(margins, 0.5).mean(axis=1)  # A level run is half a win.
     margin = margins.mean(axis=1)
     home_wins = np.where(p_home == 0.5, margin > 0, p_home > 0.5)
     return pd.DataFrame({"p_home": p_home, "margin": margin, "home_wins": home_wins})
+
+
+def playing_times(spells: Spells, seconds_a_game: np.ndarray) -> dict[str, pd.DataFrame]:
+    """The talk's test of a chain: `true` and `simulated` season minutes, of `units` and `players`.
+
+    `seconds_a_game` is the (units,) mean time that the chain gives each unit.
+    """
+    units = spells.units
+    games = spells.games[["home", "away"]].stack().value_counts()[units.teams].to_numpy()
+    minutes = {
+        "true": spells.total(spells.seconds) / 60,
+        "simulated": games[units.team] * seconds_a_game / 60,
+    }
+    by_player = {kind: units.by_player(amounts) for kind, amounts in minutes.items()}
+    return {"units": pd.DataFrame(minutes), "players": pd.DataFrame(by_player)}
 
 
 def _home_then_away(home: ArrayLike, away: ArrayLike) -> np.ndarray:
@@ -126,11 +143,8 @@ def _home_then_away(home: ArrayLike, away: ArrayLike) -> np.ndarray:
     return np.append(np.asarray(home, object), np.asarray(away, object))
 
 
-def _pairs_won(scores: np.ndarray, sorted_rival_scores: np.ndarray) -> int:
-    """Among all pairs of one of our scores and one of the rival's, how many have ours higher."""
-    return sorted_rival_scores.searchsorted(scores).sum()
-
-
-def _share_won(net_share: np.ndarray) -> np.ndarray:
-    """The share of runs won, with a tie as half a win, from the share won less the share lost."""
-    return (net_share + 1) / 2
+def _share_won(scores: np.ndarray, sorted_rivals: np.ndarray) -> float:
+    """The share of all pairs of our score and a rival's in which ours is higher. A tie is half."""
+    won = sorted_rivals.searchsorted(scores, "left")
+    won_or_tied = sorted_rivals.searchsorted(scores, "right")
+    return (won + won_or_tied).mean() / (2 * len(sorted_rivals))

@@ -85,7 +85,7 @@ def test_starting_lineups(starters, chances):
 
 def test_losing_every_starting_lineup():
     chain = fit_chain(find_spells(TWO_GAMES))
-    depleted = chain.without(chain.units.holding(["zoe e"]))
+    depleted = chain.without(np.array([True, False, False, False]))
     assert depleted.starts == pytest.approx([0, 2 / 3, 1 / 3, 1])
 
 

@@ -14,7 +14,8 @@ def test_averages_worked_by_hand():
 @pytest.mark.parametrize("penalty", [1e3, 1e6])
 def test_ridge_agrees_with_scikit_learn(penalty):
     spells = league_spells()
-    beta, average = rate_units(spells, [penalty, np.inf]).T
+    beta = rate_units(spells, penalty)
+    average = rate_units(spells, np.inf)
     for team in spells.units.teams:
         own = spells.units.of(team)
         table = spells.table(team)

@@ -42,13 +42,6 @@ def test_bracket_against_every_outcome():
     assert title.sum(axis=1) == pytest.approx(1)
 
 
-def test_majority_settles_a_tied_vote_by_a_coin():
-    assert series.majority(0.6, 1) == pytest.approx(0.6)
-    three_or_four = 0.6**4 + 4 * 0.6**3 * 0.4
-    tie = 6 * 0.6**2 * 0.4**2
-    assert series.majority(0.6, 4) == pytest.approx(three_or_four + tie / 2)
-
-
 def test_seeding_fills_the_largest_bracket_that_it_can():
     assert "".join(series.bracket_field(list("abcdefghijk"))) == "ahdebgcf"
 

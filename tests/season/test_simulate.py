@@ -4,6 +4,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 from scipy import stats
 
+from benchmarks.games import alarm_clock_game
 from helpers.season import (
     DEAD_ENDS,
     STARTERS,
@@ -12,7 +13,7 @@ from helpers.season import (
     simulate_paths,
     simulate_seconds,
 )
-from helpers.season.simulate import alarm_clock_game, simulate_scores
+from helpers.season.simulate import simulate_scores
 from tests.season.invented_games import GAME_SECONDS, A, B, C, D, league_spells, spells_of
 
 UNITS_OF_A_GAME = st.lists(st.sampled_from([A, B, C, D]), min_size=1, max_size=6)

@@ -32,19 +32,6 @@ def test_records_of_a_subset_of_games():
     }
 
 
-def test_standings_go_by_wins_and_then_by_margin():
-    narrow_win = [(A, 10, 1)]
-    heavy_loss = [(A, 10, -9)]
-    assert list(spells_of(narrow_win, narrow_win, heavy_loss).standings()) == ["Ash", "Yew"]
-    assert list(spells_of(narrow_win, heavy_loss).standings()) == ["Yew", "Ash"]
-
-
-def test_most_used_units():
-    spells = spells_of([(A, 10, 0), (B, 30, 0), (C, 20, 0)])
-    assert list(spells.most_used("Ash")) == [1, 2, 0]
-    assert list(spells.most_used()) == [3, 1, 2, 0]
-
-
 def test_the_real_season_keeps_its_seconds_points_and_wins(real_season):
     spells = find_spells(real_season.stints)
     games = spells.games

@@ -3,7 +3,8 @@ import pandas as pd
 import pytest
 from scipy import stats
 
-from helpers.season import count_votes, find_spells, fit_talk
+from helpers import box_score
+from helpers.season import count_votes, find_spells, fit_talk, playing_times
 from tests.season.invented_games import GAME_SECONDS, TWO_GAMES, league_spells, league_stints
 
 
@@ -52,6 +53,17 @@ def test_players_who_are_out_never_play_and_other_teams_are_untouched(model):
     assert units.by_player(after)[["Alder 1", "Alder 2", "Birch 3"]].sum() == 0
     assert np.bincount(units.team, after) == pytest.approx(GAME_SECONDS)
     assert after[units.of("Elm")] == pytest.approx(before[units.of("Elm")])
+
+
+def test_the_real_seconds_a_game_give_back_the_real_season():
+    spells = league_spells()
+    games = spells.records()["games"].to_numpy()
+    assert len(set(games)) > 1  # so that using another team's count would show
+    tables = playing_times(spells, spells.total(spells.seconds) / games[spells.units.team])
+    box = box_score(league_stints()).groupby("player")["seconds"].sum()
+    assert tables["players"]["true"].to_dict() == pytest.approx((box / 60).to_dict())
+    for table in tables.values():
+        assert list(table["simulated"]) == pytest.approx(list(table["true"]))
 
 
 def test_two_players_of_one_name_need_an_id():
