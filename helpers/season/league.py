@@ -9,15 +9,13 @@ from collections.abc import Collection
 from dataclasses import dataclass, replace
 from functools import cached_property
 from itertools import combinations
-from typing import NamedTuple
 
 import numpy as np
 import pandas as pd
 
 from ..checks import require_number, require_whole
-from ..playbyplay.schema import COLUMNS, FOULS, NAMES, PLAYERS, SIDES, Season
+from ..playbyplay.schema import COLUMNS, COUNTS, FOULS, NAMES, PLAYER_GAME, PLAYERS, SIDES, Season
 from ..playbyplay.seasons import season_of
-from .league_counts import draw_counts
 
 TOWNS = (
     "Alder Birch Cedar Dogwood Elm Fir Ginkgo Hazel Ironwood Juniper Kapok Larch Maple Nutmeg "
@@ -55,6 +53,17 @@ FREE_THROW_ACCURACY = 0.75
 TWO_ACCURACY = 0.48
 SECONDS_PER_FOUL = 720  # for each player on court
 
+# These shares give a team about the NBA's totals in a game.
+TURNOVER_SHARE = 0.42  # of the possessions that end in no points and no three or free throw
+OFFENSIVE_REBOUND_SHARE = 0.33  # of the possessions that end in a miss
+ASSIST_SHARE = 0.58  # of baskets
+STEAL_SHARE = 0.55  # of turnovers
+BLOCK_SHARE = 0.16  # of missed twos
+
+TILT = 0.04
+"""A point of value raises a player's share of each good count by 4%, and lowers the bad alike."""
+BAD = ["twos_missed", "threes_missed", "frees_missed", "turnovers"]
+
 
 @dataclass(frozen=True)
 class League:
@@ -75,18 +84,9 @@ class League:
     def season(self) -> Season:
         """The stints with a box of invented counts, which hint at the players' true values."""
         rng = np.random.default_rng(self.seed).spawn(1)[0]  # independent of the stints' draws
-        season = season_of(self.stints, [draw_counts(self.stints, self.players["value"], rng)])
+        season = season_of(self.stints, [_draw_counts(self.stints, self.players["value"], rng)])
         is_neutral = season.games["game_id"].isin(self.neutral_games)
         return replace(season, games=season.games.assign(neutral=is_neutral))
-
-
-class _Rotations(NamedTuple):
-    """The stints of all games, each played to the end of the last possible overtime."""
-
-    game: np.ndarray  # (stints,)
-    start: np.ndarray  # (stints,) seconds since tip-off
-    seconds: np.ndarray  # (stints,)
-    state: np.ndarray  # (stints, 2) rows of `ROLES`, home side first
 
 
 def simulate_league(
@@ -134,10 +134,13 @@ def simulate_league(
     regulation = 60 * minutes
     possible_ends = regulation + OVERTIME * np.arange(MOST_OVERTIMES + 1)
     period_bounds = np.append(np.arange(0, regulation, regulation // QUARTERS), possible_ends)
-    absent_role = _draw_absences(len(pairs), absence, rng)
+    is_short_handed = rng.random(pairs.shape) < absence
+    absent_role = np.where(is_short_handed, rng.integers(ROTATION, size=pairs.shape), -1)
     rates = _substitution_rates()
     game, start, seconds, state = _draw_rotations(rates, len(pairs), period_bounds, rng)
-    fives = _fill_roles(ROLES[state], absent_role[game], pairs[game])
+    roles = ROLES[state]  # (stints, 2, 5)
+    place_in_team = np.where(roles == absent_role[game, :, None], STAND_IN, roles)
+    fives = np.sort(place_in_team) + TEAM_SIZE * pairs[game, :, None]  # rows of `players`
 
     strength = players["value"].to_numpy()[fives].sum(axis=2)
     home_edge = strength[:, 0] - strength[:, 1] + home_court * ~is_neutral[game]
@@ -181,24 +184,15 @@ def _draw_schedule(
 ) -> tuple[np.ndarray, np.ndarray]:
     """(games, 2) home and away teams, and (games,) dates. An odd team out sits out the round."""
     if one_team:
-        games_a_round = 1
         draws = [rng.permutation([0, 1 + turn % (teams - 1)]) for turn in range(rounds)]
     else:
-        games_a_round = teams // 2
-        draws = [rng.permutation(teams)[: 2 * games_a_round] for _ in range(rounds)]
+        draws = [rng.permutation(teams)[: teams - teams % 2] for _ in range(rounds)]
     pairs = np.reshape(draws, (-1, 2))
-    round_number = np.arange(len(pairs)) // games_a_round
+    round_number = np.arange(rounds).repeat(len(pairs) // rounds)
     # Games fall in the first half of their round's days, which leaves the teams time to rest.
     rounds_gone = round_number + rng.random(len(pairs)) / 2
     days = (rounds_gone * SEASON_DAYS / rounds).astype(int)
     return pairs, OPENING_DAY + days
-
-
-def _draw_absences(games: int, absence: float, rng: np.random.Generator) -> np.ndarray:
-    """(games, 2) the role whose player is missing from each side, or −1 if none is."""
-    is_short_handed = rng.random((games, 2)) < absence
-    role = rng.integers(ROTATION, size=(games, 2))
-    return np.where(is_short_handed, role, -1)
 
 
 def _substitution_rates() -> np.ndarray:
@@ -217,43 +211,31 @@ def _substitution_rates() -> np.ndarray:
 
 def _draw_rotations(
     rates: np.ndarray, games: int, period_bounds: np.ndarray, rng: np.random.Generator
-) -> _Rotations:
-    """Run both sides' chains, and cut each game at every substitution and every period's end."""
-    states, jump_times = _run_chains(rates, games, period_bounds[-1], rng)
-    jump_times = np.minimum(np.ceil(jump_times), period_bounds[-1])
-    cuts = np.hstack([jump_times.reshape(games, -1), np.tile(period_bounds, (games, 1))])
-    cuts.sort()
+) -> tuple[np.ndarray, ...]:
+    """Each stint's game, start and seconds, and its (stints, 2) rows of `ROLES`, home side first.
 
-    game, cut = np.nonzero(np.diff(cuts))  # cuts that coincide make no stint
-    start = cuts[game, cut]
-    seconds = cuts[game, cut + 1] - start
-    jumps_made = (jump_times[game] <= start[:, None, None]).sum(axis=2)  # (stints, 2)
-    both_sides = np.arange(2)
-    return _Rotations(game, start, seconds, states[game[:, None], both_sides, jumps_made])
-
-
-def _run_chains(
-    rates: np.ndarray, games: int, end: int, rng: np.random.Generator
-) -> tuple[np.ndarray, np.ndarray]:
-    """(games, 2, jumps + 1) states from the starting five on, and (games, 2, jumps) jump times."""
+    Both sides' chains run to the end of the last possible overtime. Every substitution and every
+    period's end then cuts the game.
+    """
+    end = period_bounds[-1]
     cumulative_rates = rates.cumsum(axis=1)
     clock = np.zeros((games, 2))
     states = [np.zeros((games, 2), int)]
-    jump_times = []
+    jumps = []
     while clock.min() < end:
         cumulative = cumulative_rates[states[-1]]  # (games, 2, 252)
         total_rate = cumulative[..., -1]
-        clock = clock + rng.exponential(1 / total_rate)
+        clock += rng.exponential(1 / total_rate)
         threshold = total_rate * rng.random((games, 2))
-        jump_times.append(clock)
+        jumps.append(np.ceil(clock).clip(max=end))
         states.append((cumulative < threshold[..., None]).sum(axis=2))
-    return np.stack(states, axis=2), np.stack(jump_times, axis=2)
 
-
-def _fill_roles(roles: np.ndarray, absent_role: np.ndarray, team: np.ndarray) -> np.ndarray:
-    """(stints, 2, 5) sorted rows of the player table. The last two arguments are (stints, 2)."""
-    place_in_team = np.where(roles == absent_role[..., None], STAND_IN, roles)
-    return np.sort(place_in_team, axis=2) + TEAM_SIZE * team[..., None]
+    cuts = np.sort(np.hstack([*jumps, np.tile(period_bounds, (games, 1))]))
+    game, cut = np.nonzero(np.diff(cuts))  # Cuts that coincide make no stint.
+    start = cuts[game, cut]
+    jumps_made = sum(time[game] <= start[:, None] for time in jumps)  # (stints, 2)
+    state = np.array(states)[jumps_made, game[:, None], [0, 1]]
+    return game, start, cuts[game, cut + 1] - start, state
 
 
 def _draw_play(
@@ -317,3 +299,67 @@ def _drop_needless_overtimes(stints: pd.DataFrame, possible_ends: np.ndarray) ->
     final_buzzer = end.where(is_decisive).groupby(game).transform("min")
     is_needless = end > final_buzzer  # never true in a game that stays level, whose buzzer is NaN
     return stints[~is_needless].sort_values(["date", "game_id", "start"]).reset_index(drop=True)
+
+
+def _draw_counts(stints: pd.DataFrame, value: pd.Series, rng: np.random.Generator) -> pd.DataFrame:
+    """Box-score `COUNTS` that add up to what the stints say, given each player's true `value`.
+
+    Each of a side's totals in a stint is shared among the five on court.
+    """
+    offense = {side: _draw_offense(stints, side, rng) for side in SIDES}
+    lines = []
+    for side, opponent in zip(SIDES, reversed(SIDES), strict=True):
+        faced = offense[opponent]
+        misses = faced["twos_missed"] + faced["threes_missed"]
+        defense = {
+            "defensive_rebounds": misses - faced["offensive_rebounds"],
+            "steals": rng.binomial(faced["turnovers"], STEAL_SHARE),
+            "blocks": rng.binomial(faced["twos_missed"], BLOCK_SHARE),
+        }
+        players = stints[PLAYERS[side]].to_numpy().ravel()
+        values = value[players].to_numpy().reshape(-1, 5)
+        line = {
+            "game_id": stints["game_id"].to_numpy().repeat(5),
+            "player_id": players,
+            "fouls": stints[FOULS[side]].to_numpy().ravel(),
+        }
+        for count, total in (offense[side] | defense).items():
+            weights = np.exp((-TILT if count in BAD else TILT) * values)
+            shares = weights / weights.sum(axis=1, keepdims=True)
+            line[count] = rng.multinomial(total, shares).ravel()
+        lines.append(pd.DataFrame(line))
+
+    box = pd.concat(lines).groupby(PLAYER_GAME).sum()
+    for shots in ("twos", "threes", "frees"):
+        box[f"{shots}_tried"] = box[f"{shots}_made"] + box[f"{shots}_missed"]
+    box["points"] = 2 * box["twos_made"] + 3 * box["threes_made"] + box["frees_made"]
+    return box[COUNTS].astype(float).reset_index()
+
+
+def _draw_offense(
+    stints: pd.DataFrame, side: str, rng: np.random.Generator
+) -> dict[str, np.ndarray]:
+    """(stints,) each of the totals that a side has with the ball.
+
+    A stint fixes its possessions, baskets, threes and free throws. Its other possessions are split
+    into missed twos and turnovers.
+    """
+    tally = stints.filter(like=side).rename(columns=lambda name: name.removeprefix(f"{side}_"))
+    twos_made = (tally["points"] - 3 * tally["threes_made"] - tally["frees_made"]) // 2
+    threes_missed = tally["threes_tried"] - tally["threes_made"]
+    trips_to_line = tally["frees_tried"] // 2
+    empty = tally["possessions"].astype(int) - twos_made - tally["threes_tried"] - trips_to_line
+    turnovers = rng.binomial(empty, TURNOVER_SHARE)
+    # An offensive rebound follows one more missed two within the same possession.
+    second_chances = rng.binomial(empty - turnovers + threes_missed, OFFENSIVE_REBOUND_SHARE)
+    return {
+        "twos_made": twos_made,
+        "twos_missed": empty - turnovers + second_chances,
+        "threes_made": tally["threes_made"],
+        "threes_missed": threes_missed,
+        "frees_made": tally["frees_made"],
+        "frees_missed": tally["frees_tried"] - tally["frees_made"],
+        "offensive_rebounds": second_chances,
+        "assists": rng.binomial(twos_made + tally["threes_made"], ASSIST_SHARE),
+        "turnovers": turnovers,
+    }
