@@ -1,6 +1,6 @@
 """The substitution problem written out from its definition, with every transition matrix built.
 
-It shares no code with `helpers.fatigue.solver`. It is the plain version that the solver is tested
+It shares no code with `helpers.fatigue.solver`. It is the definition that the solver is tested
 against, and the form in which general solvers are given the problem. As in the solver, an array
 over states has a row for each of L lineups and a column for each of S patterns of levels.
 """

@@ -13,7 +13,7 @@ import pandas as pd
 
 import helpers
 from helpers.fatigue import Roster, hughes
-from helpers.fatigue.solver.policy import Policy
+from helpers.fatigue.solver import Policy
 
 from . import explicit
 from .timing import best_seconds

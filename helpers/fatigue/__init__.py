@@ -1,7 +1,14 @@
 """The dissertation's model of a tiring team, and the policies that choose its substitutions.
 
-A `Roster` holds each player's value and test times, from which `endurance.py` makes transition
-matrices. A `Game` holds the rules. `solver/` finds the best policy, and `play.py` scores any plan.
+Read it in this order:
+
+    value.py       what a player is worth, from any measures, such as those of `metrics.py`
+    endurance.py   how fast he tires and recovers, and the `Roster` that holds a whole team
+    solver.py      the Bellman operator, and the best policy for a `helpers.game.Game`
+    play.py        the total of any plan, exactly or by simulation
+
+`asynchronous.py` is the dissertation's own method of solution, and `hughes/` has its teams. Only
+the size of a roster calls for `compiled.py`, which is the operator made fast, and `memory.py`.
 """
 
 import lazy_loader

@@ -1,26 +1,27 @@
 """Treadmill times → the matrices that move a player between levels of endurance each minute.
 
 Level 0 is High (fresh) and the last level is Low (exhausted). Entry [i, j] of a matrix is the
-chance of going from level i to level j. Notebook 07 builds the three-level case by hand.
+chance of going from level i to level j. Notebook 07 builds the three-level case by hand. A `Roster`
+holds a whole team's times, and what each player is worth at each level.
 """
 
-from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, replace
 
 import numpy as np
 from numpy.typing import ArrayLike
 
-from ..checks import require_number
+from ..checks import require_number, require_whole
+from ..game import DEFENSES, DefenseMix, Squad, defense_weights
 
 LEVEL_NAMES = ("High", "Medium", "Low")
 """The dissertation's three levels. The model itself allows any number from two."""
-
-DEFENSES = ("full_court", "half_court", "man_to_man", "zone")
-"""The opponent's defenses, most tiring first, as parameters and roster files spell them."""
+LEVEL_SHARES = (1, 2 / 3, 1 / 3)
+"""The share of his value that a player keeps at High, Medium and Low, in Hughes (2017)."""
 DEFENSE_NAMES = ("Full-court press", "Half-court press", "Man-to-man", "Zone")
-"""The same defenses as figures and tables show them."""
+"""DEFENSES as figures and tables show them."""
 
-DefenseMix = Mapping[str, float] | Sequence[float] | np.ndarray | str | None
-
+_TYPICAL_EXHAUSTION = (1.4, 3, 6, 11.5)
+"""Minutes against each of DEFENSES, near those of the dissertation's fitter players."""
 _SMALLEST_GAP = 1e-12
 """Stands in for a gap of zero between two levels that both have one minute left."""
 
@@ -40,7 +41,10 @@ def decay_matrix(minutes: ArrayLike, levels: int = 3) -> np.ndarray:
     """
     if not np.all(np.isfinite(minutes) & (np.asarray(minutes) > 0)):
         raise ValueError(f"Test times must be positive minutes; got {minutes!r}.")
-    minutes_left = _minutes_left(minutes, levels)
+    evenly_spaced = np.multiply.outer(minutes, np.linspace(1, 0, levels))
+    minutes_left = np.maximum(evenly_spaced, 1)  # no move takes less than a minute
+    minutes_left[..., -1] = 0
+
     remainder = np.maximum(minutes_left - 1, 0)[..., :, None]  # (..., from level, 1)
     upper = minutes_left[..., None, :-1]  # (..., 1, every level but Low)
     lower = minutes_left[..., None, 1:]  # (..., 1, the level below each of those)
@@ -51,14 +55,6 @@ def decay_matrix(minutes: ArrayLike, levels: int = 3) -> np.ndarray:
     # The chance of ending at level j is that of ending below j − 1, less that of ending below j.
     # Subtracting from zero, unlike negating, leaves no −0.0 to be printed.
     return 0.0 - np.diff(ends_below, axis=-1, prepend=1, append=0)
-
-
-def _minutes_left(minutes: ArrayLike, levels: int) -> np.ndarray:
-    """(..., levels): the mean minutes from each level to Low, with the levels evenly spaced."""
-    evenly_spaced = np.multiply.outer(minutes, np.linspace(1, 0, levels))
-    minutes_left = np.maximum(evenly_spaced, 1)  # no move takes less than a minute
-    minutes_left[..., -1] = 0
-    return minutes_left
 
 
 def recovery_matrix(minutes: ArrayLike, levels: int = 3) -> np.ndarray:
@@ -81,30 +77,101 @@ def rest_matrix(recovery: np.ndarray, minutes: float) -> np.ndarray:
     return np.linalg.matrix_power(recovery, int(whole_minutes)) @ part_minute
 
 
-def defense_weights(mix: DefenseMix = None) -> np.ndarray:
-    """The share of minutes in which the opponent plays each of DEFENSES. The four sum to 1.
+@dataclass(frozen=True, eq=False)
+class Roster(Squad):
+    """Players in a fixed order, which every array and every string of levels follows.
 
-    `mix` gives the shares on any scale, in order or by name. One name alone means that defense in
-    every minute, and None means all four equally.
+    Parameters
+    ----------
+    names
+        A different name for each player.
+    values
+        (players, levels): the value of a minute on court at each level, from High down to Low.
+    exhaustion
+        (players, 4): the mean minutes from High to Low against a full-court press, a half-court
+        press, man-to-man and a zone.
+    recovery
+        (players,): the mean minutes on the bench from Low back to High.
+    positions
+        Such as "G", or "G/F" for a player who can fill either. "g-f" and "G, F" become "G/F".
+    min_minutes, max_minutes
+        (players,): the fewest and most minutes that a rotation card may give each player.
+
+    Examples
+    --------
+    >>> roster = Roster(
+    ...     names=("Ana", "Bo"),
+    ...     values=[[6, 4, 2], [9, 6, 3]],
+    ...     exhaustion=[[2, 4, 6, 9], [1, 3, 5, 8]],
+    ...     recovery=[3, 4],
+    ... )
+    >>> roster.best(1)
+    ['Bo']
     """
-    if mix is None:
-        mix = [1.0] * len(DEFENSES)
-    if isinstance(mix, str):
-        mix = {mix: 1.0}
-    if isinstance(mix, Mapping):
-        mix = _in_order(mix)
-    shares = np.asarray(mix, dtype=float)
-    if shares.shape != (len(DEFENSES),) or (shares < 0).any() or not 0 < shares.sum() < np.inf:
-        raise ValueError(
-            f"defense_mix needs a share for each of {', '.join(DEFENSES)}, "
-            f"none negative and not all zero; got {mix}."
-        )
-    return shares / shares.sum()
+
+    values: np.ndarray
+    exhaustion: np.ndarray
+    recovery: np.ndarray
+
+    def __post_init__(self) -> None:
+        super().__post_init__()
+        for name in ("values", "exhaustion", "recovery"):
+            self._set(name, np.array(getattr(self, name), dtype=float))
+        players = len(self)
+        if self.values.ndim != 2 or len(self.values) != players or self.levels < 2:
+            raise ValueError("values needs a row for each player and two levels or more.")
+        if self.exhaustion.shape != (players, len(DEFENSES)) or self.recovery.shape != (players,):
+            raise ValueError("Each player needs four exhaustion times and one recovery time.")
+        times = np.column_stack([self.exhaustion, self.recovery])
+        for name, values, own_times in zip(self.names, self.values, times, strict=True):
+            if not np.isfinite([*values, *own_times]).all() or own_times.min() <= 0:
+                raise ValueError(f"{name!r} needs finite values and positive, finite test times.")
+
+    @property
+    def levels(self) -> int:
+        """The number of levels of endurance."""
+        return self.values.shape[1]
+
+    @property
+    def decay_matrices(self) -> np.ndarray:
+        """(defenses, players, levels, levels): how a minute on court moves each player's level."""
+        return decay_matrix(self.exhaustion.T, self.levels)
+
+    @property
+    def recovery_matrices(self) -> np.ndarray:
+        """(players, levels, levels): how a minute on the bench moves each player's level."""
+        return recovery_matrix(self.recovery, self.levels)
+
+    def average_decay(self, mix: DefenseMix = None) -> np.ndarray:
+        """(players, levels, levels): the decay matrices, averaged over a mix of defenses."""
+        return np.tensordot(defense_weights(mix), self.decay_matrices, 1)
+
+    def best(self, count: int) -> list[str]:
+        """The `count` players worth most when fresh, in roster order. Ties go to the earlier."""
+        require_whole("The number of players", count, 1, len(self))
+        best_first = np.argsort(-self.values[:, 0], kind="stable")
+        return [self.names[player] for player in sorted(best_first[:count])]
+
+    def with_levels(self, levels: int) -> "Roster":
+        """The same team with more or fewer levels. Values between High and Low are interpolated."""
+        require_whole("levels", levels, 2, 9)
+        old_scale = np.linspace(0, 1, self.levels)
+        new_scale = np.linspace(0, 1, levels)
+        values = [np.interp(new_scale, old_scale, row) for row in self.values]
+        return replace(self, values=np.array(values))
 
 
-def _in_order(shares: Mapping[str, float]) -> list[float]:
-    """Shares given by name, in the order of DEFENSES. A defense that is not named has none."""
-    for name in shares:
-        if name not in DEFENSES:
-            raise ValueError(f"Unknown defense {name!r}; use {', '.join(DEFENSES)}.")
-    return [shares.get(defense, 0.0) for defense in DEFENSES]
+def random_roster(players: int, seed: int = 0) -> Roster:
+    """A simulated team, named "1", "2", ..., with values and times like the dissertation's."""
+    rng = np.random.default_rng(seed)
+    # One factor scales all four of a player's times, and each test then varies a little by itself.
+    fitness = rng.uniform(0.45, 1.2, (players, 1))
+    fresh_values = rng.uniform(0.05, 0.9, players)
+    test_noise = rng.uniform(0.85, 1.15, (players, len(DEFENSES)))
+    recovery = rng.uniform(1.7, 4.7, players)
+    return Roster(
+        names=tuple(str(number) for number in range(1, players + 1)),
+        values=np.outer(fresh_values, LEVEL_SHARES),
+        exhaustion=fitness * _TYPICAL_EXHAUSTION * test_noise,
+        recovery=recovery,
+    )

@@ -1,28 +1,35 @@
 """Play a policy through a game: many times at random, or once in exact expectation."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
+from functools import partial
 
 import numpy as np
 from numpy.typing import ArrayLike
 
 from ..checks import require_whole
-from .endurance import defense_weights, rest_matrix
-from .game import Game
-from .roster import Roster
-from .schedule import Schedule
-from .solver.bellman import Expectation, FatigueModel
-from .solver.limits import require_memory
-from .solver.optimum import ALL_FRESH, Optimum, optimum_swaps, starting_lineup
-from .solver.policy import Policy, Switch
-
-Adaptive = Policy | Optimum | Switch
-"""A plan that looks at the players' levels before each minute."""
-Plan = Adaptive | Schedule
+from ..game import Game, defense_weights
+from .endurance import Roster, rest_matrix
+from .memory import require_memory
+from .solver import ALL_FRESH, Optimum, Policy, bellman_operator, optimum_swaps
 
 MAX_GAMES = 200_000
 """Every player's every minute is kept, so this many games of eight players take 0.7 GB."""
 EXACT_BYTES_PER_STATE = 80
 """Exact evaluation holds up to ten arrays of 8-byte numbers: chances, rewards and indices."""
+
+
+@dataclass(frozen=True, eq=False)
+class Schedule:
+    """A rotation fixed before the game. It is played as written, whatever the limit on swaps."""
+
+    on_court: np.ndarray
+    """(players, minutes) bool."""
+
+
+Adaptive = Policy | Optimum
+"""A plan that looks at the players' levels before each minute. Anything will do that has a `model`,
+and a method `at(minute)` that gives a `Policy`."""
+Plan = Adaptive | Schedule
 
 
 @dataclass(frozen=True, eq=False)
@@ -79,7 +86,7 @@ def simulate_games(
     values = np.empty(on_court.shape)
     level = np.zeros((len(roster), games), np.int8)
     if not isinstance(policy, Schedule):
-        lineup = np.full(games, starting_lineup(policy.model, game))
+        lineup = np.full(games, policy.model.starting_lineup(game))
     for minute in range(game.length):
         if minute in game.rests:
             in_the_break = _thresholds(rest_matrix(roster.recovery_matrices, game.rests[minute]))
@@ -100,11 +107,8 @@ def simulate_games(
         if shared_draw == "opposite":
             uniform = np.where(on_court[minute].T, uniform, 1 - uniform)
         level = _next_levels(in_a_minute, block + row, uniform)
-    return Games(_games_first(on_court), _games_first(levels), _games_first(values), defenses)
-
-
-def _games_first(array: np.ndarray) -> np.ndarray:
-    return np.moveaxis(array, -1, 0)
+    games_first = partial(np.moveaxis, source=-1, destination=0)
+    return Games(games_first(on_court), games_first(levels), games_first(values), defenses)
 
 
 def _thresholds(matrices: np.ndarray) -> np.ndarray:
@@ -141,7 +145,7 @@ def _expected_of_schedule(roster: Roster, game: Game, schedule: Schedule) -> np.
     That is enough, because values add up over players and a schedule does not react to levels.
     """
     recovery = roster.recovery_matrices
-    average_decay = np.tensordot(defense_weights(game.defense_mix), roster.decay_matrices, 1)
+    average_decay = roster.average_decay(game.defense_mix)
     chances = np.zeros((len(roster), 1, roster.levels))  # a row vector for each player
     chances[..., 0] = 1  # everyone starts at High
     expected = np.zeros(game.length)
@@ -156,15 +160,13 @@ def _expected_of_schedule(roster: Roster, game: Game, schedule: Schedule) -> np.
 def _expected_of_adaptive(roster: Roster, game: Game, policy: Adaptive) -> np.ndarray:
     """Carry the chance of every state forward through the game."""
     # The policy's own model may have other test times or defenses than the true ones.
-    lineups = policy.model.named
-    model = FatigueModel(roster, game.on_court, lineups, game.max_swaps, game.defense_mix)
-    require_memory(roster, game.on_court, len(lineups), EXACT_BYTES_PER_STATE)
+    weights = defense_weights(game.defense_mix)
+    model = replace(policy.model, roster=roster, weights=weights, shared_defense=True)
+    require_memory(roster, game.on_court, len(model.lineups), EXACT_BYTES_PER_STATE)
     reward = model.reward()
-    rest_after = [game.rests.get(minute + 1, 0) for minute in range(game.length)]
-    play_a_minute = {rest: Expectation(model, rest=rest, forward=True) for rest in set(rest_after)}
 
     chances = np.zeros(model.shape)
-    chances[starting_lineup(model, game), ALL_FRESH] = 1
+    chances[model.starting_lineup(game), ALL_FRESH] = 1
     expected = np.zeros(game.length)
     for minute in range(game.length):
         # A policy visits a small share of the states, so only those are decided.
@@ -176,7 +178,8 @@ def _expected_of_adaptive(roster: Roster, game: Game, policy: Adaptive) -> np.nd
         np.add.at(chances.ravel(), chosen * model.shape[1] + pattern, moving)  # flat is faster
 
         expected[minute] = np.vdot(chances, reward)
-        play_a_minute[rest_after[minute]](chances)
+        rest = game.rests.get(minute + 1, 0)
+        chances = bellman_operator(model, rest=rest, forward=True).backup(chances)
     return expected
 
 
@@ -205,8 +208,8 @@ def _prepare(roster: Roster, game: Game, policy: Plan) -> None:
         raise ValueError(f"The policy has {model.on_court} on court, and the game {game.on_court}.")
     allowed = game.allowed_lineups(roster)
     if allowed is not None:
-        legal = {frozenset(roster.indices(lineup)) for lineup in allowed}
-        if not legal.issuperset(map(frozenset, model.members.tolist())):
+        legal = {tuple(roster.mask(lineup)) for lineup in allowed}
+        if not legal.issuperset(map(tuple, model.lineups)):
             raise ValueError("The policy may play a lineup that the game forbids.")
     if isinstance(policy, Optimum):
         policy.keep(range(policy.game.length))  # one solve at most, and not one for each minute

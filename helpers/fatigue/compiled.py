@@ -1,11 +1,8 @@
-"""The compiled loops behind the Bellman operator of `bellman.py`.
+"""The Bellman operator of `solver.py` again, as compiled loops for all but the smallest rosters.
 
-    Q[l] = r[l] + γ · Σ_d w_d · (M[d, l, 1] ⊗ … ⊗ M[d, l, n]) · V[l]      `expect`
-    V[l] = max of Q[l'] over the lineups l' within reach of l           `maximize`
-
-M[d, l, i] is player i's transition matrix while lineup l plays against defense d. `expect` treats
-each lineup (a row) on its own, and `maximize` each pattern of levels (a column). So both can
-overwrite their input, and `share_out` can give threads different rows or columns with no locks.
+Nothing here is needed to understand the model. `expect` treats each lineup (a row) on its own, and
+`maximize` each pattern of levels (a column). So both can overwrite their input, and `share_out` can
+give threads different rows or columns with no locks.
 
 Before you change a loop:
 
@@ -15,8 +12,8 @@ Before you change a loop:
   vector instructions. An array expression would allocate a temporary array.
   The same operator in NumPy and BLAS, tiled and on two threads, is two to three times slower.
 - Values may be float32. Cast a Python float before it meets them, or the loop runs in float64.
-- More roundings in `expect` must be counted in `Expectation.relative_error`.
-- `tests/fatigue/solver/test_bellman.py` compares the kernels with the plain formula, and
+- More roundings in `expect` must be counted in `solver.relative_rounding`.
+- `tests/fatigue/test_bellman.py` holds the loops equal to the plain operator, and
   `python -m benchmarks.solver` times them. NUMBA_DISABLE_JIT=1 runs them as ordinary Python.
 """
 
@@ -25,12 +22,19 @@ from collections.abc import Callable
 from concurrent.futures import ThreadPoolExecutor
 from functools import cache
 from itertools import pairwise
+from math import ceil, prod
 from typing import Any
 
 import numba
 import numpy as np
+from numpy.typing import DTypeLike
 
 THREADS = numba.config.NUMBA_NUM_THREADS  # type: ignore[attr-defined]
+BLOCK_BYTES = 2**18
+"""The most of one lineup's values that `expect` works on at a time, to stay in cache.
+It needs two such buffers, and they must fit in one core's L2 cache together."""
+TILE_BYTES = 2**12
+"""The most of each lineup's values that `maximize` works on at a time, to stay in cache."""
 FEWEST_STATES = 2**17
 """A smaller share of the work is not worth handing to a thread."""
 MOST_STATES = 2**23
@@ -46,7 +50,72 @@ _OPTIONS: dict[str, Any] = {
 }
 
 
-def compiled(function: Callable[..., Any]) -> Any:
+class CompiledBellman:
+    """`solver.Bellman`, except that each method overwrites the array that it is given.
+
+    The reward comes as `player_values` of shape (L, players, levels), which are 0 on the bench.
+    """
+
+    def __init__(
+        self,
+        player_values: np.ndarray,
+        discount: float,
+        weights: np.ndarray,
+        matrices: np.ndarray,
+        cores: np.ndarray,
+        dtype: DTypeLike,
+    ) -> None:
+        _, players, levels = player_values.shape
+        # The defenses' terms are summed, so each carries its share of the reward.
+        rewards = np.multiply.outer(weights, player_values)
+        # These are the arguments of `expect` and `maximize`, which describe them.
+        self.steps = np.concatenate([matrices, rewards[..., None]], axis=-1).astype(dtype, "C")
+        self.weights = discount * weights
+        self.block_levels = block_levels((levels,) * players, dtype)
+        self.level_range = tuple(range(levels))
+        self.cores = cores
+        self.lineups_of_core = _true_columns(cores)
+        self.cores_of_lineup = _true_columns(cores.T)
+
+    def backup(self, values: np.ndarray) -> np.ndarray:
+        blocks = values.reshape(len(values), len(self.block_levels), -1, copy=False)
+        tables = (self.steps, self.weights, self.block_levels, self.level_range)
+        share_out(expect, len(values), blocks, *tables)
+        return values
+
+    def best(self, q: np.ndarray) -> np.ndarray:
+        no_core_values = np.empty((len(self.cores), 0), q.dtype)
+        return self.best_and_change(q, no_core_values)[0]
+
+    def best_and_change(
+        self, q: np.ndarray, core_values: np.ndarray
+    ) -> tuple[np.ndarray, float, float]:
+        tables = (self.lineups_of_core, self.cores_of_lineup, core_values, TILE_BYTES // q.itemsize)
+        least, greatest = zip(*share_out(maximize, q.shape[1], q, *tables), strict=True)
+        return q, min(least), max(greatest)
+
+
+def block_levels(axes: tuple[int, ...], dtype: DTypeLike) -> np.ndarray:
+    """(blocks, leading players): the levels that the first few players have in each block.
+
+    Fixing the first players' levels picks out a contiguous block of a lineup's values. As few
+    players are fixed as make a block fit in BLOCK_BYTES, so a small roster has a single block.
+    """
+    leading = 0
+    while prod(axes[leading:]) * np.dtype(dtype).itemsize > BLOCK_BYTES:
+        leading += 1
+    return np.array(list(np.ndindex(axes[:leading])), np.intp)
+
+
+def _true_columns(mask: np.ndarray) -> np.ndarray:
+    """The columns in which each row is True, repeated to fill whole passes of `max_of_rows`."""
+    counts = mask.sum(axis=1, keepdims=True)
+    length = ceil(counts.max() / ROWS_PER_PASS) * ROWS_PER_PASS
+    true_first = np.argsort(~mask, kind="stable")
+    return np.take_along_axis(true_first, np.arange(length) % counts, axis=1)
+
+
+def jit(function: Callable[..., Any]) -> Any:
     """Compile `function` with Numba on first use, and keep the result on disk if possible."""
     try:
         return numba.njit(function, cache=True, **_OPTIONS)
@@ -54,7 +123,7 @@ def compiled(function: Callable[..., Any]) -> Any:
         return numba.njit(function, **_OPTIONS)
 
 
-@compiled
+@jit
 def expect(
     first: int,
     last: int,
@@ -117,7 +186,7 @@ def expect(
                 add_scaled(values[lineup, block], as_dtype(1), current)
 
 
-@compiled
+@jit
 def player_step(
     step: np.ndarray, before: np.ndarray, after: np.ndarray, level_range: tuple
 ) -> None:
@@ -139,14 +208,14 @@ def player_step(
             after[other * levels + level] = total
 
 
-@compiled
+@jit
 def add_scaled(total: np.ndarray, weight: float, term: np.ndarray) -> None:
     """`total += weight * term`, with no temporary array."""
     for i in range(len(total)):
         total[i] += weight * term[i]
 
 
-@compiled
+@jit
 def move_and_clear(target: np.ndarray, source: np.ndarray) -> None:
     """Copy `source` into `target` and set `source` to zero, in one pass."""
     for i in range(len(target)):
@@ -154,7 +223,7 @@ def move_and_clear(target: np.ndarray, source: np.ndarray) -> None:
         source[i] = 0
 
 
-@compiled
+@jit
 def maximize(
     first: int,
     last: int,
@@ -166,7 +235,7 @@ def maximize(
 ) -> tuple[float, float]:
     """Turn Q into V for the columns from `first` up to `last`, in tiles of `width` columns.
 
-    For each tile this is the following, with cores as `bellman.Maximum` defines them:
+    For each tile this is the following, with cores as `FatigueModel.cores` defines them:
 
         best_of_core = values[lineups_of_core].max(axis=1)
         values[:] = best_of_core[cores_of_lineup].max(axis=1)
@@ -196,7 +265,7 @@ def maximize(
     return least.min(), greatest.max()
 
 
-@compiled
+@jit
 def max_of_rows(best: np.ndarray, table: np.ndarray, rows: np.ndarray, start: int) -> None:
     """`best[:] = table[rows, start : start + len(best)].max(axis=0)`.
 
@@ -214,15 +283,11 @@ def max_of_rows(best: np.ndarray, table: np.ndarray, rows: np.ndarray, start: in
             best[i] = max(top, best[i]) if done else top
 
 
-@compiled
+@jit
 def first_best(
     q: np.ndarray, options: np.ndarray, lineups: np.ndarray, patterns: np.ndarray, slack: float
 ) -> np.ndarray:
-    """The next lineup for each state (lineups[i], patterns[i]).
-
-    `options[lineup]` lists the lineups within reach, in order of preference. The first is chosen
-    whose Q falls short of the best by no more than the share `slack`.
-    """
+    """`solver.first_best`, one state at a time, so that it needs no array of every option."""
     chosen = np.empty_like(lineups)
     for i in range(len(patterns)):
         best = -np.inf

@@ -1,0 +1,568 @@
+"""A squad, and the game that it plays: the clock, the defenses, the positions and the leagues.
+
+The dissertation's model and the rotation card both start from these.
+"""
+
+import re
+from collections import Counter
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from dataclasses import KW_ONLY, dataclass, field, fields, replace
+from functools import cached_property
+from itertools import combinations, compress, product
+from typing import Any, NamedTuple, Self, cast
+
+import numpy as np
+
+from .checks import listed, require_number, require_whole
+from .names import Fit, Person, candidates, find_player
+
+MAX_MINUTES = 240
+"""Five NBA games. A longer game or rest is taken for a mistake in the units."""
+DEFENSES = ("full_court", "half_court", "man_to_man", "zone")
+"""The opponent's defenses, most tiring first, as parameters and roster files spell them."""
+
+DefenseMix = Mapping[str, float] | Sequence[float] | np.ndarray | str | None
+Positions = Mapping[str, tuple[int, int]]
+"""The fewest and most on court at each position, such as {"G": (2, 3), "C": (0, 1)}."""
+
+_POSITION_SEPARATOR = re.compile(r"\s*[-/,;]\s*")
+_AMOUNTS = ("min_minutes", "max_minutes", "usual_minutes", "foul_rates")
+
+
+@dataclass(frozen=True, eq=False)
+class Squad:
+    """Players in a fixed order, which every array follows. Only the names are required."""
+
+    names: tuple[str, ...]
+    _: KW_ONLY
+    positions: tuple[str, ...] | None = None
+    """Such as "G", or "G/F" for a player who can fill either. "g-f" and "G, F" become "G/F"."""
+    numbers: tuple[str, ...] | None = None
+    """On their shirts."""
+    min_minutes: np.ndarray | None = None
+    max_minutes: np.ndarray | None = None
+    """The fewest and most minutes that a rotation card may give each player."""
+    usual_minutes: np.ndarray | None = None
+    """In the games that each has played, or NaN if that is not known."""
+    foul_rates: np.ndarray | None = None
+    """Fouls a minute, or NaN if that is not known."""
+
+    def __post_init__(self) -> None:
+        self._set("names", tuple(map(str, self.names)))
+        for name, count in Counter(self.names).items():
+            if count > 1:
+                raise ValueError(f"The roster names {name!r} more than once.")
+        for name in ("positions", "numbers", *_AMOUNTS):
+            column = getattr(self, name)
+            if column is None:
+                continue
+            if name in _AMOUNTS:
+                column = np.array(column, dtype=float)
+            else:
+                column = tuple(map(_standard_position if name == "positions" else str, column))
+            if len(column) != len(self) or (name in _AMOUNTS and np.less(column, 0).any()):
+                raise ValueError(f"{name} needs an entry for each player, none negative.")
+            self._set(name, column)
+
+    def __len__(self) -> int:
+        return len(self.names)
+
+    @property
+    def roles(self) -> list[set[str]]:
+        """The set of positions that each player can fill, or [] if the roster gives none."""
+        return [set(map(_role, text.split("/"))) for text in self.positions or ()]
+
+    def indices(self, names: Iterable[str]) -> list[int]:
+        """The rows of the named players, in the order given.
+
+        A name may be typed loosely, as `names.find_player` allows, or be a shirt's number. If every
+        player's name is one character, a string such as "237" serves as a list.
+        """
+        if isinstance(names, str) and max(map(len, self.names)) > 1:
+            raise ValueError(f"Give the players as a list of names, such as [{names!r}].")
+        found = [self._spelling(name) for name in names]
+        if len(set(found)) < len(found):
+            raise ValueError(f"A player is named twice in {', '.join(found)}.")
+        return [self.names.index(name) for name in found]
+
+    def as_listed(self, typed: object) -> list[str]:
+        """The players in a parameter (a list, or text with commas), as the roster spells them."""
+        # A comma usually separates two players, but "Smith, Jo" may be one player's whole name.
+        is_one_name = isinstance(typed, str) and candidates(typed, self._people, loosest=Fit.WHOLE)
+        names = [str(typed)] if is_one_name else listed(typed)
+        return [self.names[player] for player in self.indices(names)]
+
+    def mask(self, names: Iterable[str]) -> np.ndarray:
+        """(players,): True for the named players, and False for the rest."""
+        is_named = np.zeros(len(self), dtype=bool)
+        is_named[self.indices(names)] = True
+        return is_named
+
+    def named(self, mask: np.ndarray) -> list[str]:
+        """The names of the players for whom `mask` is True, in roster order."""
+        return [self.names[player] for player in np.flatnonzero(mask)]
+
+    def select(self, names: Iterable[str]) -> Self:
+        """A roster of the named players alone, in the order given."""
+        rows = self.indices(names)
+        selected: dict[str, Any] = {}
+        for each in fields(self):
+            column = getattr(self, each.name)
+            if isinstance(column, tuple):
+                selected[each.name] = tuple(column[row] for row in rows)
+            elif isinstance(column, np.ndarray):
+                selected[each.name] = column[rows]
+        return replace(self, **selected)
+
+    @cached_property
+    def _people(self) -> list[Person]:
+        return [Person(name, [name]) for name in self.names]
+
+    def _spelling(self, typed: str) -> str:
+        """The roster's own spelling of a player's name. A name wins over a shirt's number."""
+        if typed in self.names:
+            return typed
+        text = str(typed)
+        if text.isdecimal() and self.numbers and not candidates(text, self._people):
+            # 0 and 00 count as one shirt, since YAML reads both as the number 0.
+            wears_it = [shirt.isdecimal() and int(shirt) == int(text) for shirt in self.numbers]
+            if sum(wears_it) == 1:
+                return self.names[wears_it.index(True)]
+        return find_player(typed, self._people).id
+
+    def _set(self, name: str, value: object) -> None:
+        """Give a field its declared type, so that callers may pass lists."""
+        object.__setattr__(self, name, value)  # the only way to set a frozen field
+
+
+@dataclass(frozen=True)
+class Game:
+    """A game in one-minute steps. The coach may substitute before each, including the first.
+
+    Parameters
+    ----------
+    periods, minutes
+        The number of periods, and the length of each.
+    max_swaps
+        The most players changed at a time; None is any number.
+    on_court
+        The number of players in a lineup.
+    starters
+        The lineup before the first decision. With None, the optimum and the card open with any
+        lineup, and a stationary policy starts from the one worth most when fresh.
+    break_minutes, quarter_break_minutes
+        The rest at halftime, and between any other two periods.
+    timeouts
+        Scheduled rests, as {minutes played: minutes of rest}.
+    break_swaps
+        The most players changed in a break or timeout; None is any number.
+    defense_mix
+        How often each defense is met, such as {"full_court": 1, "zone": 3}; None is evenly.
+    lineups
+        The only lineups that may play; None is all.
+    positions
+        The fewest and most on court at a position, such as {"G": (2, 3), "C": (0, 1)}.
+    foul_limit
+        The foul that puts a player out of the game; None is no limit.
+    name, advice
+        The league's name, and the limits that a rotation card keeps unless it is told otherwise.
+        `Game.league` sets both.
+
+    Examples
+    --------
+    >>> game = Game(periods=4, minutes=10, timeouts={5: 1})
+    >>> game.length
+    40
+    >>> game.rests
+    {5: 1, 10: 2, 20: 15, 30: 2}
+    """
+
+    periods: int = 2
+    minutes: int = 20
+    max_swaps: int | None = 1
+    on_court: int = 5
+    starters: Sequence[str] | None = None
+    break_minutes: float = 15
+    quarter_break_minutes: float = 2
+    timeouts: Mapping[int, float] = field(default_factory=dict)
+    break_swaps: int | None = None
+    defense_mix: DefenseMix = None
+    lineups: Sequence[Iterable[str]] | None = None
+    positions: Positions | None = None
+    foul_limit: int | None = None
+    name: str = ""
+    advice: "Advice | None" = None
+
+    @classmethod
+    def league(cls, league: str, **changes: Any) -> "Game":
+        """A league's clock, timeouts and foul limit, with sane limits for a rotation card.
+
+        Parameters
+        ----------
+        league
+            "nba", "wnba", "fiba", "ncaa_men", "ncaa_women", "high_school", "youth" or "3x3".
+        changes
+            Any parameter of `Game`. With another clock, the league's timeouts lapse, and its
+            limits on minutes and substitutions keep their share of the game.
+
+        Examples
+        --------
+        >>> game = Game.league("ncaa_women")
+        >>> game.length, list(game.timeouts), game.foul_limit
+        (40, [5, 15, 25, 35], 5)
+        """
+        key = "_".join(str(league).casefold().replace("-", " ").split())
+        if key not in LEAGUES:
+            raise ValueError(f"Unknown league {league!r}. Choose from {', '.join(LEAGUES)}.")
+        preset = LEAGUES[key]
+        without_timeouts = replace(preset, timeouts={})
+        game = replace(without_timeouts, **changes)
+        if (game.periods, game.minutes) == (preset.periods, preset.minutes):
+            game = replace(game, timeouts=changes.get("timeouts", dict(preset.timeouts)))
+        advice = usual_advice(game.length, game.minutes, key)
+        return replace(game, advice=changes.get("advice", advice))
+
+    def __post_init__(self) -> None:
+        for name in ("periods", "minutes", "on_court"):
+            require_whole(name, getattr(self, name), 1)
+        for name, least in {"max_swaps": 0, "break_swaps": 0, "foul_limit": 1}.items():
+            if getattr(self, name) is not None:
+                require_whole(name, getattr(self, name), least)
+        if self.length > MAX_MINUTES:
+            raise ValueError(f"A game lasts at most {MAX_MINUTES} minutes; got {self.length}.")
+        for name in ("break_minutes", "quarter_break_minutes"):
+            require_number(name, getattr(self, name), 0, MAX_MINUTES)
+        for played, rest in self.timeouts.items():
+            require_whole("A timeout's minute", played, 1, self.length - 1)
+            require_number("A timeout's length", rest, 0, MAX_MINUTES)
+        for position, limits in (self.positions or {}).items():
+            if not isinstance(limits, list | tuple) or len(limits) != 2:
+                raise ValueError('positions gives the fewest and most for each: {"G": [2, 3]}.')
+            fewest, most = limits
+            require_whole(f"The fewest at {position}", fewest, 0)
+            require_whole(f"The most at {position}", most, fewest)
+        defense_weights(self.defense_mix)  # raises if the mix is not valid
+
+    @property
+    def length(self) -> int:
+        """The minutes of play in the whole game."""
+        return self.periods * self.minutes
+
+    @property
+    def halftime(self) -> int | None:
+        """The minutes played by halftime, or None if the periods are odd in number."""
+        return None if self.periods % 2 else self.length // 2
+
+    @property
+    def rests(self) -> dict[int, float]:
+        """{minutes played: minutes of rest} for every break and timeout."""
+        rests = dict(self.timeouts)
+        for played in range(self.minutes, self.length, self.minutes):
+            rest = self.break_minutes if played == self.halftime else self.quarter_break_minutes
+            rests[played] = rests.get(played, 0) + rest
+        return rests
+
+    def swaps_before(self, minute: int) -> int | None:
+        """The most players changed once `minute` minutes have been played; None is any number."""
+        if minute not in self.rests:
+            return self.max_swaps
+        # A break never allows fewer changes than live play does.
+        if self.max_swaps is None or self.break_swaps is None:
+            return None
+        return max(self.break_swaps, self.max_swaps)
+
+    def require_positions(self, roster: Squad) -> None:
+        """Refuse a limit on a position that nobody plays, which is most likely a misspelling."""
+        known = sorted(set().union(*roster.roles) - {""})
+        for position in _by_role(self.positions):
+            if not known:
+                raise ValueError("The game has position rules, but the roster gives no positions.")
+            if position not in known:
+                raise ValueError(
+                    f"positions has a limit for {position}, which is no player's position. "
+                    f"The roster has {', '.join(known)}."
+                )
+
+    def allowed_lineups(self, roster: Squad) -> Sequence[Iterable[str]] | None:
+        """The lineups that pass `lineups` and `positions`; None if there is no rule."""
+        if not self.positions:
+            return self.lineups
+        lineups = self.lineups
+        if lineups is None:
+            lineups = list(combinations(roster.names, self.on_court))
+        return list(compress(lineups, _fill_positions(roster, self, map(roster.indices, lineups))))
+
+    def among(self, roster: Squad, part: Squad) -> "Game":
+        """The same rules for `part` of a roster, less the lineups and positions that it lacks."""
+
+        def as_in_roster(names: Iterable[str]) -> list[str]:
+            return roster.named(roster.mask(names))
+
+        positions = {}
+        for role, (fewest, most) in _by_role(self.positions).items():
+            if role in set().union(*part.roles):
+                positions[role] = (fewest, most)
+            elif fewest:
+                raise ValueError(f"positions asks for {fewest} at {role}, and nobody is available.")
+        lineups = None
+        if self.lineups is not None:
+            spelled = map(as_in_roster, self.lineups)
+            lineups = [lineup for lineup in spelled if set(lineup) <= set(part.names)]
+            if self.lineups and not lineups:
+                raise ValueError("Every one of the listed lineups holds a player who is absent.")
+        starters = None if self.starters is None else as_in_roster(self.starters)
+        return replace(self, positions=positions or None, lineups=lineups, starters=starters)
+
+
+def defense_weights(mix: DefenseMix = None) -> np.ndarray:
+    """The share of minutes in which the opponent plays each of DEFENSES. The four sum to 1.
+
+    `mix` gives the shares on any scale, in order or by name. One name alone means that defense in
+    every minute, and None means all four equally.
+    """
+    if mix is None:
+        mix = [1.0] * len(DEFENSES)
+    if isinstance(mix, str):
+        mix = {mix: 1.0}
+    if isinstance(mix, Mapping):
+        for name in mix:
+            if name not in DEFENSES:
+                raise ValueError(f"Unknown defense {name!r}; use {', '.join(DEFENSES)}.")
+        mix = [mix.get(defense, 0.0) for defense in DEFENSES]
+    shares = np.asarray(mix, dtype=float)
+    if shares.shape != (len(DEFENSES),) or (shares < 0).any() or not 0 < shares.sum() < np.inf:
+        raise ValueError(
+            f"defense_mix needs a share for each of {', '.join(DEFENSES)}, "
+            f"none negative and not all zero; got {mix}."
+        )
+    return shares / shares.sum()
+
+
+# Positions. A player may be listed at several ("G/F"), but fills only one at a time.
+
+
+def can_fill(roles: Sequence[set[str]], limits: Positions) -> bool:
+    """Whether each player can take one of his `roles` so that every position is within limits."""
+    return any(
+        all(fewest <= assignment.count(role) <= most for role, (fewest, most) in limits.items())
+        for assignment in product(*roles)
+    )
+
+
+def _fill_positions(roster: Squad, game: Game, lineups: Iterable[Iterable[int]]) -> list[bool]:
+    """Whether each lineup, given by rows of the roster, can fill the game's positions."""
+    game.require_positions(roster)
+    roles = roster.roles
+    limits = _by_role(game.positions)
+    fills = [can_fill([roles[player] for player in lineup], limits) for lineup in lineups]
+    if not any(fills):
+        raise ValueError(f"No lineup from this roster meets the positions {game.positions}.")
+    return fills
+
+
+class CountLimit(NamedTuple):
+    """The constraint fewest ≤ lineup @ group ≤ most, where a lineup is 1 for those on court."""
+
+    group: np.ndarray
+    """(players,): 1 for the players who are counted, and 0 for the rest."""
+    fewest: int
+    most: int
+
+
+def position_constraints(roster: Squad, positions: Positions, on_court: int) -> list[CountLimit]:
+    """Limits on counts that a lineup of `on_court` meets exactly when it can fill the positions.
+
+    By Hall's marriage theorem, two counts for each set of positions decide the matter: the players
+    who must play within the set, and the players who can. Each count is held to the range that it
+    takes over the allowed lineups. A limit is left out if it excludes no further lineup.
+    """
+    members = list(combinations(range(len(roster)), on_court))
+    remaining = np.eye(len(roster), dtype=int)[members].sum(axis=1)  # (lineups, players)
+    allowed = remaining[_fill_positions(roster, Game(positions=positions), members)]
+
+    constraints = []
+    for group in _hall_groups(roster.roles, sorted(_by_role(positions))):
+        if len(remaining) == len(allowed):
+            break
+        allowed_counts = allowed @ group
+        limit = CountLimit(group, allowed_counts.min(), allowed_counts.max())
+        counts = remaining @ group
+        passes = (limit.fewest <= counts) & (counts <= limit.most)
+        if not passes.all():
+            constraints.append(limit)
+            remaining = remaining[passes]
+    return constraints
+
+
+def _hall_groups(roles: Sequence[set[str]], positions: Sequence[str]) -> Iterator[np.ndarray]:
+    """For each set of positions, smallest first: who must play within it, and then who can."""
+    for size in range(1, len(positions) + 1):
+        for chosen in combinations(positions, size):
+            yield np.array([own.issubset(chosen) for own in roles], int)
+            yield np.array([not own.isdisjoint(chosen) for own in roles], int)
+
+
+def _standard_position(typed: str | None) -> str:
+    """A player's position in capitals, with "/" between alternatives. None becomes a blank."""
+    return _POSITION_SEPARATOR.sub("/", str(typed or "").upper())
+
+
+def _role(position: object) -> str:
+    """One position as it is compared: in capitals, and without spaces."""
+    return "".join(str(position).upper().split())
+
+
+def _by_role(positions: Positions | None) -> Positions:
+    """The same limits, with each position spelled as `Squad.roles` spells it."""
+    return {_role(position): limits for position, limits in (positions or {}).items()}
+
+
+# Leagues.
+
+
+@dataclass(frozen=True)
+class Advice:
+    """What a rotation card keeps to unless the coach says otherwise. These are not league rules.
+
+    Stints, rests and minutes are in minutes of play.
+    """
+
+    min_stint: int
+    min_rest: int
+    max_stint: int
+    max_minutes: int
+    max_substitutions: int
+    min_minutes: int
+    """What each player in the rotation gets."""
+    rotation: int | None = 8
+    """The best this many are in the rotation; None is everyone."""
+    max_at_once: int | None = 3
+    """The most players changed at a time."""
+    window_every: int | None = None
+    """The minutes between chances to substitute, counted from the middle of each period."""
+    each_half: bool = False
+    """Whether everyone plays in each half."""
+    first_five: bool = True
+    """Whether the team's main lineup starts each half and closes the game."""
+
+
+def usual_advice(length: int, period: int, league: str = "fiba") -> Advice:
+    """A league's advice, fitted to a game of `length` minutes in periods of `period` minutes."""
+    preset = LEAGUES[league]
+    advice = cast(Advice, preset.advice)
+    share = length / preset.length
+    half_a_period = max(period // 2, 1)
+    return replace(
+        advice,
+        min_stint=min(advice.min_stint, half_a_period),
+        min_rest=min(advice.min_rest, half_a_period),
+        min_minutes=round(advice.min_minutes * share),
+        max_minutes=round(advice.max_minutes * share),
+        max_substitutions=round(advice.max_substitutions * share),
+    )
+
+
+def _timeouts(*minutes_played: int, rest: float = 2) -> dict[int, float]:
+    """A league's scheduled timeouts, by the minutes around which they come."""
+    return dict.fromkeys(minutes_played, rest)
+
+
+_FIBA = Game(
+    name="FIBA",
+    periods=4,
+    minutes=10,
+    max_swaps=None,
+    foul_limit=5,
+    advice=Advice(
+        min_stint=4,
+        min_rest=3,
+        max_stint=10,
+        max_minutes=32,
+        max_substitutions=22,
+        min_minutes=8,
+        window_every=2,
+    ),
+)
+
+# Each league is given by how it differs from FIBA's game.
+LEAGUES = {
+    "nba": replace(
+        _FIBA,
+        name="NBA",
+        minutes=12,
+        foul_limit=6,
+        timeouts=_timeouts(6, 9, 18, 21, 30, 33, 42, 45),
+        advice=Advice(
+            min_stint=4,
+            min_rest=3,
+            max_stint=12,
+            max_minutes=38,
+            max_substitutions=24,
+            min_minutes=10,
+        ),
+    ),
+    "wnba": replace(_FIBA, name="WNBA", foul_limit=6, timeouts=_timeouts(5, 15, 25, 35)),
+    "fiba": _FIBA,
+    "ncaa_men": replace(
+        _FIBA,
+        name="NCAA men",
+        periods=2,
+        minutes=20,
+        timeouts=_timeouts(4, 8, 12, 16, 24, 28, 32, 36),
+    ),
+    "ncaa_women": replace(_FIBA, name="NCAA women", timeouts=_timeouts(5, 15, 25, 35)),
+    "high_school": replace(
+        _FIBA,
+        name="High school",
+        minutes=8,
+        break_minutes=10,
+        quarter_break_minutes=1,
+        advice=Advice(
+            min_stint=4,
+            min_rest=2,
+            max_stint=10,
+            max_minutes=26,
+            max_substitutions=18,
+            min_minutes=6,
+            window_every=2,
+        ),
+    ),
+    "youth": replace(
+        _FIBA,
+        name="Youth",
+        minutes=8,
+        break_minutes=5,
+        quarter_break_minutes=1,
+        advice=Advice(
+            min_stint=4,
+            min_rest=4,
+            max_stint=12,
+            max_minutes=20,
+            max_substitutions=30,
+            min_minutes=8,
+            rotation=None,
+            max_at_once=None,
+            window_every=4,
+            each_half=True,
+            first_five=False,
+        ),
+    ),
+    "3x3": replace(
+        _FIBA,
+        name="3x3",
+        periods=1,
+        on_court=3,
+        foul_limit=None,
+        timeouts=_timeouts(3, 6, rest=0.5),
+        advice=Advice(
+            min_stint=2,
+            min_rest=2,
+            max_stint=6,
+            max_minutes=8,
+            max_substitutions=8,
+            min_minutes=4,
+            rotation=None,
+            first_five=False,
+        ),
+    ),
+}
