@@ -390,8 +390,8 @@ class Optimum:
 
 # The states and the operator of a given team.
 
-SMALL_STATES = 20_000
-"""Up to here, which takes in six players, the plain operator runs. Beyond, the compiled one."""
+SMALL_STATES = 10_000
+"""The plain operator runs up to here, which takes in six players with five on court."""
 LARGE_STATES = 10**7
 """From here on a solver uses float32 where its error allows: half the memory, twice the speed."""
 

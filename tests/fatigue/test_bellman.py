@@ -85,7 +85,7 @@ def test_the_tracked_range_holds_every_change_in_value(each_operator):
 
 
 def test_six_players_get_the_plain_operator_and_seven_the_compiled_one():
-    six = model_of(random_roster(6), Game(on_court=3))
+    six = model_of(random_roster(6), Game())
     seven = model_of(random_roster(7), Game())
     assert isinstance(bellman_operator(six), solver.Bellman)
     assert isinstance(bellman_operator(seven), compiled.CompiledBellman)
@@ -93,13 +93,13 @@ def test_six_players_get_the_plain_operator_and_seven_the_compiled_one():
 
 @pytest.mark.parametrize("discount", [0, 0.9])
 def test_the_two_operators_give_the_same_solutions(monkeypatch, discount):
-    roster = random_roster(6)
+    roster = random_roster(5)
     # Two players of equal value make ties.
-    roster = replace(roster, values=roster.values[[0, 0, 2, 3, 4, 5]])
-    game = Game(periods=2, minutes=4, on_court=4, timeouts={2: 0.5}, defense_mix=MIX)
+    roster = replace(roster, values=roster.values[[0, 0, 2, 3, 4]])
+    game = Game(periods=2, minutes=4, on_court=3, timeouts={2: 0.5}, defense_mix=MIX)
 
     def solve():
-        policy = helpers.solve_discounted(roster, 4, discount)
+        policy = helpers.solve_discounted(roster, 3, discount)
         optimum = helpers.solve_game(roster, game)
         by_minute = expected_by_minute(roster, game, policy)
         return (
@@ -111,6 +111,7 @@ def test_the_two_operators_give_the_same_solutions(monkeypatch, discount):
             by_minute,
         )
 
+    assert model_of(roster, game).is_small
     plain = solve()
     monkeypatch.setattr(solver, "SMALL_STATES", 0)
     for expected, found in zip(plain, solve(), strict=True):
