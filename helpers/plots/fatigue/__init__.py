@@ -1,5 +1,0 @@
-"""Figures of the dissertation's model: its diagrams, its players, and how policies compare."""
-
-import lazy_loader
-
-__getattr__, __dir__, __all__ = lazy_loader.attach_stub(__name__, __file__)
