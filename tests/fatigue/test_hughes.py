@@ -1,5 +1,7 @@
 """The dissertation's printed tables, and what is built from them."""
 
+from itertools import product
+
 import numpy as np
 import pandas as pd
 import pytest
@@ -115,3 +117,39 @@ def test_gains_are_percents_of_the_rival_and_are_taken_study_by_study():
     assert list(statistics) == list(hughes.GAIN_FIGURES)
     assert statistics["Greedy"].round(9).to_numpy().tolist() == [[0, 2, 10], [11, 13, 21]]
     assert statistics["Rotation", hughes.LEAST].tolist() == pytest.approx([100, 122])
+
+
+@pytest.mark.parametrize("discount", [0, 0.9])
+def test_toy_games_with_one_draw_for_all_average_to_the_exact_total_of_that_rule(discount):
+    roster = hughes.toy_roster(2)
+    policy = solve_discounted(roster, 2, discount, shared_defense=False)
+    game = Game(periods=1, minutes=40, on_court=2)
+    games = simulate_games(roster, game, policy, 8000, shared_draw="opposite")
+    totals = pd.Series(games.values[:, 1:].sum(axis=(1, 2)))
+    assert abs(totals.mean() - one_draw_total(roster, policy)) < 4 * totals.sem()
+
+
+def one_draw_total(roster, policy):
+    """The expected total of minutes 2 to 40, from a matrix built on a fine grid of draws."""
+    draws = (np.arange(2000) + 0.5) / 2000
+    model = policy.model
+    moves = np.zeros((3, 27, 3, 27))
+    for lineup, pattern, defense in product(range(3), range(27), range(4)):
+        chosen = policy.table[lineup, pattern]
+        after = []
+        for player, level in enumerate(np.unravel_index(pattern, (3, 3, 3))):
+            if model.lineups[chosen, player]:
+                row = roster.decay_matrices[defense, player, level]
+                after.append(np.searchsorted(row.cumsum(), draws))
+            else:
+                row = roster.recovery_matrices[player, level]
+                after.append(2 - np.searchsorted(row[::-1].cumsum(), draws))
+        patterns = np.ravel_multi_index(after, (3, 3, 3))
+        moves[lineup, pattern, chosen] += np.bincount(patterns, minlength=27) / len(draws) / 4
+    rewards = model.reward()[policy.table, np.arange(27)].ravel()
+    chances = np.eye(81)[0]
+    total = 0
+    for _minute in range(2, 41):
+        chances = chances @ moves.reshape(81, 81)
+        total += chances @ rewards
+    return total
