@@ -101,18 +101,6 @@ def densities(
     return figure
 
 
-def by_minute(values: pd.DataFrame, title: str) -> Figure:
-    """The expected value of the lineup in each minute (rows), a line for each coach (columns)."""
-    figure, ax = theme.subplots(size=(7.5, 3.6))
-    minutes = np.arange(1, len(values) + 1)
-    for coach in values:
-        label = f"{coach} ({values[coach].sum():.1f})"
-        ax.plot(minutes, values[coach], ".-", color=POLICY_COLORS[coach], label=label)
-    ax.set(title=title, xlabel="Minute", ylabel="Expected value of the lineup")
-    figure.legend(loc="outside right upper", title="Game total")
-    return figure
-
-
 def mark_published(ax: Axes, x: ArrayLike, y: ArrayLike, what: str) -> None:
     """Draw diamonds, which stand for a published value in every figure."""
     [diamonds] = ax.plot(x, y, "D", color=theme.RED, label=f"Published: {what}")

@@ -44,8 +44,3 @@ def test_published_statistics_lie_on_their_own_coachs_box():
     coach_in = {label.get_position()[1]: label.get_text() for label in axes.get_yticklabels()}
     marks = [(x, coach_in[y]) for x, y in drawn_lines(axes)["Published: minimum, median"]]
     assert marks == [(1, "Greedy"), (2, "Greedy"), (3, "ADP"), (4, "ADP")]
-
-
-def test_minutes_count_from_one_and_the_legend_gives_their_sum():
-    [axes] = plots.by_minute(pd.DataFrame({"ADP": [3.0, 2.5]}), "").axes
-    assert drawn_lines(axes) == {"ADP (5.5)": [[1, 3], [2, 2.5]]}
