@@ -1,0 +1,237 @@
+"""The rotation simulator: both coaches' picks at each tick, then the fouls, then the margin."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from functools import cached_property
+
+import numpy as np
+import pandas as pd
+from scipy.special import logit
+
+from ..checks import require_whole
+from .coach import Coach, Habits, Pick, fit_coach, learn_habits, list_picks
+from .forecast.forecaster import Forecaster, fit_forecaster
+from .ticks import NOBODY, SeasonGrid, Timelines, pack_into_slots
+
+FEWEST_GAMES = 10
+"""With fewer games to fit on, the margin's regression explains most of its spread away."""
+
+MOST_GAMES = 100_000
+"""The most games that one call simulates. Each takes about 15 kB."""
+
+FOULED_OUT = -40
+"""Added to his log-odds. It is finite so that he can stay on if nobody is left to replace him."""
+
+# Trial games bring a coach from his own habits to the forecaster's minutes.
+REHEARSALS = 3
+REHEARSAL_RUNS = 400
+FAVOUR_STEP = 0.7  # gained for each unit by which the log-odds of a player's share fell short
+PRIOR_GAMES = 5  # that went to plan, to steady a player who is seldom in the squad
+SHARE_LIMITS = (0.01, 0.98)  # keep the log-odds of a share finite
+
+HOME_LESS_AWAY = [1, -1]
+
+
+@dataclass(frozen=True)
+class Simulator:
+    """A season, and the models of substitutions and the margin that were fitted to it."""
+
+    record: SeasonGrid
+    ratings: pd.DataFrame  # by the date from which they hold, and player id
+    foul_limit: int
+    coach: Coach
+    margin: pd.DataFrame  # from `fit_margin`
+
+    @cached_property
+    def forecaster(self) -> Forecaster:
+        """It says who will play in the next game, and how much."""
+        return fit_forecaster(self.record.stints)
+
+    def matchup(
+        self,
+        home: str,
+        away: str,
+        out: Sequence[str] = (),
+        runs: int = 1000,
+        seed: int = 0,
+        *,
+        back: Sequence[str] = (),
+        playoffs: bool = False,
+    ) -> tuple[pd.DataFrame, np.ndarray]:
+        """Play two teams' next game `runs` times, with the players whom the forecast expects.
+
+        Those `out` will not play and those `back` are sure to be available; give names or ids.
+        Anyone else is drawn in each run, with the forecast's chance that he plays. With `playoffs`
+        the chances and the minutes are those of a playoff game.
+
+        Returns each player's chance of being on court, with a row for each (team, player) and a
+        column for the minute at which each tick starts; and the (ticks + 1, runs) home lead.
+        """
+        require_whole("runs", runs, 1, MOST_GAMES)
+        require_whole("seed", seed, 0)
+        record = self.record
+        people = self.forecaster.people
+        teams = [people.team_named(home), people.team_named(away)]
+        if teams[0] == teams[1]:
+            raise ValueError(f"A team cannot play itself; got {teams[0]!r} twice.")
+        is_on_team = people.team == people.team_numbers(teams)[:, None]
+        for number in [*people.find(out, teams), *people.find(back, teams)]:
+            if not is_on_team[:, number].any():
+                stranger = people.names.iloc[number]
+                raise ValueError(f"{stranger} has not played for {' or '.join(teams)} of late.")
+
+        # One who is out keeps his slot, so that with the same seed the others keep their luck.
+        has_slot = [record.ids.isin(people.names.index[members]) for members in is_on_team]
+        player = pack_into_slots(np.array(has_slot))
+        told = self.forecaster.what_if(out, back, teams)
+        forecast = pd.concat(told.rotation(team, playoffs) for team in teams)
+        forecast = forecast[["availability", "minutes"]].reindex(record.ids, fill_value=0)
+        availability, minutes = forecast.to_numpy().T[:, player]
+        share = minutes * 60 / record.tick / len(record.period)
+
+        games = self._play_next(player, availability, share, runs, np.random.default_rng(seed))
+        may_play = availability > 0
+        names = people.unique_names[record.ids[player[may_play]]]
+        index = pd.MultiIndex.from_arrays(
+            [np.repeat(teams, may_play.sum(axis=-1)[0]), names], names=["team", "player"]
+        )
+        starts = pd.Index(np.arange(len(record.period)) * record.tick / 60, name="minute")
+        shares = games.on_court.mean(axis=1)[:, may_play]
+        return pd.DataFrame(shares.T, index, starts), games.lead[..., 0]
+
+    def replay(self, games: np.ndarray, as_of: np.ndarray, runs: int, seed: int = 0) -> Timelines:
+        """Play the games in a (games,) mask again, knowing only the days before dates `as_of`."""
+        player = self.record.player[games]
+        require_whole("runs", runs, 1, MOST_GAMES // len(player))
+        habits = learn_habits(self.record, player, as_of)
+        available = np.array([player != NOBODY] * runs)
+        ratings = _by_slot(self.ratings, player, as_of)
+        return self._play(habits, ratings, available, 0, np.random.default_rng(seed))
+
+    def _play_next(
+        self,
+        player: np.ndarray,
+        availability: np.ndarray,
+        share: np.ndarray,
+        runs: int,
+        rng: np.random.Generator,
+    ) -> Timelines:
+        """Games between squads drawn by `availability`, in which each gets his expected `share`."""
+        next_day = self.record.day[-1:] + np.timedelta64(1, "D")
+        habits = learn_habits(self.record, player, next_day)
+        ratings = _by_slot(self.ratings, player, next_day)
+        may_play = availability > 0
+        chance = np.where(may_play, availability, np.nan)
+        due = np.nan_to_num(share / chance).clip(*SHARE_LIMITS)  # if he is in the squad
+        favour = np.zeros_like(due)
+        for count in [REHEARSAL_RUNS] * REHEARSALS + [runs]:
+            # A squad that is left short of five calls on those who came nearest.
+            draw = rng.random((count, *player.shape)) / chance
+            in_squad = draw <= np.sort(draw)[..., [4]].clip(1)
+            games = self._play(habits, ratings, in_squad, favour, rng)
+            played = games.on_court.mean(axis=0).sum(axis=0)
+            given = (played + PRIOR_GAMES * due) / (in_squad.sum(axis=0) + PRIOR_GAMES)
+            favour += FAVOUR_STEP * (logit(due) - logit(given.clip(*SHARE_LIMITS)))
+        return games
+
+    def _play(
+        self,
+        habits: Habits,
+        ratings: np.ndarray,
+        squads: np.ndarray,
+        favour: np.ndarray | int,
+        rng: np.random.Generator,
+    ) -> Timelines:
+        """Games between the players marked in (runs, games, 2, slots) `squads`.
+
+        Every tick draws as many numbers whatever happens, so two what-ifs can share their luck.
+        """
+        ticks = len(self.record.period)
+        on_court = np.zeros((ticks, *squads.shape), bool)
+        fouls = np.zeros((ticks + 1, *squads.shape), np.int8)
+        lead = np.zeros((ticks + 1, *squads.shape[:2]), np.float32)
+        available = squads.copy()
+        games = Timelines(on_court, fouls, lead)
+        for pick in list_picks(self.record, habits, games, available, self.foul_limit):
+            tick = pick.tick
+            is_out = fouls[tick] >= self.foul_limit
+            on_court[tick] |= self.coach.draw(pick, favour + FOULED_OUT * is_out, rng)
+            if pick.kind == "stay":
+                continue  # The five are not complete until the next pick.
+            if pick.kind == "open":
+                opening_lead = lead[tick]
+            five = on_court[tick]
+            available &= five | ~is_out
+            fouls[tick + 1] = fouls[tick] + five * (rng.random(five.shape) < habits.foul_rate)
+
+            home_court, slope, pull, spread = self.margin.loc[pick.period]
+            gap = (five * ratings).sum(axis=-1) @ HOME_LESS_AWAY
+            drift = home_court + slope * gap - pull * opening_lead
+            lead[tick + 1] = lead[tick] + rng.normal(drift / ticks, spread / ticks**0.5)
+        return games._replace(lead=lead.round().astype(int))
+
+
+def fit_simulator(
+    record: SeasonGrid,
+    ratings: pd.Series | pd.DataFrame,
+    games: np.ndarray | None = None,
+    foul_limit: int = 6,
+) -> Simulator:
+    """Fit the models of substitutions and the margin to a season from `record_season`.
+
+    `ratings` are in points a game, by player id: a Series, or a DataFrame with a row for each date
+    on which they were renewed. An unrated player counts zero. `games` is a (games,) mask of those
+    to fit on, by default all. `foul_limit` is the foul that puts a player out.
+    """
+    require_whole("foul_limit", foul_limit, 2, 100)
+    if games is None:
+        games = np.ones(len(record.day), bool)
+    if sum(games) < FEWEST_GAMES:
+        raise ValueError(f"The simulator needs {FEWEST_GAMES} games to fit on; got {sum(games)}.")
+    if isinstance(ratings, pd.Series):
+        ratings = ratings.to_frame(record.day[0]).T
+    if not record.ids.isin(ratings.columns).any():
+        raise ValueError("The ratings name none of this season's player ids.")
+    ratings = ratings.sort_index().reindex(columns=record.ids)
+
+    played = record.actual.take(games)
+    coach = fit_coach(real_picks(record, record.actual, games, foul_limit), played.on_court)
+    margin = fit_margin(record, played, _by_slot(ratings, record.player, record.day)[games])
+    return Simulator(record, ratings, foul_limit, coach, margin)
+
+
+def real_picks(
+    record: SeasonGrid, version: Timelines, games: np.ndarray, foul_limit: int
+) -> Iterator[Pick]:
+    """The picks in a (games,) mask of games, by the record's `actual` or its `known` version."""
+    player = record.player[games]
+    habits = learn_habits(record, player, record.day[games])
+    return list_picks(record, habits, version.take(games), player != NOBODY, foul_limit)
+
+
+def fit_margin(record: SeasonGrid, played: Timelines, ratings: np.ndarray) -> pd.DataFrame:
+    """By period, how the home lead moves. Over a share τ of the game, its change is normal:
+
+        mean = τ (home_court + slope × gap − pull × lead),    variance = τ spread²
+
+    `gap` is the home five's summed ratings less the away five's, and `lead` is as the period opens.
+    Each observation is a whole period. Over shorter spans, the teams' taking turns with the ball
+    would pass for a pull towards zero.
+    """
+    periods = record.period[-1] + 1
+    gaps = (played.on_court * ratings).sum(axis=-1) @ HOME_LESS_AWAY
+    at_breaks = played.lead[:: len(gaps) // periods]
+    rows = []
+    for gap, lead, change in zip(
+        np.split(gaps, periods), at_breaks, np.diff(at_breaks, axis=0), strict=False
+    ):
+        design = np.column_stack([np.ones_like(lead), gap.mean(axis=0), -lead]) / periods
+        effects = np.linalg.lstsq(design, change)[0]
+        rows.append([*effects, np.std(change - design @ effects) * periods**0.5])
+    return pd.DataFrame(rows, columns=["home_court", "slope", "pull", "spread"])
+
+
+def _by_slot(ratings: pd.DataFrame, player: np.ndarray, dates: np.ndarray) -> np.ndarray:
+    """(games, 2, slots) the listed players' ratings, from the latest row by each game's date."""
+    by_game = ratings.reindex(dates, method="ffill").fillna(0).to_numpy(float)
+    return np.take_along_axis(by_game[:, None], player, axis=-1)
