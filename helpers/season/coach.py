@@ -7,12 +7,15 @@ most often all five, and then who will "enter" in place of the rest. In each pic
 
 This is the conditional Bernoulli model (Chen, Dempster and Liu, 1994) with a weight for each size
 of the set S. The effects β differ by kind of pick and by period, but not by team, lineup or player.
+
+`learn_habits` sums up earlier days, and `list_picks` turns those habits and the game so far into
+the terms. `Coach` is the formula, and `fit_coach` finds its effects.
 """
 
 from collections import defaultdict
 from collections.abc import Collection, Iterable, Iterator
 from dataclasses import dataclass
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 import pandas as pd
@@ -22,7 +25,11 @@ from sklearn.linear_model import LogisticRegression
 from .ticks import SeasonGrid, Timelines
 
 GROUPS = ("minutes", "clock", "shift", "teammates", "margin", "fouls")
+Terms = dict[tuple[str, Any], np.ndarray]
+"""By group and name, the numbers that describe each player. They broadcast to (..., slots)."""
+
 SIZES = np.arange(6)
+"""A set holds from zero to five players."""
 
 # Half-lives, in games for which the player was available.
 LATELY = 1
@@ -68,11 +75,12 @@ def learn_habits(record: SeasonGrid, player: np.ndarray, as_of: np.ndarray) -> H
 
     def recall(amounts: np.ndarray, half_life: int, of_pairs: bool = False) -> np.ndarray:
         """Sum what each player or pair did in the record's games, the older ones counting less."""
-        seen, wanted = (
-            lists[..., None] * len(record.ids) + lists[..., None, :] if of_pairs else lists
-            for lists in (record.player, player)
-        )
-        sums = np.zeros((len(record.ids) ** (1 + of_pairs), *amounts.shape[seen.ndim :]), "float32")
+        seen, wanted, numbers = record.player, player, len(record.ids)
+        if of_pairs:  # Each pair gets a number of its own.
+            seen = seen[..., None] * numbers + seen[..., None, :]
+            wanted = wanted[..., None] * numbers + wanted[..., None, :]
+            numbers **= 2
+        sums = np.zeros((numbers, *amounts.shape[seen.ndim :]), "float32")
         recalled = sums[wanted]
         for day in np.union1d(record.day, as_of):
             recalled[as_of == day] = sums[wanted[as_of == day]]
@@ -95,7 +103,8 @@ def learn_habits(record: SeasonGrid, player: np.ndarray, as_of: np.ndarray) -> H
 
     shared = recall(on @ on.mT / on.shape[-1], USUALLY, of_pairs=True) + PRIOR_SHARED_GAME
     by_chance = recall(share * share.mT, USUALLY, of_pairs=True) + PRIOR_SHARED_GAME
-    together = np.log(shared / by_chance) * (player[..., None] != player[..., None, :])
+    # A player's tie to himself is never read: nobody on the bench is staying or leaving.
+    together = np.log(shared / by_chance)
     replaced = recall(went_off @ came_on.mT, USUALLY, of_pairs=True)
     swaps = np.log(replaced + replaced.mT + PRIOR_SWAPS)
 
@@ -114,9 +123,9 @@ class Pick(NamedTuple):
     kind: str  # "open", "stay" or "enter"
     tick: int
     period: int
-    terms: dict[tuple[str, str], np.ndarray]  # by group and name, what describes each player
+    terms: Terms
     eligible: np.ndarray  # (..., slots) True for those who may be picked
-    sizes: np.ndarray  # (..., 6) True for the numbers of players that may be
+    sizes: np.ndarray  # (..., 6) True for the sizes that the set may have
 
 
 def list_picks(
@@ -141,19 +150,20 @@ def list_picks(
         decided = (abs(lead) / SAFE_LEAD - (1 - game_gone) ** 0.5).clip(0, 1)
         # The allowance grows from half a foul at the tip-off to 1½ below the limit at the buzzer.
         foul_trouble = games.fouls[tick] - np.float32(0.5 + (foul_limit - 2) * game_gone)
-        soon = min(tick + period_ticks // 6, ticks - 1)
+        soon = min(tick + period_ticks // 6, ticks - 1)  # two minutes on, in the NBA
         changes = np.where(on, habits.exits[..., tick], habits.entries[..., tick])
+        usually_now = habits.usually[..., tick]
         terms = {
-            ("minutes", "on court"): on,
+            ("minutes", "on court"): on,  # in a pick to stay, this is the constant
             ("minutes", "log of usual share"): log_share,
             ("minutes", "share lately"): share_lately,
             ("minutes", "started lately"): habits.lately[..., 0],
             ("clock", "started"): started,
             ("clock", "on now, lately"): habits.lately[..., tick],
-            ("clock", "on now, usually"): habits.usually[..., tick],
+            ("clock", "on now, usually"): usually_now,
             ("clock", "on soon, usually"): habits.usually[..., soon],
             ("clock", "his changes about now"): np.log(changes),
-            ("clock", "the squad's usual presence"): _total(available * habits.usually[..., tick]),
+            ("clock", "the squad's usual presence"): _total(available * usually_now),
             ("clock", "log of period gone"): np.log(period_gone + LOG_OFFSET),
             ("shift", "time on court"): on * shift_or_rest,
             ("shift", "log of time on court or bench"): np.log(shift_or_rest + LOG_OFFSET),
@@ -170,14 +180,15 @@ def list_picks(
         holding = on & is_in_play  # nobody holds his place over a break
         bench = available & ~holding
         if is_in_play:
-            yield Pick("stay", tick, period, terms, on, _total(bench) + SIZES >= 5)
+            can_fill_court = SIZES + _total(bench) >= 5
+            yield Pick("stay", tick, period, terms, on, can_fill_court)
         staying = holding & games.on_court[tick]
         leaving = holding & ~staying
         places = 5 - _total(staying)
+        swaps = _tie_to(leaving, habits.swaps) / places.clip(1)
         ties = {
             ("teammates", "plays with those staying"): _tie_to(staying, habits.together),
-            ("teammates", "swaps with those leaving"): _tie_to(leaving, habits.swaps)
-            / places.clip(1),
+            ("teammates", "swaps with those leaving"): swaps,
         }
         kind = "enter" if is_in_play else "open"
         yield Pick(kind, tick, period, terms | ties, bench, places == SIZES)
@@ -218,11 +229,12 @@ class Coach:
         """The (slots, ...) odds, and the (slots + 1, sizes, ...) table W that sums over all sets.
 
         W[i, a] is the weight of all ways to finish a set from slot i on, when a players have been
-        taken. He is either passed over or taken, so W[i, a] = W[i + 1, a] + odds[i] W[i + 1, a + 1].
+        taken. He is either passed over or taken, so W[i, a] = W[i+1, a] + odds[i] W[i+1, a+1].
         """
         effects = self.effects[pick.kind, pick.period].to_dict()
         score = favour + sum(effects.get(name, 0) * term for name, term in pick.terms.items())
         odds = np.multiply(np.exp(score).T, pick.eligible.T, dtype=float, order="C")
+        # The effect of a size is the log of its weight over that of the size below.
         log_weights = np.cumsum([effects.get(("size", size), 0) for size in SIZES])
         ways = np.zeros((len(odds) + 1, 6, *odds.shape[1:]))
         ways[-1] = (np.exp(log_weights) * pick.sizes).T
@@ -245,16 +257,16 @@ def fit_coach(picks: Iterable[Pick], on_court: np.ndarray, groups: Collection = 
         chosen = pick.eligible & on_court[pick.tick]
         terms = {name: term for name, term in pick.terms.items() if name[0] in groups}
         if pick.kind == "stay":
-            # A rival differs in one player, and so in size.
+            # A rival has one player more or one fewer.
             size_with_him = _total(chosen) + ~chosen
             terms |= {("size", size): size_with_him == size for size in SIZES[1:]}
-        values = np.stack(np.broadcast_arrays(*terms.values()), axis=-1, dtype="float32")
-        if pick.kind == "stay":
+            values = _stack(terms)
             rows = np.where(chosen[..., None], values, -values)[pick.eligible]
         else:
             # The size is given, so a rival exchanges one who was taken for one who was passed over.
             is_exchange = chosen[..., None] & (pick.eligible & ~chosen)[..., None, :]
             game, team, taken, passed = is_exchange.nonzero()
+            values = _stack(terms)
             rows = values[game, team, taken] - values[game, team, passed]
         differences[pick.kind, pick.period].append(rows)
         names[pick.kind] = list(terms)
@@ -267,6 +279,11 @@ def fit_coach(picks: Iterable[Pick], on_court: np.ndarray, groups: Collection = 
         regression.fit(rows, np.arange(len(rows)) > 0)
         effects[kind, period] = pd.Series(regression.coef_[0], names[kind])
     return Coach(effects)
+
+
+def _stack(terms: Terms) -> np.ndarray:
+    """(..., slots, terms) the terms' values."""
+    return np.stack(np.broadcast_arrays(*terms.values()), axis=-1, dtype="float32")
 
 
 def _total(by_slot: np.ndarray) -> np.ndarray:

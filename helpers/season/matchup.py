@@ -1,4 +1,7 @@
-"""The rotation simulator: both coaches' picks at each tick, then the fouls, then the margin."""
+"""The rotation simulator: both coaches' picks at each tick, then the fouls, then the margin.
+
+The picks are those of `coach`, and `ticks` explains the axes of the arrays.
+"""
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
@@ -17,7 +20,7 @@ FEWEST_GAMES = 10
 """With fewer games to fit on, the margin's regression explains most of its spread away."""
 
 MOST_GAMES = 100_000
-"""The most games that one call simulates. Each takes about 15 kB."""
+"""The most games that one call simulates. Each takes about 20 kB."""
 
 FOULED_OUT = -40
 """Added to his log-odds. It is finite so that he can stay on if nobody is left to replace him."""
@@ -92,9 +95,8 @@ class Simulator:
         games = self._play_next(player, availability, share, runs, np.random.default_rng(seed))
         may_play = availability > 0
         names = people.unique_names[record.ids[player[may_play]]]
-        index = pd.MultiIndex.from_arrays(
-            [np.repeat(teams, may_play.sum(axis=-1)[0]), names], names=["team", "player"]
-        )
+        _, side, _ = may_play.nonzero()
+        index = pd.MultiIndex.from_arrays([np.take(teams, side), names], names=["team", "player"])
         starts = pd.Index(np.arange(len(record.period)) * record.tick / 60, name="minute")
         shares = games.on_court.mean(axis=1)[:, may_play]
         return pd.DataFrame(shares.T, index, starts), games.lead[..., 0]
@@ -120,19 +122,23 @@ class Simulator:
         next_day = self.record.day[-1:] + np.timedelta64(1, "D")
         habits = learn_habits(self.record, player, next_day)
         ratings = _by_slot(self.ratings, player, next_day)
-        may_play = availability > 0
-        chance = np.where(may_play, availability, np.nan)
-        due = np.nan_to_num(share / chance).clip(*SHARE_LIMITS)  # if he is in the squad
-        favour = np.zeros_like(due)
-        for count in [REHEARSAL_RUNS] * REHEARSALS + [runs]:
+        chance = np.where(availability > 0, availability, np.nan)
+        due = np.nan_to_num(share / chance).clip(*SHARE_LIMITS)  # in the games that he is there for
+
+        def draw_squads(count: int) -> np.ndarray:
+            draw = rng.random((count, *player.shape)) / chance  # below 1 if he is available
             # A squad that is left short of five calls on those who came nearest.
-            draw = rng.random((count, *player.shape)) / chance
-            in_squad = draw <= np.sort(draw)[..., [4]].clip(1)
-            games = self._play(habits, ratings, in_squad, favour, rng)
-            played = games.on_court.mean(axis=0).sum(axis=0)
-            given = (played + PRIOR_GAMES * due) / (in_squad.sum(axis=0) + PRIOR_GAMES)
+            fifth_lowest = np.sort(draw)[..., [4]]
+            return draw <= fifth_lowest.clip(1)
+
+        favour = np.zeros_like(due)
+        for _ in range(REHEARSALS):
+            squads = draw_squads(REHEARSAL_RUNS)
+            rehearsal = self._play(habits, ratings, squads, favour, rng)
+            played = rehearsal.on_court.mean(axis=0).sum(axis=0)
+            given = (played + PRIOR_GAMES * due) / (squads.sum(axis=0) + PRIOR_GAMES)
             favour += FAVOUR_STEP * (logit(due) - logit(given.clip(*SHARE_LIMITS)))
-        return games
+        return self._play(habits, ratings, draw_squads(runs), favour, rng)
 
     def _play(
         self,
@@ -144,6 +150,7 @@ class Simulator:
     ) -> Timelines:
         """Games between the players marked in (runs, games, 2, slots) `squads`.
 
+        `favour` is added to each player's log-odds of being picked.
         Every tick draws as many numbers whatever happens, so two what-ifs can share their luck.
         """
         ticks = len(self.record.period)
@@ -161,7 +168,7 @@ class Simulator:
             if pick.kind == "open":
                 opening_lead = lead[tick]
             five = on_court[tick]
-            available &= five | ~is_out
+            available &= five | ~is_out  # Once he is off, he stays off.
             fouls[tick + 1] = fouls[tick] + five * (rng.random(five.shape) < habits.foul_rate)
 
             home_court, slope, pull, spread = self.margin.loc[pick.period]
@@ -222,10 +229,11 @@ def fit_margin(record: SeasonGrid, played: Timelines, ratings: np.ndarray) -> pd
     gaps = (played.on_court * ratings).sum(axis=-1) @ HOME_LESS_AWAY
     at_breaks = played.lead[:: len(gaps) // periods]
     rows = []
-    for gap, lead, change in zip(
-        np.split(gaps, periods), at_breaks, np.diff(at_breaks, axis=0), strict=False
-    ):
-        design = np.column_stack([np.ones_like(lead), gap.mean(axis=0), -lead]) / periods
+    for period in range(periods):
+        gap = gaps[record.period == period].mean(axis=0)
+        lead = at_breaks[period]
+        change = at_breaks[period + 1] - lead
+        design = np.column_stack([np.ones_like(lead), gap, -lead]) / periods
         effects = np.linalg.lstsq(design, change)[0]
         rows.append([*effects, np.std(change - design @ effects) * periods**0.5])
     return pd.DataFrame(rows, columns=["home_court", "slope", "pull", "spread"])

@@ -11,7 +11,7 @@ from typing import NamedTuple
 import numpy as np
 import pandas as pd
 
-from ..checks import require_number
+from ..checks import require_number, require_whole
 from ..playbyplay.schema import FOUL_COLUMNS, ID_COLUMNS, SIDES, number_players
 from .order import dated_games
 from .spells import competitive_games
@@ -74,6 +74,7 @@ def record_season(stints: pd.DataFrame, tick: float = 30, seed: int = 0) -> Seas
     stint's fouls and points within it.
     """
     require_number("tick", tick, 5, 120)
+    require_whole("seed", seed, 0)
     dated = dated_games(competitive_games(stints), "Learning rotations")
     stints, periods, game_seconds = _regulation_time(dated)
     games = stints.drop_duplicates("game_id")
@@ -91,7 +92,9 @@ def record_season(stints: pd.DataFrame, tick: float = 30, seed: int = 0) -> Seas
     end = np.round((stints["start"] + stints["seconds"]).to_numpy() / tick)
     ids = number_players(dated)[1].insert(NOBODY, "")
     fives = ids.get_indexer(stints[ID_COLUMNS].stack()).reshape(-1, 2, 5)
-    stint_at = np.arange(len(stints)).repeat((end - start).astype(int)).reshape(-1, ticks).T
+    # With the games laid end to end on one clock, one search finds the stint that holds each tick.
+    clock = np.arange(len(games) * ticks).reshape(-1, ticks).T
+    stint_at = np.searchsorted(game * ticks + start, clock, "right") - 1
     team = games[list(SIDES)].to_numpy()
     player = _list_available(fives[stint_at], team)
 
@@ -130,7 +133,7 @@ def _regulation_time(stints: pd.DataFrame) -> tuple[pd.DataFrame, int, float]:
     seconds_played = stints.groupby("game_id")["seconds"].transform("sum").round()
     game_seconds = seconds_played.mode().max()
     whole_games = stints[seconds_played == game_seconds]
-    return whole_games.sort_values(["date", "game_id", "start"]), periods, game_seconds
+    return whole_games.sort_values(["date", "game_id", "start", "seconds"]), periods, game_seconds
 
 
 def _list_available(fives: np.ndarray, teams: np.ndarray) -> np.ndarray:

@@ -1,6 +1,5 @@
 """A small simulated league and its fitted rotation simulator, which several test files share."""
 
-import numpy as np
 import pytest
 
 from helpers.season.league import simulate_league
@@ -20,10 +19,4 @@ def simulator(six_teams):
 
 @pytest.fixture(scope="session")
 def record(simulator):
-    """The grid, with the unused reserves listed."""
     return simulator.record
-
-
-@pytest.fixture(scope="session")
-def all_sides(record):
-    return np.arange(len(record.day))
