@@ -137,7 +137,7 @@ def list_picks(
     and fill them in as it goes. Times are in periods or in shares of the game, to suit any league.
     """
     ticks = len(record.period)
-    period_ticks = sum(record.period == 0).item()
+    period_ticks = int(np.count_nonzero(record.period == 0))
     log_share = np.log(habits.usually.mean(axis=-1) + LOG_OFFSET)
     share_lately = habits.lately.mean(axis=-1)
     on = started = np.zeros_like(available)

@@ -34,12 +34,15 @@ def fit_early(
     record = record_season(season.stints, seed=seed)
     days = np.append(record.day, record.day[-1] + np.timedelta64(1, "D"))
     renewals = days[(RATING_RENEWALS * share * len(record.day)).astype(int)]
-    ratings = {
-        date: fit_forecaster(season.before(date)).players(pooled=True)["rating"]
-        for date in renewals[renewals > days[0]]
-    }
+    ratings = {}
+    for date in renewals[renewals > days[0]]:
+        forecaster = fit_forecaster(season.before(date))
+        ratings[date] = forecaster.players(pooled=True)["rating"]
     early = record.day < renewals[-1]
-    return fit_simulator(record, pd.DataFrame(ratings).T, early, foul_limit), early
+    model = fit_simulator(record, pd.DataFrame(ratings).T, early, foul_limit)
+    if early.all():
+        model.forecaster = forecaster  # It has seen every game, so `matchup` need not fit another.
+    return model, early
 
 
 def forecast_changes(model: Simulator, coach: Coach, games: np.ndarray) -> pd.DataFrame:

@@ -35,7 +35,7 @@ SHARE_LIMITS = (0.01, 0.98)  # keep the log-odds of a share finite
 HOME_LESS_AWAY = [1, -1]
 
 
-@dataclass(frozen=True)
+@dataclass
 class Simulator:
     """A season, and the models of substitutions and the margin that were fitted to it."""
 
