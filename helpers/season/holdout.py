@@ -12,6 +12,8 @@ from .forecast import fit_forecaster
 from .matchup import Simulator, fit_simulator, real_picks
 from .ticks import record_season
 
+__all__ = ["fit_early", "forecast_changes"]
+
 RATING_RENEWALS = np.array([0.25, 0.6, 1])
 """The players are rated afresh after these shares of the fitted games."""
 

@@ -16,6 +16,8 @@ from .coach import Coach, Habits, Pick, fit_coach, learn_habits, list_picks
 from .forecast.forecaster import Forecaster, fit_forecaster
 from .ticks import NOBODY, SeasonGrid, Timelines, pack_into_slots
 
+__all__ = ["Simulator", "fit_simulator"]
+
 FEWEST_GAMES = 10
 """With fewer games to fit on, the margin's regression explains most of its spread away."""
 
