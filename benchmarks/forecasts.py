@@ -18,8 +18,6 @@ from .timing import best_seconds
 
 MODELS = ["team_ridge", *DEFAULT_MODELS]
 FIRST_SCORED_SEASON = 2015
-TRIAL_FORM = 1.5
-"""Form is off by default, so it is tried at this many points."""
 
 
 def main() -> None:
@@ -48,9 +46,7 @@ def _ingredient_gains(history: Season) -> pd.DataFrame:
         return 1000 * by_season.loc[FIRST_SCORED_SEASON:]
 
     whole = log_loss()
-    used = [name for name, amount in asdict(ALL_INGREDIENTS).items() if amount]
-    gains = {name: log_loss(**{name: 0}) - whole for name in used}
-    gains["form"] = whole - log_loss(form=TRIAL_FORM)
+    gains = {name: log_loss(**{name: 0}) - whole for name in asdict(ALL_INGREDIENTS)}
     table = pd.DataFrame(gains).T
     return table.assign(mean=table.mean(axis=1))
 

@@ -6,7 +6,7 @@ import pandas as pd
 
 from helpers.playbyplay import Season
 from helpers.playbyplay.league_ids import is_playoff, season_years
-from helpers.season.forecast.forecaster import Forecaster, fit_forecaster
+from helpers.season.forecast import Forecaster, fit_forecaster
 from helpers.workbook import nba_history
 
 GAMES_PLAYED = (250, 600, 950)

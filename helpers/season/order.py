@@ -1,12 +1,13 @@
-"""The order in which games were played, where some or all of them have no date.
+"""Stints in playing order, and what follows from it: the lead, the time left and who came first.
 
-Ids usually count the games as they were scheduled. Where they cannot be trusted, a game goes
-among those in which its two teams used the most similar players.
+Some or all of the games may have no date. Ids usually count the games as they were scheduled.
+Where they cannot be trusted, a game goes among those in which its two teams used the most similar
+players.
 """
 
 import datetime as dt
 import warnings
-from typing import NamedTuple
+from typing import Literal, NamedTuple
 
 import numpy as np
 import pandas as pd
@@ -20,6 +21,7 @@ from ..playbyplay.league_ids import (
     id_order,
     season_years,
 )
+from ..playbyplay.schema import NAMES, PLAYERS, SIDES
 from .spells import competitive_games
 
 SUMMER_DAYS = 190
@@ -40,6 +42,11 @@ FEWEST_DAYS_TO_COMPARE = 3
 """With fewer known days than this, that correlation says nothing."""
 MOST_UNDATED = 0.1
 """The largest share of games that `dated_games` will leave out."""
+FULL_PERIOD = 0.9
+"""A period under this share of its game's longest is taken for overtime."""
+SAFE_LEAD = 5
+SAFE_LEAD_GROWTH = 4
+"""Garbage time is a lead of over `SAFE_LEAD` + `SAFE_LEAD_GROWTH` × √(minutes left) points."""
 
 
 class Order(NamedTuple):
@@ -62,6 +69,44 @@ def in_order(stints: pd.DataFrame) -> pd.DataFrame:
     table = stints.assign(day=day, season=opening_days(stints, day), place=place)
     # A stint of no length comes before the one that starts at the same moment.
     return table.sort_values(["day", "place", "start", "seconds"], ignore_index=True)
+
+
+def with_situations(stints: pd.DataFrame) -> pd.DataFrame:
+    """Stints that are in playing order, with three more columns.
+
+    `game` numbers the games from zero, `lead` is the home team's as the stint starts, and
+    `regulation` is the game's length in seconds without its overtime.
+    """
+    game, _ = pd.factorize(stints["game_id"])
+    margin = stints["home_points"] - stints["away_points"]
+    lead = margin.groupby(game).cumsum() - margin
+    return stints.assign(game=game, lead=lead, regulation=regulation_seconds(stints, game)[game])
+
+
+def regulation_seconds(stints: pd.DataFrame, game: np.ndarray) -> np.ndarray:
+    """(games,) the length of each game without its overtime. `game` numbers them from zero."""
+    periods = stints["seconds"].groupby([game, stints["period"].to_numpy()]).sum()
+    longest = periods.groupby(level=0).transform("max")
+    is_regulation = periods >= FULL_PERIOD * longest
+    return periods.where(is_regulation, 0).groupby(level=0).sum().to_numpy()
+
+
+def is_garbage_time(lead: pd.Series, seconds_left: pd.Series) -> pd.Series:
+    """Whether the lead is safe, with so many seconds left."""
+    minutes_left = seconds_left.clip(0) / 60
+    return abs(lead) > SAFE_LEAD + SAFE_LEAD_GROWTH * np.sqrt(minutes_left)
+
+
+def sightings(stints: pd.DataFrame, keep: Literal["first", "last"] = "first") -> pd.DataFrame:
+    """Each `id`, `name` and `team` that go together, in the order of their first or last stints."""
+    slot_by_slot = pd.concat(
+        stints[[player, name, side]]
+        .drop_duplicates(keep=keep)
+        .set_axis(["id", "name", "team"], axis=1)
+        for side in SIDES
+        for player, name in zip(PLAYERS[side], NAMES[side], strict=True)
+    )
+    return slot_by_slot.sort_index(kind="stable").drop_duplicates(keep=keep)
 
 
 def playing_order(stints: pd.DataFrame) -> Order:

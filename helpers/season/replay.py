@@ -4,13 +4,10 @@ from dataclasses import dataclass
 
 from ..checks import require_number
 
-LARGEST_FORM = 100
-"""In points a game. Every other ingredient is a share or a switch, so at most 1."""
-
 
 @dataclass(frozen=True)
 class Ingredients:
-    """The default model's settings. Set one to zero to see what it adds."""
+    """The default model's shares and switches. Set one to zero to see what it adds."""
 
     luck: float = 0.3
     """The share of the luck on threes and free throws that is taken out of a stint's points."""
@@ -18,8 +15,6 @@ class Ingredients:
     """Allow for teams easing off when they are ahead."""
     role: bool = True
     """Let a player's prior rating rise with his minutes."""
-    form: float = 0
-    """The standard deviation of a team's form, in points a game. It adds nothing in the NBA."""
     garbage: bool = True
     """Leave garbage time out of players' roles."""
     crowding: float = 0.5
@@ -38,7 +33,7 @@ class Ingredients:
     def __post_init__(self) -> None:
         for name, value in vars(self).items():
             amount = int(value) if isinstance(value, bool) else value
-            require_number(name, amount, 0, LARGEST_FORM if name == "form" else 1)
+            require_number(name, amount, 0, 1)
 
 
 ALL_INGREDIENTS = Ingredients()

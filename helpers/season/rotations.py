@@ -10,7 +10,7 @@ import pandas as pd
 from ..names import find_team
 from ..playbyplay import SeasonLike, as_season
 from ..playbyplay.schema import SIDES
-from .situations import regulation_seconds
+from .order import regulation_seconds
 from .spells import Spells, competitive_games, find_spells
 from .units import UNIT_SIZE
 

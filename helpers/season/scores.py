@@ -35,25 +35,12 @@ def measure(forecasts: pd.DataFrame) -> pd.DataFrame:
 def score(forecasts: pd.DataFrame, against: str = "team_ridge", seed: int = 0) -> pd.DataFrame:
     """By model: the games, the mean of each measure, and the `gain` in log-loss on `against`.
 
-    `low` and `high` bound the gain with 95% confidence, and `seed` sets their bootstrap.
-    """
-    by_model = measure(forecasts).groupby("model", sort=False)
-    table = by_model[MEASURES].mean()
-    table.insert(0, "games", by_model.size())
-    return table.join(gain(forecasts, against, seed=seed))
-
-
-def gain(
-    forecasts: pd.DataFrame, against: str, loss: str = "log_loss", seed: int = 0
-) -> pd.DataFrame:
-    """By model, the mean `loss` of `against` less its own, with a 95% interval: gain, low, high.
-
-    The bootstrap is paired: each resample of the games serves every model.
+    `low` and `high` bound the gain with 95% confidence, and `seed` sets their bootstrap. That is
+    paired: each resample of the games serves every model.
     """
     require_whole("seed", seed, 0)
-    if loss not in MEASURES:
-        raise ValueError(f"loss must be one of {', '.join(MEASURES)}; got {loss!r}.")
-    losses = measure(forecasts).pivot(index="game_id", columns="model", values=loss)
+    measured = measure(forecasts)
+    losses = measured.pivot(index="game_id", columns="model", values="log_loss")
     if against not in losses:
         raise ValueError(f"against must be one of {', '.join(losses)}; got {against!r}.")
     saved = losses.rsub(losses[against], axis=0)  # (games, models)
@@ -64,26 +51,8 @@ def gain(
     # Counting how often each game is drawn is cheaper than gathering its row that often.
     means = [np.bincount(drawn, minlength=games) @ parts_of_mean for drawn in resamples]
     low, high = np.quantile(means, [0.025, 0.975], axis=0)
-    return pd.DataFrame({"gain": saved.mean(), "low": low, "high": high})
 
-
-def daily_gain(forecasts: pd.DataFrame, against: str = "team_ridge") -> pd.DataFrame:
-    """By date, with a column for each model, the total log-loss that it saved on `against`."""
-    daily = measure(forecasts).pivot_table("log_loss", index="date", columns="model", aggfunc="sum")
-    return daily.rsub(daily[against], axis=0)
-
-
-def reliability(forecasts: pd.DataFrame, bins: int = 8) -> pd.DataFrame:
-    """Each model's games in equal groups, from the home team's least chance to its greatest.
-
-    A group has its mean `forecast`, the share that the home team `won`, and the standard `error`
-    that this share would have if the forecast were right.
-    """
-    require_whole("bins", bins, 1)
-    scored = measure(forecasts)
-    percentile = scored.groupby("model")["p_home"].rank(method="first", pct=True)
-    scored = scored.assign(group=np.ceil(bins * percentile), won=scored["margin"] > 0)
-    groups = scored.groupby(["model", "group"])
-    table = groups.agg(forecast=("p_home", "mean"), won=("won", "mean"))
-    variance = table["forecast"] * (1 - table["forecast"]) / groups.size()
-    return table.assign(error=np.sqrt(variance))
+    by_model = measured.groupby("model", sort=False)
+    table = by_model[MEASURES].mean()
+    table.insert(0, "games", by_model.size())
+    return table.join(pd.DataFrame({"gain": saved.mean(), "low": low, "high": high}))

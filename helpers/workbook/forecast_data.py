@@ -1,6 +1,8 @@
-"""The downloads that forecasts are tested on: more seasons, and betting lines."""
+"""The downloads that forecasts are tested on: more seasons, and betting lines.
 
-from collections.abc import Mapping
+The lines are a yardstick for the models, and never an input to them.
+"""
+
 from dataclasses import replace
 from functools import partial
 from pathlib import Path
@@ -9,18 +11,46 @@ import numpy as np
 import pandas as pd
 
 from ..playbyplay.feeds.dates import read_dates
-from ..playbyplay.league_ids import is_playoff, season_years
 from ..playbyplay.read import read_season
 from ..playbyplay.schema import Report, Season
-from ..season.forecast.forecaster import Forecaster
-from ..season.forecast.odds import with_moneyline
-from ..season.series import MARGINS
-from ..tables import printed_table
 from . import downloads
-from .cache import load_season, remembered
+from .cache import remembered
 
 MISSING_DATES = {"0021400968": "2015-03-13"}
 """The history has no game_info for Sacramento at Philadelphia. The talk's pages date the game."""
+TEAM_CODES = {
+    "Atlanta": "ATL",
+    "Boston": "BOS",
+    "Brooklyn": "BKN",
+    "Charlotte": "CHA",
+    "Chicago": "CHI",
+    "Cleveland": "CLE",
+    "Dallas": "DAL",
+    "Denver": "DEN",
+    "Detroit": "DET",
+    "GoldenState": "GSW",
+    "Houston": "HOU",
+    "Indiana": "IND",
+    "LAClippers": "LAC",
+    "LALakers": "LAL",
+    "Memphis": "MEM",
+    "Miami": "MIA",
+    "Milwaukee": "MIL",
+    "Minnesota": "MIN",
+    "NewOrleans": "NOP",
+    "NewYork": "NYK",
+    "OklahomaCity": "OKC",
+    "Orlando": "ORL",
+    "Philadelphia": "PHI",
+    "Phoenix": "PHX",
+    "Portland": "POR",
+    "Sacramento": "SAC",
+    "SanAntonio": "SAS",
+    "Toronto": "TOR",
+    "Utah": "UTA",
+    "Washington": "WAS",
+}
+"""The league's code for each team's name in the sheets of betting lines, without its spaces."""
 
 
 def nba_history() -> Season:
@@ -44,12 +74,6 @@ def _read_history(archive: Path, members: tuple[str, ...]) -> Season:
     return replace(season, events=free_throws.reset_index(drop=True))
 
 
-def stints_2015_16() -> pd.DataFrame:
-    """The talk's authors' stint table of 2015-16. It counts no shots."""
-    players = downloads.fetch("players-2015-16.csv")
-    return load_season(downloads.fetch("stints-2015-16.csv"), players=players).stints
-
-
 def betting_lines(season: str) -> pd.DataFrame:
     """The sheet of lines that `with_moneyline` takes, for "2013-14" to "2018-19"."""
     if season not in downloads.ODDS_SHA256:
@@ -57,32 +81,51 @@ def betting_lines(season: str) -> pd.DataFrame:
     return pd.read_excel(downloads.fetch(f"odds-{season}.xlsx"))
 
 
-def by_season(history: Season) -> dict[str, Season]:
-    """The seasons of `nba_history`, each with its playoffs, under names such as "2014-15"."""
-    games = history.stints["game_id"].drop_duplicates()
-    years = games.groupby(season_years(games).astype(int))
-    return {f"{year}-{(year + 1) % 100:02}": history.take(ids) for year, ids in years}
+def with_moneyline(forecasts: pd.DataFrame, lines: pd.DataFrame) -> pd.DataFrame:
+    """`forecasts`, and the model "moneyline" for those of its games that are in `lines`.
+
+    `lines` is one season's sheet, with a row for each of a game's two teams: Date (as 1225 for
+    25 December), Team, ML (the moneyline) and Close (the closing point spread or total).
+    """
+    if np.ptp(forecasts["date"]) >= pd.Timedelta(days=365):
+        raise ValueError("A sheet of lines has no years: give it one season's forecasts.")
+    games = forecasts.drop_duplicates("game_id")
+    games = games.drop(columns=["p_home", "expected_margin"], errors="ignore")
+    games = games.assign(month_day=100 * games["date"].dt.month + games["date"].dt.day)
+    priced = games.merge(_market(lines), on=["month_day", "home", "away"], validate="1:1")
+    priced = priced.assign(model="moneyline")[forecasts.columns]
+    return pd.concat([forecasts, priced], ignore_index=True)
 
 
-def with_lines(forecasts: pd.DataFrame, seasons: Mapping[str, Season]) -> pd.DataFrame:
-    """The forecasts of those seasons' games and the moneyline's, with `season` and `is_playoff`."""
-    tables = []
-    for name, season in seasons.items():
-        own = forecasts[forecasts["game_id"].isin(season.stints["game_id"].unique())]
-        tables.append(with_moneyline(own, betting_lines(name)).assign(season=name))
-    table = pd.concat(tables, ignore_index=True)
-    return table.assign(is_playoff=is_playoff(table["game_id"]))
+def _market(lines: pd.DataFrame) -> pd.DataFrame:
+    """Each game twice, with either team as the host, so the order of its rows does not matter."""
+    team = lines["Team"].str.replace(" ", "").map(TEAM_CODES).to_numpy()
 
+    # A moneyline of −300 stakes 300 to win 100, and one of +200 stakes 100 to win 200.
+    price = pd.to_numeric(lines["ML"], errors="coerce").to_numpy(float)
+    stake = np.where(price < 0, -price, 100)
+    break_even = stake / (100 + abs(price))
+    # The two sides' chances add up to more than 1, by the bookmaker's margin.
+    chance = break_even / (break_even + _opponents(break_even))
 
-def series_of_2015(model: Forecaster) -> pd.DataFrame:
-    """The real series of 2015: the chance that the talk and a model each gave the true winner."""
-    printed = printed_table("bhat_playoffs")
-    pairs = printed[["team", "opponent"]]
-    ours = np.array([model.series(*pair)[MARGINS > 0].sum() for pair in pairs.to_numpy()])
-    winner = printed["true_winner"]
-    is_pick_right = printed["pick"] == winner
-    return pairs.assign(
-        winner=winner,
-        talk=printed["probability"].where(is_pick_right, 1 - printed["probability"]),
-        default=np.where(winner == printed["team"], ours, 1 - ours),
+    # The favourite's row has the point spread, and the other's the total, which is larger.
+    # A game with no favourite has a word in place of its spread.
+    close = pd.to_numeric(lines["Close"], errors="coerce").fillna(0).to_numpy()
+    is_favourite = close < _opponents(close)
+    expected_margin = np.where(is_favourite, close, -_opponents(close))
+
+    market = pd.DataFrame(
+        {
+            "month_day": lines["Date"].to_numpy(),
+            "home": team,
+            "away": _opponents(team),
+            "p_home": chance,
+            "expected_margin": expected_margin,
+        }
     )
+    return market.dropna()
+
+
+def _opponents(values: np.ndarray) -> np.ndarray:
+    """For each row of a sheet, the value in the other row of the same game."""
+    return np.fliplr(values.reshape(-1, 2)).ravel()

@@ -1,5 +1,6 @@
 """Seasons with dates missing."""
 
+import numpy as np
 import pandas as pd
 import pytest
 
@@ -8,7 +9,7 @@ from benchmarks.official import V3
 from helpers.playbyplay.league_ids import id_order
 from helpers.playbyplay.schema import ID_COLUMNS, NAME_COLUMNS
 from helpers.season import simulate_league
-from helpers.season.order import last_team
+from helpers.season.order import is_garbage_time, last_team, regulation_seconds
 
 LEAGUE = simulate_league(teams=4, rounds=30, seed=2).stints
 NUMBER = pd.Series(pd.factorize(LEAGUE["game_id"])[0] + 1)
@@ -89,3 +90,21 @@ def test_an_undated_nba_season_has_everyone_on_his_last_team(checks):
     for home in truth.people.teams.drop("BOS"):
         ours, theirs = (model.matchup(home, "BOS")["p_home"] for model in (guess, truth))
         assert ours == pytest.approx(theirs, abs=0.03)
+
+
+def test_regulation_leaves_out_overtime_in_games_of_quarters_and_of_halves():
+    stints = pd.DataFrame(
+        {
+            "period": [1, 1, 2, 3, 4, 5, 1, 2, 3],
+            "seconds": [700, 20, 720, 720, 720, 300, 1200, 1200, 300],
+        }
+    )
+    game = np.repeat([0, 1], [6, 3])
+    assert regulation_seconds(stints, game).tolist() == [2880, 2400]
+
+
+def test_a_safe_lead_shrinks_with_the_time_left_whoever_holds_it():
+    lead = np.array([21, 22, -22, 9, 10, 5, 6])
+    minutes_left = np.array([16, 16, 16, 1, 1, 0, 0])
+    is_safe = is_garbage_time(lead, 60 * minutes_left)
+    assert is_safe.tolist() == [False, True, True, False, True, False, True]

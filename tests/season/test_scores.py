@@ -6,9 +6,6 @@ import pytest
 from sklearn import metrics
 
 from helpers.season import (
-    daily_gain,
-    gain,
-    reliability,
     score,
     simulate_league,
 )
@@ -36,27 +33,18 @@ def test_scores_are_scikit_learns():
         assert table.loc[model, list(peers)].to_dict() == pytest.approx(peers)
 
 
-def test_intervals_are_paired_and_calibrated_forecasts_look_it():
+def test_intervals_are_paired():
     rng = np.random.default_rng(0)
     p = rng.uniform(0.1, 0.9, 1500)
     won = rng.random(len(p)) < p
     true = pd.DataFrame({"game_id": range(len(p)), "p_home": p, "margin": 2 * won - 1})
     both = pd.concat([true.assign(model="true"), true.assign(model="high", p_home=p + 0.03)])
     saved = np.log(np.where(won, p / (p + 0.03), (1 - p) / (0.97 - p)))
-    row = gain(both, "high").loc["true"]
+    row = score(both, "high").loc["true"]
     assert row["gain"] == pytest.approx(saved.mean())
     assert row["high"] - row["low"] == pytest.approx(3.92 * saved.std() / len(p) ** 0.5, rel=0.1)
-    groups = reliability(both).loc["true"]
-    assert ((groups["won"] - groups["forecast"]).abs() < 3.5 * groups["error"]).all()
 
 
-def test_daily_gains_add_up_to_the_seasons():
-    elo = score(CALLS).loc["elo"]
-    assert daily_gain(CALLS)["elo"].sum() == pytest.approx(elo["gain"] * elo["games"])
-
-
-def test_refusals():
-    with pytest.raises(ValueError, match="loss must be"):
-        gain(CALLS, "elo", "error")
-    with pytest.raises(ValueError, match="bins must be"):
-        reliability(CALLS, 0)
+def test_an_unknown_yardstick_is_refused():
+    with pytest.raises(ValueError, match="against must be one of elo, team_ridge"):
+        score(CALLS, "moneyline")

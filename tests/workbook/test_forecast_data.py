@@ -1,10 +1,10 @@
 """The six seasons of history, and their betting lines."""
 
+import pandas as pd
 import pytest
 
 from helpers.playbyplay import COUNTS, POSSESSIONS, is_playoff
-from helpers.season.forecast.odds import with_moneyline
-from helpers.workbook import betting_lines
+from helpers.workbook import betting_lines, with_moneyline
 
 PLAYOFF_GAMES = {2013: 89, 2014: 81, 2015: 86, 2016: 79, 2017: 82, 2018: 82}
 
@@ -48,3 +48,18 @@ def test_each_season_has_lines_for_nearly_all_its_games(history, year):
 def test_a_season_without_lines_is_refused():
     with pytest.raises(ValueError, match=r"2013-14, .* 2018-19, not '2023-24'"):
         betting_lines("2023-24")
+
+
+def test_moneyline_loses_the_bookmakers_margin():
+    game = {"game_id": "1", "date": pd.Timestamp("2015-01-02"), "home": "BOS", "away": "LAL"}
+    ours = pd.DataFrame([game | {"model": "elo", "p_home": 0.5, "margin": 3, "expected_margin": 0}])
+    lines = {"Date": 102, "Team": ["LA Lakers", "Boston"], "ML": [-300, 200], "Close": [6.5, 201]}
+    market = with_moneyline(ours, pd.DataFrame(lines)).iloc[1]
+    assert market["p_home"] == pytest.approx((1 / 3) / (1 / 3 + 3 / 4))
+    assert (market["model"], market["expected_margin"]) == ("moneyline", -6.5)
+
+
+def test_forecasts_of_two_seasons_are_refused():
+    forecasts = pd.DataFrame({"date": pd.to_datetime(["2015-01-02", "2016-01-02"])})
+    with pytest.raises(ValueError, match="one season's"):
+        with_moneyline(forecasts, pd.DataFrame())

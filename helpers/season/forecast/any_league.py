@@ -8,24 +8,31 @@ that the NBA's model takes from earlier seasons come from the games themselves:
 - The noise of a stint, which rises with the pace, is that of all the games so far.
 - Home court, and the points that a rating is worth, are read from the ratings' own filter. One
   team's 30 games are too few to fit them to earlier forecasts.
+
+`new_model` chooses between the two models, by the clock and by how often each team is seen.
 """
 
 from collections.abc import Mapping
 
 import numpy as np
+import pandas as pd
 from numpy.typing import ArrayLike
 from scipy import special
 
-from ..replay import Ingredients
-from .calibration import Calibration
-from .coverage import pooled_teams
-from .depth import ON_COURT
-from .fixtures import Fixtures, Records, home_less_away
-from .history import History, Stints
+from ...playbyplay.schema import SIDES
+from ..replay import ALL_INGREDIENTS, Ingredients
+from ..spells import find_spells
+from .history import Fixtures, History, Stints, home_less_away
 from .kalman import Estimate, Prior
-from .model import Model
+from .minutes import ON_COURT, Records
+from .model import Calibration, Model, WeightsByDate, shipped_table
 from .plus_minus import HOME, LEAD, POSSESSION_LENGTH, PRIOR_NOISE_GAMES, PRIOR_NOISE_SD, PlusMinus
-from .weights import Weights, WeightsByDate
+
+MOST_PLAYERS = 4000
+"""A day's work grows with the square of the players."""
+FEW_GAMES = 3
+FEW_GAMES_SHARE = 0.25
+"""A team is hardly seen if it has at most so many games, and this share of the most seen team's."""
 
 SPREADS = np.geomspace(1, 60, 60)
 """The values that the levels' standard deviation may take, in points a game at a level score."""
@@ -43,12 +50,74 @@ USUAL_STINTS = 30
 """In a game. Each adds the noise of one possession."""
 
 
+def new_model(
+    history: History,
+    ingredients: Ingredients = ALL_INGREDIENTS,
+    weights: pd.DataFrame | None = None,
+    of_totals: bool = False,
+) -> Model:
+    """The model before a history's first game, by default with the `shipped_table` of weights."""
+    players = len(history.names)
+    if players > MOST_PLAYERS:
+        raise ValueError(
+            f"The forecast rates at most {MOST_PLAYERS:,} players, and these games have "
+            f"{players:,}. Keep the latest seasons, or one conference."
+        )
+    if weights is None:
+        weights = shipped_table() if ingredients.learnt else pd.DataFrame()
+    is_like_nba = history.has_nba_clock and is_whole_league(history.games)
+    kind = Model if is_like_nba else AnyLeagueModel
+    return kind(history, ingredients, WeightsByDate(weights), of_totals)
+
+
+def followed_team(games: pd.DataFrame) -> str | None:
+    """The team whose season this is, or None if the games are a league's.
+
+    It is the only team in every game. So that a few games of its rivals may be among them, it may
+    also be in over half of the games, and in twice as many as any other team.
+    """
+    seen = games_by_team(games)
+    most, next_most = seen.iloc[:2]
+    is_alone_in_all = most == len(games) > next_most
+    is_far_ahead = most > len(games) / 2 and most >= 2 * next_most
+    return seen.index[0] if is_alone_in_all or is_far_ahead else None
+
+
+def pooled_teams(games: pd.DataFrame) -> pd.Index:
+    """The teams that are rated only as teams: a followed team's opponents, or those hardly seen."""
+    seen = games_by_team(games)
+    if followed_team(games) is not None:
+        return seen.index[1:]
+    return seen.index[seen <= min(FEW_GAMES, FEW_GAMES_SHARE * seen.max())]
+
+
+def is_whole_league(games: pd.DataFrame) -> bool:
+    """Whether most of the teams are seen often enough not to be pooled."""
+    return len(pooled_teams(games)) < len(games_by_team(games)) / 2
+
+
+def games_by_team(games: pd.DataFrame) -> pd.Series:
+    """Each team's number of games, most first. `games` has a row for each, with home and away."""
+    return pd.concat([games[side] for side in SIDES]).value_counts()
+
+
+def average_margins(stints: pd.DataFrame) -> pd.Series:
+    """Each team's mean final margin, best first, and in alphabetical order where level."""
+    margins = find_spells(stints).records()["margin"]
+    return margins.sort_values(ascending=False, kind="stable")
+
+
 class LevelledPlusMinus(PlusMinus):
     """Ratings whose first traits are a player's shares in each team's level, and in the pool's."""
 
-    sum_of_squares = float(PRIOR_NOISE_GAMES * PRIOR_NOISE_SD**2)
-    exposure = float(PRIOR_NOISE_GAMES)
-    """Those of all the stints so far, which start with some imaginary games."""
+    def __init__(
+        self, players: int, teams: int, learnt: Mapping[str, float], away_sign: int
+    ) -> None:
+        self.teams = teams
+        super().__init__(players, learnt, away_sign)
+        # These two are of all the stints so far, which start with some imaginary games.
+        self.sum_of_squares: float = PRIOR_NOISE_GAMES * PRIOR_NOISE_SD**2
+        self.exposure: float = PRIOR_NOISE_GAMES
 
     @property
     def lead_weight(self) -> float:
@@ -73,8 +142,7 @@ class LevelledPlusMinus(PlusMinus):
         """Learn from a day's stints, and then estimate the spread of the levels afresh."""
         super().update(stints, points, trait_table)
         log_prior = -0.5 * (np.log(SPREADS / USUAL_SPREAD) / SPREAD_LOG_SD) ** 2
-        level_states = self.weight_states[: len(self.form_states)]
-        self.filter.refit_prior_sd(level_states, SPREADS, log_prior)
+        self.filter.refit_prior_sd(self.weight_states[: self.teams], SPREADS, log_prior)
 
     def error_design(self, design: np.ndarray) -> np.ndarray:
         """A design whose error includes that of `scale`, by the delta method.
@@ -87,21 +155,21 @@ class LevelledPlusMinus(PlusMinus):
         widened[:, LEAD] += slope * design @ self.filter.mean
         return widened
 
-    def _weight_priors(self, teams: int, learnt: Mapping[str, float]) -> list[Prior]:
-        *trait_priors, _, lead_prior = super()._weight_priors(teams, learnt)
-        level_priors = [Prior(mean=0, sd=USUAL_SPREAD)] * teams
+    def noise_variance(self, length: np.ndarray, observed: np.ndarray) -> np.ndarray:
+        """That of all the days so far. One may have a single game, which is too little."""
+        exposure = length + POSSESSION_LENGTH
+        self.sum_of_squares += observed @ observed
+        self.exposure += exposure.sum()
+        return self.sum_of_squares / self.exposure * exposure
+
+    def _weight_priors(self, learnt: Mapping[str, float]) -> list[Prior]:
+        *trait_priors, _, lead_prior = super()._weight_priors(learnt)
+        level_priors = [Prior(mean=0, sd=USUAL_SPREAD)] * self.teams
         if self.side_signs[1] < 0:
             return [*level_priors, POOL_PRIOR, *trait_priors, HOME_PRIOR, LEAD_PRIOR]
         # One team's games cannot tell its good offense from its opponents' bad defense. So what
         # they all have in common in both teams' points goes to the constant h, and not to a side.
         return [*level_priors, Prior(mean=0, sd=0), *trait_priors, POOL_PRIOR, lead_prior]
-
-    def _noise_variance(self, length: np.ndarray, observed: np.ndarray) -> np.ndarray:
-        # A day may have a single game, which is too little to measure the noise on.
-        exposure = length + POSSESSION_LENGTH
-        self.sum_of_squares += observed @ observed
-        self.exposure += exposure.sum()
-        return self.sum_of_squares / self.exposure * exposure
 
 
 class DirectCalibration(Calibration):
@@ -116,6 +184,13 @@ class DirectCalibration(Calibration):
     def scale(self, is_playoff: ArrayLike = False) -> np.ndarray:
         """The points of margin that a point of edge is worth, in any kind of game."""
         return np.full(np.shape(is_playoff), self.ratings.scale)
+
+    def home_court(self) -> Estimate:
+        """The points that playing at home is worth, and their variance."""
+        design = np.zeros((1, len(self.ratings.filter.mean)))
+        design[:, HOME] = self.ratings.scale
+        [mean], [variance] = self.ratings.estimate(design)
+        return Estimate(mean, variance)
 
     def margin(self, edge: Estimate, fixtures: Fixtures, records: Records) -> Estimate:
         """The home side's expected margin and its variance. A back-to-back costs as in the NBA."""
@@ -138,7 +213,7 @@ class AnyLeagueModel(Model):
         self, history: History, ingredients: Ingredients, weights: WeightsByDate, of_totals: bool
     ) -> None:
         is_pooled = history.teams.isin(pooled_teams(history.games))
-        self.first_team = history.first_teams()
+        self.first_team = history.fixtures.team[history.careers[0]]
         # (teams, teams + 1) a player's part in each level. Five make up the whole of it.
         self.level_shares = np.column_stack([np.eye(len(is_pooled)), is_pooled]) / ON_COURT
         super().__init__(history, ingredients, weights, of_totals)
@@ -147,22 +222,18 @@ class AnyLeagueModel(Model):
     def side_design(self, shares: np.ndarray, teams: np.ndarray) -> np.ndarray:
         """As for any model, but newcomers have their team's level, even if it is still unseen."""
         newcomers = ON_COURT - shares.sum(axis=1, keepdims=True)
-        design = super().side_design(shares, teams)
+        design = self.design(shares)
         newcomer = np.column_stack([self.level_shares, -self.team_means])[teams]
         columns = self.ratings.filter.tracked.searchsorted(self.ratings.weight_states)
         design[:, columns[: newcomer.shape[1]]] += newcomers * newcomer
         return design
 
-    def home_court(self) -> Estimate:
-        """The points that playing at home is worth, and their variance."""
-        design = np.zeros((1, len(self.ratings.filter.mean)))
-        design[:, HOME] = self.calibration.scale()
-        return self.ratings.estimate(design)
-
-    def _start(self, start: Weights, of_totals: bool) -> None:
-        ratings = self._new_ratings(LevelledPlusMinus, start, of_totals)
-        self.ratings = ratings
-        self.calibration = DirectCalibration(ratings, start.calibration, self.ingredients)
+    def _start(
+        self, of_traits: Mapping[str, float], away_sign: int, of_margin: Mapping[str, float]
+    ) -> None:
+        players, teams = len(self.history.names), len(self.history.teams)
+        self.ratings = ratings = LevelledPlusMinus(players, teams, of_traits, away_sign)
+        self.calibration = DirectCalibration(ratings, of_margin, self.ingredients)
 
     def _edge_design(self, shares: np.ndarray, fixtures: Fixtures) -> np.ndarray:
         design = super()._edge_design(shares, fixtures)
@@ -175,12 +246,8 @@ class AnyLeagueModel(Model):
         Traits grow as a player is seen. Uncentred, they would favour the team that is seen most.
         """
         traits = super()._trait_table()
-        self.team_means = self._mean_by_team(traits)
-        centred = traits - self.team_means[self.first_team]
-        return np.column_stack([self.level_shares[self.first_team], centred])
-
-    def _mean_by_team(self, traits: np.ndarray) -> np.ndarray:
-        """(teams, traits) the mean over each team's players, weighted by their time on court."""
         is_member = self.first_team == np.arange(len(self.level_shares))[:, None]
         time = is_member * self.traits.time  # (teams, players)
-        return time @ traits / np.maximum(time.sum(axis=1, keepdims=True), 1e-9)
+        self.team_means = time @ traits / np.maximum(time.sum(axis=1, keepdims=True), 1e-9)
+        centred = traits - self.team_means[self.first_team]
+        return np.column_stack([self.level_shares[self.first_team], centred])

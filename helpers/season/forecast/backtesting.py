@@ -1,29 +1,59 @@
-"""Every model's forecast of every game, made from earlier days only."""
+"""Every model's forecast of every game, made from earlier days only.
+
+The simpler models that the default is compared with are here too. Each takes `History.games`, and
+gives every game's p_home and expected_margin.
+"""
 
 import datetime as dt
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
+import numpy as np
 import pandas as pd
+from scipy import special
+from threadpoolctl import threadpool_limits
 
 from ...playbyplay import SeasonLike, as_season
-from ...playbyplay.league_ids import is_playoff
 from ..order import dated_games, typed_day
 from ..replay import ALL_INGREDIENTS, Ingredients
-from . import baselines
-from .daily import run_daily_pass
-from .forecaster import fit_forecaster
-from .history import history_of
+from ..spells import find_spells
+from ..talk import fit_talk
+from .any_league import new_model
+from .history import History, history_of, home_less_away
+from .kalman import Estimate, KalmanFilter, Prior
+from .minutes import News
+from .model import MARGIN_SD, Forecast, Noise, win_probability
 
-FROM_FINAL_SCORES = {
-    "home_rate": baselines.home_rate,
-    "elo": baselines.elo,
-    "team_ridge": baselines.team_ridge,
-}
 DEFAULT_MODELS = ("default", "default_with_absences")
 TALK_MODELS = ("talk", "talk_with_home_court")
 MODELS = ("home_rate", "elo", *TALK_MODELS, "team_ridge", *DEFAULT_MODELS)
 COLUMNS = ["game_id", "date", "home", "away", "model", "p_home", "margin"]
+
+HOME_COURT = 2.5
+"""In points, before any game is seen."""
+CARRIED_OVER = 2 / 3
+"""The share of a team's strength that lasts through a summer."""
+
+IMAGINARY_GAMES = 10
+IMAGINARY_HOME_WINS = 6
+"""`home_rate` starts from this record, so that its first forecasts are neither 0 nor 1."""
+
+ELO_STEP = 20
+"""Elo's K: the rating points at stake in a game, before its margin is allowed for."""
+ELO_HOME_COURT = 70
+ELO_TENFOLD_ODDS = 400
+"""The lead in rating that makes the odds of winning ten to one."""
+ELO_PER_POINT = 28
+"""The lead in rating that is worth one point of margin."""
+
+TEAM_SD = 5.5
+"""The prior spread of teams, in points. The penalty (12 / 5.5)² ≈ 5 games suited 2014-15 best."""
+HOME_COURT_SD = 1
+
+TALK_REFIT_DAYS = 7
+TALK_MEMORY_WEEKS = 52
+TALK_RUNS = 1000
+"""The simulated games behind each of the talk's forecasts."""
 
 
 def backtest(
@@ -76,15 +106,13 @@ def backtest(
     is_reported = _is_on_or_after(start, games["date"])
 
     # Each model's forecasts are indexed like `history.games`.
-    forecasts = {
-        name: model(history.games) for name, model in FROM_FINAL_SCORES.items() if name in models
-    }
+    rivals = {"home_rate": home_rate, "elo": elo, "team_ridge": team_ridge}
+    forecasts = {name: rival(history.games) for name, rival in rivals.items() if name in models}
     if set(TALK_MODELS) & set(models):
-        forecasts["talk"] = baselines.talk(games, dated, is_reported)
-        home_rates = baselines.home_rate(games).set_axis(games.index)
-        forecasts["talk_with_home_court"] = baselines.with_home_court(forecasts["talk"], home_rates)
+        forecasts["talk"] = _talk(games.assign(is_wanted=is_reported), dated)
+        forecasts["talk_with_home_court"] = _with_home_court(forecasts["talk"], home_rate(games))
     if set(DEFAULT_MODELS) & set(models):
-        forecasts |= run_daily_pass(history, ingredients).forecasts
+        forecasts |= _default(history, ingredients)
 
     reported = games[is_reported]
     tables = [reported.join(forecasts[name]).assign(model=name) for name in dict.fromkeys(models)]
@@ -92,29 +120,23 @@ def backtest(
     return pd.concat(tables, ignore_index=True)[columns]
 
 
-def backtest_playoffs(season: SeasonLike, previous: SeasonLike | None = None) -> pd.DataFrame:
-    """Forecast all of a season's playoff games on the day that its regular season ends.
+@threadpool_limits.wrap(1)
+def _default(history: History, ingredients: Ingredients) -> dict[str, pd.DataFrame]:
+    """The default model's forecasts, without and with knowledge of who is out."""
+    model = new_model(history, ingredients)
+    blind = []
+    informed = []
+    for day in history.adjusted(ingredients).days():
+        blind.append(_as_rows(model.forecast(day.fixtures, day.date, News.none(model.depth))))
+        informed.append(_as_rows(model.learn(day)))
+    return {
+        name: pd.DataFrame(np.vstack(days), columns=["p_home", "expected_margin"])
+        for name, days in zip(DEFAULT_MODELS, (blind, informed), strict=True)
+    }
 
-    The result is like `backtest`'s, for the models "team_ridge" and "default". Neither learns from
-    any playoff game of this season, or knows who will be out of one.
-    """
-    season = as_season(season)
-    history = history_of(season, previous)
-    games = history.games
-    is_wanted = games["is_current"] & is_playoff(games["game_id"])
-    regular_season = games.loc[games["is_current"] & ~is_wanted, "game_id"]
-    if not is_wanted.any() or regular_season.empty:
-        raise ValueError("The season needs regular and playoff games, under the league's game ids.")
 
-    # The ridge learns from a day only once it has forecast it, so give the playoffs a single day.
-    one_day = games["day"].mask(is_wanted, games.loc[is_wanted, "day"].min())
-    ridge = baselines.team_ridge(games.assign(day=one_day))
-    playoffs = games[is_wanted]
-    model = fit_forecaster(season.take(regular_season), previous)
-    slate = model.slate(playoffs[["home", "away"]].assign(playoffs=True)).set_axis(playoffs.index)
-    forecasts = {"team_ridge": ridge, "default": slate[list(ridge)]}
-    tables = [playoffs.join(made).assign(model=name) for name, made in forecasts.items()]
-    return pd.concat(tables, ignore_index=True)[[*COLUMNS, "expected_margin"]]
+def _as_rows(forecast: Forecast) -> np.ndarray:
+    return np.column_stack([forecast.p_home, forecast.margin.mean])
 
 
 def _is_on_or_after(start: str | dt.date | None, dates: pd.Series) -> pd.Series:
@@ -124,3 +146,119 @@ def _is_on_or_after(start: str | dt.date | None, dates: pd.Series) -> pd.Series:
     if not is_late_enough.any():
         raise ValueError(f"No game is on or after {start}: the last is on {dates.max():%Y-%m-%d}.")
     return is_late_enough
+
+
+def home_rate(games: pd.DataFrame) -> pd.DataFrame:
+    """The home teams' share of wins and mean margin so far, whoever is playing."""
+    margin = games["margin"].to_numpy()
+    tallies = pd.DataFrame({"played": 1, "won": margin > 0, "points": margin})
+    by_day = tallies.groupby(games["day"].to_numpy()).sum()
+    before = by_day.cumsum() - by_day
+    imaginary = np.array([IMAGINARY_GAMES, IMAGINARY_HOME_WINS, IMAGINARY_GAMES * HOME_COURT])
+    played, won, points = (before.loc[games["day"]].to_numpy() + imaginary).T
+    return pd.DataFrame({"p_home": won / played, "expected_margin": points / played}, games.index)
+
+
+def elo(games: pd.DataFrame) -> pd.DataFrame:
+    """Elo ratings: after each game, the winner takes rating points from the loser."""
+    sides = _home_less_away(games)
+    margin = games["margin"].to_numpy()
+    rating = np.zeros(sides.shape[1])
+    edge = np.where(games["neutral"], 0.0, ELO_HOME_COURT)
+    for today, is_new_season in _days(games):
+        if is_new_season:
+            rating *= CARRIED_OVER
+        edge[today] += sides[today] @ rating
+        rating += _elo_step(edge[today], margin[today]) @ sides[today]
+    return pd.DataFrame({"p_home": _elo_chance(edge), "expected_margin": edge / ELO_PER_POINT})
+
+
+def _elo_chance(edge: np.ndarray) -> np.ndarray:
+    return 1 / (1 + 10 ** (-edge / ELO_TENFOLD_ODDS))
+
+
+def _elo_step(edge: np.ndarray, margin: np.ndarray) -> np.ndarray:
+    """The rating points that the home side gains, given its `edge` in rating before the game."""
+    result = (np.sign(margin) + 1) / 2  # 1 for a win, ½ for a tie and 0 for a loss
+    winners_edge = edge * np.sign(margin)
+    # A wide margin counts for more, but less so for a favourite, who is expected to win widely.
+    margin_weight = (abs(margin) + 3) ** 0.8 / (7.5 + 0.006 * winners_edge).clip(1)
+    return ELO_STEP * margin_weight * (result - _elo_chance(edge))
+
+
+def team_ridge(games: pd.DataFrame) -> pd.DataFrame:
+    """Ridge regression of margin = home court + home team − away team.
+
+    A summer moves every rating back towards its prior, and makes it less certain. Margins become
+    chances in the same way as the default model's do.
+    """
+    sides = _home_less_away(games)
+    design = np.column_stack([~games["neutral"], sides])
+    margin = games["margin"].to_numpy()
+    memory = -1 / np.log(CARRIED_OVER)  # This filter's time passes only in summers, one at a time.
+    team_priors = [Prior(0, TEAM_SD, memory)] * sides.shape[1]
+    ridge = KalmanFilter([Prior(HOME_COURT, HOME_COURT_SD, memory), *team_priors])
+
+    expected = np.zeros(len(games))
+    p_home = np.zeros(len(games))
+    noise = Noise()
+    days_since_last = games["day"].diff().fillna(0).to_numpy()
+    for today, is_new_season in _days(games):
+        ridge.predict(int(is_new_season))
+        expected[today] = design[today] @ ridge.mean
+        p_home[today] = win_probability(expected[today], 0, noise.sd)
+        taken_as_exact = Estimate(expected[today], variance=np.zeros(len(today)))
+        noise.update(days_since_last[today[0]], taken_as_exact, margin[today])
+        ridge.update(design[today], margin[today], MARGIN_SD**2)
+    return pd.DataFrame({"p_home": p_home, "expected_margin": expected})
+
+
+def _talk(games: pd.DataFrame, stints: pd.DataFrame) -> pd.DataFrame:
+    """The talk's model, with its penalty, refitted each week on the season so far.
+
+    A game gets an even chance if a team is still unseen, or if none of its week `is_wanted`.
+    """
+    stints = stints.sort_values(["date", "game_id"], kind="stable")  # the folds go by this order
+    return pd.concat(
+        _talk_season(season, stints[stints["game_id"].isin(season["game_id"])])
+        for _, season in games.groupby("season")
+    )
+
+
+def _with_home_court(forecasts: pd.DataFrame, home_rates: pd.DataFrame) -> pd.DataFrame:
+    """Forecasts that ignore the venue, with the home rate's log-odds and mean margin added."""
+    log_odds = special.logit(forecasts["p_home"]) + special.logit(home_rates["p_home"])
+    margin = forecasts["expected_margin"] + home_rates["expected_margin"]
+    return pd.DataFrame({"p_home": special.expit(log_odds), "expected_margin": margin})
+
+
+def _talk_season(games: pd.DataFrame, stints: pd.DataFrame) -> pd.DataFrame:
+    forecasts = pd.DataFrame({"p_home": 0.5, "expected_margin": 0.0}, games.index)
+    spells = find_spells(stints)
+    week = (games["day"] - games["day"].min()) // TALK_REFIT_DAYS
+    for this_week in week[games["is_wanted"] & (week > 0)].unique():
+        past = games[week.between(this_week - TALK_MEMORY_WEEKS, this_week - 1)]
+        model = fit_talk(spells.during(spells.games["game_id"].isin(past["game_id"])))
+
+        seen = np.union1d(past["home"], past["away"])
+        due = games[(week == this_week) & games["home"].isin(seen) & games["away"].isin(seen)]
+        # Simulating every known team keeps the random draws free of the week's later fixtures.
+        hosts = np.append(due["home"], seen)
+        visitors = np.append(due["away"], seen)
+        predicted = model.predict(hosts, visitors, TALK_RUNS)
+        # A chance of 0 or 1 could have an infinite log-loss.
+        predicted["p_home"] = predicted["p_home"].clip(1 / TALK_RUNS, 1 - 1 / TALK_RUNS)
+        forecasts.loc[due.index] = predicted.to_numpy()[: len(due)]
+    return forecasts
+
+
+def _home_less_away(games: pd.DataFrame) -> np.ndarray:
+    """(games, teams) 1 for the home team, and −1 for the visitors."""
+    return home_less_away(pd.get_dummies(games[["home", "away"]].to_numpy().ravel()).to_numpy())
+
+
+def _days(games: pd.DataFrame) -> Iterator[tuple[np.ndarray, bool]]:
+    """Each day's rows, and whether it is the first of a new season."""
+    is_first = (games["season"].diff() > 0).to_numpy()
+    for rows in games.groupby("day").indices.values():
+        yield rows, is_first[rows[0]]

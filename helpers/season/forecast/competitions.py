@@ -5,10 +5,9 @@ import pandas as pd
 from numpy.polynomial.hermite_e import hermegauss
 
 from ..series import bracket_odds, series_margins, series_matrix
-from .calibration import win_probability
-from .depth import ON_COURT
-from .fixtures import Fixtures, home_less_away
-from .model import Forecast
+from .history import Fixtures, home_less_away, take
+from .minutes import ON_COURT
+from .model import Forecast, win_probability
 from .projection import Projection
 
 QUADRATURE_POINTS = 31
@@ -43,13 +42,13 @@ def bracket(projection: Projection, field: np.ndarray) -> np.ndarray:
     errors = projection.rating_errors(projection.next_games(field, playoffs=True))
     true_margin = margin.reshape(size, size) + errors[:, :, None] - errors[:, None, :]
     p_home = win_probability(true_margin, 0, projection.model.calibration.noise.sd)
-    record = projection.model.depth.records.win_share[field]
+    record = projection.records.win_share[field]
     return bracket_odds(series_matrix(p_home, record)).mean(axis=0)
 
 
 def standings(projection: Projection, fixtures: Fixtures, seed: int) -> pd.DataFrame:
     """By team: its record so far, and its wins once `fixtures` have been played."""
-    records = projection.model.depth.records
+    records = projection.records
     teams, side_team = np.unique(fixtures.team, return_inverse=True)
     forecast = projection.forecast(fixtures)
     chance = np.column_stack([forecast.p_home, 1 - forecast.p_home]).ravel()
@@ -81,10 +80,10 @@ def _draw_games(
 ) -> np.ndarray:
     """(games, draws) whether the home team wins. In a draw, each team has one error throughout."""
     _, first_side, side_team = np.unique(fixtures.team, return_index=True, return_inverse=True)
-    first_games = fixtures.take(first_side)
+    first_games = take(fixtures, first_side)
     shares = forecast.rotations.shares[first_side]
     may_have_left = shares @ ~projection.news.is_fit / ON_COURT
-    is_after_summer = projection.model.depth.records.is_next_season(first_games)
+    is_after_summer = projection.records.is_next_season(first_games)
     change_variance = UNFORESEEN_SD**2 + SUMMER_SD**2 * may_have_left * is_after_summer
 
     errors = projection.rating_errors(first_games)  # (draws, teams)

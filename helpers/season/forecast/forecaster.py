@@ -1,6 +1,7 @@
 """The questions that a user can put to the default model, with players and teams by name."""
 
 from collections.abc import Collection, Mapping, Sequence
+from copy import deepcopy
 from dataclasses import dataclass, replace
 
 import numpy as np
@@ -10,22 +11,13 @@ from ...checks import require_whole
 from ...playbyplay import Season, SeasonLike, as_season
 from ..order import playing_order
 from ..series import bracket_field
-from ..spells import Spells, find_spells
+from ..spells import find_spells
 from ..units import Units
-from . import competitions, news
-from .depth import ON_COURT, UNSIGNED
-from .fixtures import Fixtures
-from .history import history_of
-from .plus_minus import NO_TEAM
-from .projection import Projection, project
-from .rating_tables import (
-    league_table,
-    lineup_table,
-    player_table,
-    rate_lineups,
-    seconds_played,
-    team_table,
-)
+from . import competitions
+from .any_league import followed_team, pooled_teams
+from .history import Fixtures, history_of
+from .minutes import ON_COURT, UNSIGNED, News
+from .projection import Projection, amended, project, with_others_fit
 from .schedule import Games, as_fixtures, read_schedule, season_fixtures, unplayed
 from .team_roster import roster_table
 
@@ -45,8 +37,6 @@ class Forecaster:
 
     projection: Projection
     """The model after the last game, which gives every answer."""
-    spells: Spells
-    """Those of the current season, which give the minutes played and the lineups used."""
     is_order_unknown: bool
     """Neither the games' dates nor their ids say anything about their order."""
     season: Season
@@ -64,9 +54,12 @@ class Forecaster:
         listed only with `pooled`, as are those of any team that is hardly seen.
         If the order of the games is unknown, a traded player's team reads "A or B".
         """
-        table = player_table(self.projection, self.spells, pooled)
-        table.insert(1, "team", self._latest_teams())
-        return table
+        projection = self.projection
+        left_out = [] if pooled else pooled_teams(projection.current_games)
+        players = np.flatnonzero(projection.seconds_played(but_for=left_out))
+        table = projection.people.names.rename_axis("player_id").to_frame("player")
+        table = table.assign(team=self._latest_teams(), minutes=projection.seconds_played() / 60)
+        return self._rated(table.iloc[players], projection.against_average(players[:, None]))
 
     def teams(self, playoffs: bool = False) -> pd.DataFrame:
         """By team: its record, and its rating against the average team. Best first.
@@ -74,7 +67,17 @@ class Forecaster:
         A team is rated on a neutral court, with the players who are expected in its next game.
         Where the games follow one team, the average is that of its opponents.
         """
-        return team_table(self.projection, self.spells, playoffs)
+        projection = self.projection
+        teams = np.flatnonzero(projection.games_played)
+        shares = projection.rotations(projection.next_games(teams, playoffs)).shares
+        sides = projection.model.side_design(shares, teams)
+        if followed_team(projection.current_games) is None:
+            average = sides.mean(axis=0)
+        else:
+            average = projection.model.design(ON_COURT * projection.average_player())
+        records = {"wins": projection.records.wins, "losses": projection.records.losses}
+        table = pd.DataFrame(records, projection.people.teams.rename("team"))
+        return self._rated(table.iloc[teams], sides - average, playoffs)
 
     def league_estimates(self) -> pd.Series:
         """What the games say of their league.
@@ -83,24 +86,51 @@ class Forecaster:
         points of margin: `home_court` with its sd, and the standard deviations of the teams' true
         strengths, `team_spread`, and of one game's luck, `game_noise`.
         """
-        return league_table(self.projection, self.spells)
+        projection = self.projection
+        teams = self.teams().drop([followed_team(projection.current_games)], errors="ignore")
+        # Ratings are shrunk, so the true strengths differ by the ratings' errors as well.
+        spread = np.sqrt(teams["rating"].var(ddof=0) + (teams["sd"] ** 2).mean())
+        home_court = projection.model.calibration.home_court()
+        estimates = {
+            "minutes": projection.game_minutes,
+            "possessions": projection.current_games["possessions"].mean(),
+            "home_court": home_court.mean,
+            "home_court_sd": np.sqrt(home_court.variance),
+            "team_spread": spread,
+            "game_noise": projection.model.calibration.noise.sd,
+        }
+        return pd.Series(estimates)
 
     def lineups(self, team: str, most: int = 10) -> pd.DataFrame:
         """The team's `most` used lineups, with each one's `raw` margin a game beside its rating."""
         require_whole("most", most, 1)
-        return lineup_table(self.projection, self.spells, team, most)
+        projection = self.projection
+        spells = projection.spells
+        # The spells number only this season's players, and the model those of earlier ones too.
+        renumbered = projection.people.names.index.get_indexer(spells.units.names.index)
+        fives = renumbered[spells.units.players]  # (units, 5)
+        seconds = spells.total(spells.seconds)
+        units = spells.units.of(team)
+        units = units[np.argsort(-seconds[units], kind="stable")]
+        has_nobody_retired = (projection.people.team[fives[units]] != UNSIGNED).all(axis=1)
+        units = units[has_nobody_retired][:most]
+
+        minutes = seconds[units] / 60
+        raw = projection.game_minutes * spells.total(spells.delta)[units] / minutes
+        table = pd.DataFrame({"lineup": spells.units.labels(units), "minutes": minutes, "raw": raw})
+        return self._rated(table, projection.against_average(fives[units]))
 
     def lineup(self, team: str, five: Sequence[str]) -> pd.Series:
         """The rating of any five players, by name or id, whether or not they ever shared a game."""
-        on_court = np.isin(np.arange(len(self.people)), news.find(self.projection, five, [team]))
-        if on_court.sum() != ON_COURT:
+        players = np.unique(self.projection.find(five, [team]))
+        if len(players) != ON_COURT:
             raise ValueError(f"A lineup needs five different players; got {list(five)}.")
-        rated = rate_lineups(self.projection, self.spells, team, np.atleast_2d(on_court))
+        rated = self.projection.rate_both_ends(self.projection.against_average(players[None]))
         return rated.iloc[0].rename(self.projection.unit)
 
     def names(self, players: Sequence[str], teams: Collection[str] = ()) -> pd.Series:
         """By id, the season's names for players who are given by id or by any clear name."""
-        return self.people.names.iloc[np.unique(news.find(self.projection, players, teams))]
+        return self.people.names.iloc[np.unique(self.projection.find(players, teams))]
 
     def what_if(
         self,
@@ -131,12 +161,14 @@ class Forecaster:
             By team, the minutes a game of players whom the model has never seen.
         """
         return self._with_news(
-            news.amended(self.projection, teams, out, back, moves, rosters, minutes, newcomers)
+            amended(self.projection, teams, out, back, moves, rosters, minutes, newcomers)
         )
 
     def minutes(self, team: str, playoffs: bool = False) -> pd.Series:
         """Each player's expected minutes in the team's next game, by id, most first."""
-        minutes = self.projection.game_minutes * self._shares(team, playoffs)
+        minutes = (
+            self.projection.game_minutes * self.projection.next_rotation(team, playoffs).shares
+        )
         minutes = pd.Series(minutes, self.people.names.index)
         # Rounding keeps float error from ordering players whose minutes are equal.
         return minutes[minutes > LEAST_MINUTES].round(9).sort_values(ascending=False, kind="stable")
@@ -144,7 +176,7 @@ class Forecaster:
     def rotation(self, team: str, playoffs: bool = False) -> pd.DataFrame:
         """By id: player, his availability, which is the chance that he plays, and his `minutes`."""
         minutes = self.minutes(team, playoffs)
-        availability = self._availability(team, playoffs)
+        availability = self.projection.next_rotation(team, playoffs).availability
         table = pd.DataFrame({"player": self.people.names, "availability": availability})
         return table.loc[minutes.index].assign(minutes=minutes).rename_axis("player_id")
 
@@ -154,14 +186,14 @@ class Forecaster:
         The columns are player, rating, sd, usual_minutes, foul_rate (a minute) and, if the season
         shows them, number and position. `position_inferred` marks one that comes from counts.
         """
-        return roster_table(self.projection, self.spells, self.season, team)
+        return roster_table(self.projection, self.season, team)
 
     def doubtful(self, team: str) -> pd.Series:
         """By name, the availability of the team's regulars who may well miss its next game."""
-        availability = self._availability(team, playoffs=False)
+        availability = self.projection.next_rotation(team, playoffs=False).availability
         depth = self.projection.model.depth
         is_on_team = self.people.team == self.people.team_numbers(team)
-        is_regular = depth.is_regular & (seconds_played(self.projection, self.spells) > 0)
+        is_regular = depth.is_regular & (self.projection.seconds_played() > 0)
         has_been_out = (depth.games_missed > 0) | (availability == 0)
         is_doubtful = has_been_out & (availability < DOUBTFUL_AVAILABILITY)
         by_name = pd.Series(availability, self.people.names.rename("player"), name="availability")
@@ -172,16 +204,20 @@ class Forecaster:
 
         His minutes go to his teammates, so this is his worth to that team. It bears his name.
         """
-        [number] = news.find(self.projection, [player], teams)
+        [number] = self.projection.find([player], teams)
         player_id = self.people.names.index[number]
         if self.people.team[number] == UNSIGNED:
             raise ValueError(f"{self.people.names[player_id]} has been moved off his team.")
         team = self.people.teams[self.people.team[number]]
-        fit = self._with_news(news.fully_fit(self.projection, number))
-        with_him = fit._shares(team, playoffs)
-        without_him = self.what_if(out=[player_id])._shares(team, playoffs)
-        change = np.atleast_2d(with_him - without_him)
-        design = self.projection.design(change, np.array([NO_TEAM]))
+        news = deepcopy(self.projection.news)
+        news.availability[number] = 1
+        if news.share[number] == 0:  # He was benched, which is no baseline for his worth.
+            news.share[number] = np.nan
+        with_him, without_him = (
+            case.projection.next_rotation(team, playoffs).shares
+            for case in (self._with_news(news), self.what_if(out=[player_id]))
+        )
+        design = self.projection.model.design(np.atleast_2d(with_him - without_him))
         rated = self.projection.rate(design, playoffs).iloc[0]
         minutes = self.projection.game_minutes * with_him[number]
         worth = {"points": rated["rating"], "sd": rated["sd"], "minutes": minutes}
@@ -223,7 +259,7 @@ class Forecaster:
         playing = np.union1d(schedule["home"], schedule["away"])
         told = self.what_if([] if out is None else out, back, playing)
         if out is not None:
-            told = told._with_news(news.with_others_fit(told.projection))
+            told = told._with_news(with_others_fit(told.projection))
         forecasts = told._forecasts(as_fixtures(schedule, self.projection))
         return schedule[["date", "home", "away"]].join(forecasts)
 
@@ -251,7 +287,7 @@ class Forecaster:
         Without them, up to 16 teams are seeded by their records, with no conferences. The better
         record has home court, or the team named earlier if records are level.
         """
-        win_share = pd.Series(self.projection.model.depth.records.win_share, self.people.teams)
+        win_share = pd.Series(self.projection.records.win_share, self.people.teams)
         if pairings is None:
             win_share = win_share[self.projection.games_played > 0]
         best_first = win_share.sort_values(ascending=False, kind="stable").index
@@ -274,7 +310,7 @@ class Forecaster:
         fixtures = season_fixtures(games, self.projection)
         return competitions.standings(self.projection, fixtures, seed)
 
-    def _with_news(self, latest: news.News) -> "Forecaster":
+    def _with_news(self, latest: News) -> "Forecaster":
         return replace(self, projection=replace(self.projection, news=latest))
 
     def _pair(self, team: str, opponent: str) -> np.ndarray:
@@ -283,12 +319,14 @@ class Forecaster:
             raise ValueError(f"{team} cannot play itself: name another opponent.")
         return pair
 
-    def _availability(self, team: str, playoffs: bool) -> np.ndarray:
-        return self.projection.next_rotation(team, playoffs).availability[0]
-
-    def _shares(self, team: str, playoffs: bool) -> np.ndarray:
-        """(players,) shares of the team's next game."""
-        return self.projection.next_rotation(team, playoffs).shares[0]
+    def _rated(
+        self, table: pd.DataFrame, design: np.ndarray, playoffs: bool = False
+    ) -> pd.DataFrame:
+        """A table with the rating of each row's design, and its unit. Best first."""
+        rated = self.projection.rate_both_ends(design, playoffs).set_axis(table.index)
+        table = table.join(rated).assign(unit=self.projection.unit)
+        # Players who never parted are rated alike. Rounding keeps float error from ordering them.
+        return table.sort_values("rating", key=lambda rating: -rating.round(6), kind="stable")
 
     def _forecasts(self, fixtures: Fixtures) -> pd.DataFrame:
         """p_home, expected_margin and sd of some games."""
@@ -300,7 +338,7 @@ class Forecaster:
     def _latest_teams(self) -> pd.Series:
         """By id, each player's team, or all that may be his latest. One who has left has none."""
         if self.is_order_unknown:
-            people = self.spells.units.people
+            people = self.projection.spells.units.people
             return pd.Series({person.id: " or ".join(sorted(person.teams)) for person in people})
         team_names = dict(enumerate(self.people.teams))
         return pd.Series(self.people.team, self.people.names.index).map(team_names).fillna("")
@@ -336,7 +374,7 @@ def fit_forecaster(stints: SeasonLike, previous: SeasonLike | None = None) -> Fo
     season = as_season(stints)
     spells = find_spells(season.stints)
     is_order_unknown = playing_order(season.stints).unknown
-    model = Forecaster(project(history_of(season, previous)), spells, is_order_unknown, season)
+    model = Forecaster(project(history_of(season, previous), spells), is_order_unknown, season)
     if is_order_unknown:
         # In an arbitrary order, missing the "latest" games says nothing of a player's health.
         model.projection.news.is_fit[:] = True

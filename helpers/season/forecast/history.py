@@ -1,23 +1,32 @@
-"""A stint table as arrays in playing order, to be gone through one day at a time."""
+"""A stint table as arrays in playing order, to be gone through one day at a time.
 
+A *side* is one team in one game. Sides come in pairs, with the home team first.
+"""
+
+from collections import defaultdict
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
-from itertools import pairwise
-from typing import NamedTuple
+from functools import cached_property
+from typing import NamedTuple, TypeVar
 
 import numpy as np
 import pandas as pd
 from scipy import sparse
 
-from ...playbyplay import Season, SeasonLike, as_season
+from ...names import Fit, Person, candidates, people_from, surname
+from ...playbyplay import SeasonLike, as_season
 from ...playbyplay.calendar import opening_days
-from ...playbyplay.league_ids import stages
-from ...playbyplay.schema import COUNTS, ID_COLUMNS, NAME_COLUMNS, POINTS, SIDES, number_players
-from ..order import SUMMER_DAYS, in_order
+from ...playbyplay.league_ids import CUP_FINAL, is_playoff, stages
+from ...playbyplay.schema import (
+    COUNTS,
+    ID_COLUMNS,
+    POINTS,
+    POSSESSIONS,
+    SIDES,
+    number_players,
+)
+from ..order import SUMMER_DAYS, in_order, is_garbage_time, sightings, with_situations
 from ..replay import Ingredients
-from ..situations import is_garbage_time, regulation_seconds
-from .fixtures import Fixtures, fixtures_of
-from .identity import same_players
 
 SLOT_SIDES = np.repeat([0, 1], 5)
 """For each of a stint's ten players, 0 if he is at home and 1 if he is away."""
@@ -29,13 +38,30 @@ PACE_HALF_LIFE_GAMES = 200
 """The league's scoring and pace are moving averages."""
 DEBUT_BATCH_DAYS = 10
 """Careers begin in batches, since making room for new players copies the ratings' covariance."""
+USUAL_DAYS_APART = 2
+"""The days between a team's games, where dates are unknown."""
+
+
+class Fixtures(NamedTuple):
+    """Games as they are known before tip-off, with an entry for each side."""
+
+    team: np.ndarray  # positions in `History.teams`
+    day: np.ndarray
+    days_apart: np.ndarray  # from the team's game before; 1 is a back-to-back
+    games_before: np.ndarray  # the team's, in this season, but for a cup final
+    is_playoff: np.ndarray
+    is_at_home: np.ndarray  # on a neutral court, neither side is
+
+    @property
+    def is_back_to_back(self) -> np.ndarray:
+        """Whether the team played the day before."""
+        return self.days_apart <= 1
 
 
 class Stints(NamedTuple):
     """Arrays with a row for each stint. Where there are two sides, the home one is first."""
 
     game: np.ndarray  # rows of `History.games`
-    teams: np.ndarray  # (stints, 2) positions in `History.teams`
     players: np.ndarray  # (stints, 10) positions in `History.names`
     length: np.ndarray  # as a share of a game without overtime
     lead: np.ndarray  # the home side's, as the stint starts
@@ -46,10 +72,6 @@ class Stints(NamedTuple):
     is_first_half: np.ndarray
     is_neutral: np.ndarray  # the court
 
-    def take(self, rows: slice) -> "Stints":
-        """Some of the stints, as views of these arrays."""
-        return Stints(*(column[rows] for column in self))
-
 
 class Box(NamedTuple):
     """Arrays with a row for each player and game whose counts are known."""
@@ -59,34 +81,41 @@ class Box(NamedTuple):
     time: np.ndarray  # in games without overtime, at the league's pace
     counts: np.ndarray  # (rows, `COUNTS`)
 
-    def take(self, rows: slice) -> "Box":
-        """Some of the rows, as views of these arrays."""
-        return Box(*(column[rows] for column in self))
+
+Table = TypeVar("Table", Fixtures, Stints, Box)
 
 
-@dataclass(frozen=True)
-class Day:
-    """One day's games."""
+def take(table: Table, rows: slice | np.ndarray) -> Table:
+    """Some rows of each of a table's arrays."""
+    return type(table)(*(column[rows] for column in table))
+
+
+def at_home(is_neutral: pd.Series) -> np.ndarray:
+    """(sides,) whether each is on its own court, given whether each game's court is neutral."""
+    return np.column_stack([~is_neutral, np.zeros(len(is_neutral), bool)]).ravel()
+
+
+def home_less_away(by_side: np.ndarray) -> np.ndarray:
+    """(games, ...) from (sides, ...)."""
+    return np.subtract(by_side[0::2], by_side[1::2], dtype=float)
+
+
+class Day(NamedTuple):
+    """One day's games. Times on court are (sides, players) shares of a game without overtime."""
 
     date: pd.Timestamp
     days_since_last: int
-    season: int  # the day on which it opened
+    opens_season: bool
     sides: slice  # of `History.fixtures`
     fixtures: Fixtures
     margin: np.ndarray  # (games,) the home team's points less the visitors'
     stage: np.ndarray  # (games,) as the league's ids write it
     stints: Stints
     box: Box
-    time: np.ndarray  # (sides, players) on court, as a share of a game without overtime
+    time: np.ndarray
+    contested_time: np.ndarray  # without garbage time
+    is_in_first_half: np.ndarray  # (sides, players)
     is_in_career: np.ndarray  # (players,) from shortly before his first game to his last
-
-    def sum_by_player(self, amounts: np.ndarray) -> np.ndarray:
-        """(sides, players) the sum of an amount for each stint, over the stints that he played."""
-        game_of_day = self.stints.game - self.stints.game[0]
-        side = 2 * game_of_day[:, None] + SLOT_SIDES  # (stints, 10)
-        cell = np.ravel_multi_index((side, self.stints.players), self.time.shape)
-        sums = np.bincount(cell.ravel(), amounts.repeat(len(SLOT_SIDES)), self.time.size)
-        return sums.reshape(self.time.shape)
 
 
 @dataclass(frozen=True)
@@ -94,8 +123,9 @@ class History:
     """Games and their stints in playing order, with teams and players as numbers."""
 
     games: pd.DataFrame
-    """game_id, date, home, away, neutral, day, is_current, stage, margin and pace, the minutes and
-    each side's possessions without overtime, and `season`, the day on which that opened."""
+    """game_id, date, home, away, neutral, day, is_current, stage, and margin; the minutes and each
+    side's possessions without overtime; `pace`, against the league's of late, or 1 if unknown; and
+    `season`, the day on which that opened."""
     fixtures: Fixtures
     stints: Stints
     box: Box
@@ -108,45 +138,47 @@ class History:
         """Whether most games are as long as the NBA's, which is all that tells it from others."""
         return round(self.games["minutes"].median()) == NBA_MINUTES
 
-    def first_teams(self) -> np.ndarray:
-        """(players,) the team for which each one first played."""
-        team = pd.Series(self.stints.teams[:, SLOT_SIDES].ravel())
-        first = team.groupby(self.stints.players.ravel()).first()
-        # A player who is only in stints of no length never counts, so any team will do.
-        return first.reindex(range(len(self.names)), fill_value=0).to_numpy()
+    @cached_property
+    def careers(self) -> np.ndarray:
+        """(2, players) the sides for which each one first and last played, or −1 if for none."""
+        sides = pd.Series(self._slot_sides).groupby(self.stints.players.ravel())
+        careers = sides.agg(["min", "max"]).reindex(range(len(self.names)), fill_value=-1)
+        return careers.to_numpy().T
+
+    def sum_by_side(self, amounts: np.ndarray) -> sparse.csr_array:
+        """(sides, players) the sum of an amount for each stint, over the stints that he played."""
+        cells = (self._slot_sides, self.stints.players.ravel())
+        shape = (len(self.fixtures.team), len(self.names))
+        return sparse.csr_array((amounts.repeat(len(SLOT_SIDES)), cells), shape)
 
     def days(self) -> Iterator[Day]:
         """Each day that has games, in order."""
-        debut, last_game = self._careers()
-        time = self.time_by_side()
-        margin = self.games["margin"].to_numpy()
-        stage = self.games["stage"].to_numpy()
-        days, first_games = np.unique(self.games["day"], return_index=True)
-        batch = self.games["day"].to_numpy() // DEBUT_BATCH_DAYS  # (games,)
-        gaps = np.diff(days, prepend=days[0])
-        game_ranges = pairwise([*first_games, len(self.games)])
-        for gap, (start, stop) in zip(gaps, game_ranges, strict=True):
+        stints = self.stints
+        time = self.sum_by_side(stints.length)
+        contested_time = self.sum_by_side(stints.length * ~stints.is_garbage_time)
+        is_in_first_half = self.sum_by_side(stints.is_first_half)
+        debut, last_side = self.careers
+        batch = self.fixtures.day // DEBUT_BATCH_DAYS
+        last_day = self.fixtures.day[0]
+        for day, games in self.games.groupby("day"):
+            start, stop = games.index[0], games.index[-1] + 1
             sides = slice(2 * start, 2 * stop)
             yield Day(
-                date=self.games.at[start, "date"],
-                days_since_last=gap,
-                season=self.games.at[start, "season"],
+                date=games.at[start, "date"],
+                days_since_last=day - last_day,
+                opens_season=day == games.at[start, "season"],
                 sides=sides,
-                fixtures=self.fixtures.take(sides),
-                margin=margin[start:stop],
-                stage=stage[start:stop],
-                stints=self.stints.take(slice(*self.stints.game.searchsorted([start, stop]))),
-                box=self.box.take(slice(*self.box.game.searchsorted([start, stop]))),
+                fixtures=take(self.fixtures, sides),
+                margin=games["margin"].to_numpy(),
+                stage=games["stage"].to_numpy(),
+                stints=take(stints, slice(*stints.game.searchsorted([start, stop]))),
+                box=take(self.box, slice(*self.box.game.searchsorted([start, stop]))),
                 time=time[sides].toarray(),
-                is_in_career=(batch[debut] <= batch[start]) & (last_game >= start),
+                contested_time=contested_time[sides].toarray(),
+                is_in_first_half=is_in_first_half[sides].toarray(),
+                is_in_career=(batch[debut] <= batch[sides.start]) & (last_side >= sides.start),
             )
-
-    def time_by_side(self) -> sparse.csr_array:
-        """(sides, players) time on court, as a share of a game without overtime."""
-        side = 2 * self.stints.game[:, None] + SLOT_SIDES
-        time = self.stints.length.repeat(len(SLOT_SIDES))
-        shape = (len(self.fixtures.team), len(self.names))
-        return sparse.csr_array((time, (side.ravel(), self.stints.players.ravel())), shape)
+            last_day = day
 
     def adjusted(self, ingredients: Ingredients) -> "History":
         """The games as a model sees them: blind to what it does not use."""
@@ -154,41 +186,36 @@ class History:
             lead=self.stints.lead * ingredients.lead,
             is_garbage_time=self.stints.is_garbage_time & bool(ingredients.garbage),
         )
-        box = self.box if ingredients.counts else self.box.take(slice(0))
+        box = self.box if ingredients.counts else take(self.box, slice(0))
         return replace(self, stints=stints, box=box)
 
-    def _careers(self) -> tuple[np.ndarray, np.ndarray]:
-        """The rows of `games` in which each player first and last played, or −1 if he never did."""
-        game = pd.Series(self.stints.game.repeat(len(SLOT_SIDES)))
-        careers = game.groupby(self.stints.players.ravel()).agg(["min", "max"])
-        careers = careers.reindex(range(len(self.names)), fill_value=-1)
-        return careers["min"].to_numpy(), careers["max"].to_numpy()
+    @property
+    def _slot_sides(self) -> np.ndarray:
+        """(10 × stints,) the side of each player in each stint."""
+        return (2 * self.stints.game[:, None] + SLOT_SIDES).ravel()
 
 
 def history_of(season: SeasonLike, previous: SeasonLike | None = None) -> History:
     """The games in their likeliest order, after any `previous` ones, such as last season's."""
-    season = as_season(season)
-    table = _in_order(season).assign(is_current=True)
-    box = season.box.assign(is_current=True)
+    table, box = _in_order(season, is_current=True)
     if previous is not None:
-        previous = as_season(previous)
-        earlier = _in_order(previous).assign(is_current=False)
+        earlier, earlier_box = _in_order(previous, is_current=False)
         current_id = same_players(earlier, table)
         for column in ID_COLUMNS:
             earlier[column] = earlier[column].map(current_id)
-        earlier_ids = previous.box["player_id"].map(current_id)
-        box = pd.concat([previous.box.assign(is_current=False, player_id=earlier_ids), box])
+        earlier_box["player_id"] = earlier_box["player_id"].map(current_id)
+        box = pd.concat([earlier_box, box])
         table = pd.concat([_dated_before(earlier, table), table], ignore_index=True)
         table["season"] = opening_days(table, table["day"])
     return _history(table, box)
 
 
-def _in_order(season: Season) -> pd.DataFrame:
-    """The stints `in_order`, with `neutral`."""
-    table = in_order(season.stints)
-    return table.assign(
-        neutral=table["game_id"].isin(season.games.query("neutral == True")["game_id"])
-    )
+def _in_order(season: SeasonLike, is_current: bool) -> tuple[pd.DataFrame, pd.DataFrame]:
+    """The stints `in_order`, with their situations and `neutral`, and the box."""
+    season = as_season(season)
+    table = with_situations(in_order(season.stints))
+    table["neutral"] = table["game_id"].isin(season.games.query("neutral == True")["game_id"])
+    return table.assign(is_current=is_current), season.box.assign(is_current=is_current)
 
 
 def _dated_before(earlier: pd.DataFrame, current: pd.DataFrame) -> pd.DataFrame:
@@ -202,30 +229,25 @@ def _dated_before(earlier: pd.DataFrame, current: pd.DataFrame) -> pd.DataFrame:
 
 
 def _history(table: pd.DataFrame, box: pd.DataFrame) -> History:
-    """The arrays of a stint table `in_order`, with `neutral` and `is_current`."""
+    """The arrays of the tables that `_in_order` gives."""
     game = table.groupby(["is_current", "game_id"], sort=False).ngroup().to_numpy()
     opens_game = np.diff(game, prepend=-1) > 0
-    margin = (table["home_points"] - table["away_points"]).to_numpy()
-    regulation = regulation_seconds(table, game)
+    seconds, start, regulation = table[["seconds", "start", "regulation"]].to_numpy().T
+    possessions = table[POSSESSIONS].mean(axis=1, skipna=False)  # NaN if they are unknown
 
     known = ["game_id", "date", *SIDES, "neutral", "day", "season", "is_current"]
     games = table.loc[opens_game, known].reset_index(drop=True)
     games["stage"] = stages(games["game_id"])
-    games["margin"] = np.bincount(game, margin).astype(int)
-    games["minutes"] = regulation / 60
-    possession_rate = np.bincount(game, _possessions(table)) / np.bincount(game, table["seconds"])
-    games["possessions"] = possession_rate * regulation
-    games["pace"] = _relative_pace(pd.Series(possession_rate))
-    game_teams, teams = number_teams(games)
+    games["margin"] = np.bincount(game, table["home_points"] - table["away_points"]).astype(int)
+    games["minutes"] = regulation[opens_game] / 60
+    pace = pd.Series(np.bincount(game, possessions) / np.bincount(game, seconds))
+    games["possessions"] = pace * regulation[opens_game]
+    games["pace"] = (pace / pace.ewm(halflife=PACE_HALF_LIFE_GAMES).mean()).fillna(1)
 
     players, ids = number_players(table)
-    spellings = _spellings(table, players, ids)
+    spellings = sightings(table, keep="last").set_index("id")["name"].rename_axis(None)
     latest_names = spellings.groupby(level=0).last()[ids]
 
-    seconds = table["seconds"].to_numpy()
-    start = table["start"].to_numpy()
-    game_seconds = regulation[game]
-    lead = pd.Series(margin).groupby(game).cumsum().to_numpy() - margin
     tried = _shots(table, "tried")
     made = np.minimum(_shots(table, "made"), tried)  # a source may count makes but no attempts
     # Points in a stint of no length are free throws, which were earned in the stint before it.
@@ -233,19 +255,36 @@ def _history(table: pd.DataFrame, box: pd.DataFrame) -> History:
     kept = np.flatnonzero(opens_game | (seconds > 0))
     stints = Stints(
         game=game[kept],
-        teams=game_teams[game[kept]],
         players=players[kept],
-        length=(seconds / game_seconds)[kept],
-        lead=lead[kept],
-        points=np.add.reduceat(_points_beyond_league(table), kept),
+        length=(seconds / regulation)[kept],
+        lead=table["lead"].to_numpy()[kept],
+        points=np.add.reduceat(_points_beyond_league(table, possessions), kept),
         made=np.add.reduceat(made, kept),
         tried=np.add.reduceat(tried, kept),
-        is_garbage_time=is_garbage_time(lead, game_seconds - start)[kept],
-        is_first_half=(start < game_seconds / 2)[kept],
-        is_neutral=games["neutral"].to_numpy()[game[kept]],
+        is_garbage_time=is_garbage_time(table["lead"], regulation - start).to_numpy()[kept],
+        is_first_half=(start < regulation / 2)[kept],
+        is_neutral=table["neutral"].to_numpy()[kept],
     )
-    fixtures = fixtures_of(games, game_teams)
-    return History(games, fixtures, stints, _box(box, games, ids), teams, latest_names, spellings)
+    # Sorting gives a team the same number in every order of the games.
+    team, teams = pd.factorize(games[list(SIDES)].to_numpy().ravel(), sort=True)
+    fixtures = fixtures_of(games, team)
+    counts = _box(box, games, ids)
+    return History(games, fixtures, stints, counts, pd.Index(teams), latest_names, spellings)
+
+
+def fixtures_of(games: pd.DataFrame, team: np.ndarray) -> Fixtures:
+    """The sides of games in playing order, as in `History.games`. `team` is each side's."""
+    season = games["season"].repeat(2).to_numpy()
+    is_counted = games["stage"].repeat(2) != CUP_FINAL
+    days_apart = games["date"].repeat(2).groupby(team).diff().dt.days
+    return Fixtures(
+        team=team,
+        day=games["day"].to_numpy().repeat(2),
+        days_apart=days_apart.fillna(USUAL_DAYS_APART).to_numpy(),
+        games_before=(is_counted.groupby([season, team]).cumsum() - is_counted).to_numpy(),
+        is_playoff=is_playoff(games["game_id"]).to_numpy().repeat(2),
+        is_at_home=at_home(games["neutral"]),
+    )
 
 
 def _shots(table: pd.DataFrame, outcome: str) -> np.ndarray:
@@ -254,24 +293,13 @@ def _shots(table: pd.DataFrame, outcome: str) -> np.ndarray:
     return table[columns].to_numpy().reshape(len(table), len(LUCKY_SHOTS), len(SIDES))
 
 
-def _possessions(table: pd.DataFrame) -> pd.Series:
-    """By stint, the mean of both sides' possessions, or NaN if they are unknown."""
-    return table[[f"{side}_possessions" for side in SIDES]].mean(axis=1, skipna=False)
-
-
-def _relative_pace(pace: pd.Series) -> pd.Series:
-    """By game, its possessions a second against the league's of late, or 1 if they are unknown."""
-    return (pace / pace.ewm(halflife=PACE_HALF_LIFE_GAMES).mean()).fillna(1)
-
-
-def _points_beyond_league(table: pd.DataFrame) -> np.ndarray:
+def _points_beyond_league(table: pd.DataFrame, possessions: pd.Series) -> np.ndarray:
     """(stints, 2) each side's points, less the league's of late in as many possessions.
 
     Both sides count as having had equally many, which forecasts better than the exact numbers do.
     Where possessions are unknown, seconds take their place.
     """
     points = table[POINTS].to_numpy()
-    possessions = _possessions(table)
     chances = possessions.fillna(table["seconds"])
     per_side = pd.DataFrame({"points": points.mean(axis=1), "chances": chances})
     by_day = per_side.groupby([possessions.isna(), table["day"]])
@@ -294,16 +322,55 @@ def _box(box: pd.DataFrame, games: pd.DataFrame, ids: pd.Index) -> Box:
     return Box(*(column.to_numpy() for column in columns))
 
 
-def number_teams(games: pd.DataFrame) -> tuple[np.ndarray, pd.Index]:
-    """(games, 2) each game's home and away team as numbers, and the teams that they index."""
-    # Sorting gives a team the same number in every order of the games.
-    numbers, teams = pd.factorize(games[list(SIDES)].to_numpy().ravel(), sort=True)
-    return numbers.reshape(-1, 2), pd.Index(teams)
+def same_players(previous: pd.DataFrame, season: pd.DataFrame) -> dict[str, str]:
+    """For each id in `previous`, the id in `season`, or one of his own if he is not there.
+
+    Both tables are in playing order. They number their players alike if most of the ids that they
+    share go with the same surname. A league id is then the player, whoever else has his name.
+    Otherwise names decide, and between namesakes, teams.
+    """
+    earlier = people_from(sightings(previous).itertuples(index=False))
+    later = people_from(sightings(season).itertuples(index=False))
+    surnames = {person.id: _surname(person) for person in later}
+    shared = [person for person in earlier if person.id in surnames]
+    agreeing = sum(_surname(person) == surnames[person.id] for person in shared)
+    numbered_alike = agreeing > len(shared) / 2
+    matched = {person.id: person.id for person in shared if numbered_alike}
+    matched |= _match_by_name(
+        [person for person in earlier if person.id not in matched],
+        [person for person in later if person.id not in matched],
+        numbered_alike,
+    )
+    if not matched:
+        raise ValueError("The previous games share no player with the season, by id or by name.")
+    # A player who has gone keeps his id, unless this season's source may give it to someone else.
+    prefix = "" if numbered_alike else "previous "
+    return {person.id: matched.get(person.id, prefix + person.id) for person in earlier}
 
 
-def _spellings(table: pd.DataFrame, players: np.ndarray, ids: pd.Index) -> pd.Series:
-    """By player id, every name that he has had, with the latest last."""
-    slot_by_slot = pd.concat([table[column] for column in NAME_COLUMNS])
-    named = slot_by_slot.to_frame("name").assign(player=players.T.ravel())
-    named = named.sort_index(kind="stable").drop_duplicates(keep="last")
-    return named["name"].set_axis(ids[named["player"]])
+def _match_by_name(
+    earlier: list[Person], later: list[Person], numbered_alike: bool
+) -> dict[str, str]:
+    """The later id for each earlier one, where a later player's name fits only one earlier one."""
+    by_surname = defaultdict(list)
+    for person in earlier:
+        by_surname[_surname(person)].append(person)
+
+    stayed: dict[str, str] = {}
+    moved: dict[str, str] = {}
+    for person in later:
+        namesakes = by_surname[_surname(person)]
+        if numbered_alike and person.id.isdigit():
+            # Two different league ids are two different players.
+            namesakes = [other for other in namesakes if not other.id.isdigit()]
+        first_team = person.teams[0]
+        found = candidates(person.spellings[0], namesakes, [first_team], loosest=Fit.SPELT_OUT)
+        if len(found) == 1:
+            matches = stayed if first_team in found[0].teams else moved
+            matches.setdefault(found[0].id, person.id)
+    # If two fit the same earlier player, one on the same team wins, and then the first to appear.
+    return moved | stayed
+
+
+def _surname(person: Person) -> str:
+    return surname(person.spellings[0])

@@ -1,22 +1,52 @@
 """Who will play in a coming game, and for how long.
 
-A logistic model, with weights learnt from earlier seasons, gives each player's *availability*, the
-chance that he plays. If he does, his share of the game is his role, or in the playoffs what players
-of that role got in earlier playoffs. The shares are then rescaled so that his side fills the court.
+A depth chart follows each player's team, role and absences. From it a logistic model, with weights
+learnt from earlier seasons, gives his *availability*, the chance that he plays. If he does, his
+share of the game is his role, or in the playoffs what players of that role got in earlier playoffs.
+The shares are then rescaled so that each side's add up to five.
 
 A regular-season share is not learnt from recent minutes and absences: such a share foresees the
 minutes better than the role does, but the games worse.
 """
 
+from collections.abc import Mapping
 from typing import NamedTuple
 
 import numpy as np
 from scipy import special
 
 from ...playbyplay.calendar import LONG_BREAK_DAYS
-from .depth import ON_COURT, SHARE_LIMITS, DepthChart, fill_court
-from .fixtures import USUAL_DAYS_APART, Fixtures
-from .weights import Terms, Weights, weighted_sum
+from ...playbyplay.league_ids import CUP_FINAL, REGULAR_SEASON
+from .history import USUAL_DAYS_APART, Day, Fixtures, History, take
+
+SEASON_GAMES = 82
+RUN_IN = (70, SEASON_GAMES)
+"""Between so many games into an NBA season, teams come to rest their best players."""
+GIVING_UP = (50, 80)
+LOSING_RECORD = 0.425
+"""Between so many games into a season, a team that wins less than this share stops trying."""
+
+ON_COURT = 5
+NEWCOMER_ROLE = 0.3
+NEWCOMER_GAMES = 2
+"""A role starts at `NEWCOMER_ROLE`, which has the weight of this many games."""
+ROLE_MEMORY_DAYS = 250
+"""The time over which an earlier game's weight in a role falls to 1/e."""
+SHARE_LIMITS = (0.01, 0.98)
+"""Shares are turned into odds, which must be positive and finite."""
+LATEST_GAME_WEIGHT = 0.1
+"""The weight of the team's latest game in a player's attendance."""
+NEW_ATTENDANCE = 0.7
+"""A player's attendance when he joins a team."""
+REGULAR_ROLE = 15 / 48
+"""A regular gets at least this share of the games that he plays in, however many he misses."""
+RETIRED_DAYS = 730
+"""After so long without a game, a player belongs to no team."""
+UNSIGNED = -1
+"""In place of a player's team, before his first game and once he has retired."""
+NEWTON_STEPS = 20
+"""Enough for `fill_court` to converge, although it limits each step to a factor of e."""
+CLOSE_ENOUGH = 1e-10
 
 LEAST_AVAILABILITY = 0.02
 """A player who is less likely than this to play has most likely left, and gets no minutes."""
@@ -27,8 +57,127 @@ TERM_LIMITS = (0.05, 0.9)
 """Shares beyond these say no more about a player, though their log-odds go on growing."""
 LONGEST_ABSENCE = 40
 """Nor does missing more games than this, or his weight would be set by those who have retired."""
-PLAYOFF_SHARE_TERMS = ["constant", "role", "log games missed"]
-"""Those of the terms of availability that also bear on a share of a playoff game."""
+
+Weights = Mapping[str, Mapping[str, float]]
+"""By model and term, what was learnt from earlier seasons."""
+
+
+class Records:
+    """Each team's season so far. Arrays have an entry for each team.
+
+    Only an NBA season has a known length, so in no other is it ever late, or over by count.
+    """
+
+    def __init__(self, teams: int, is_nba: bool = True) -> None:
+        self.is_nba = is_nba
+        self.season_games = SEASON_GAMES if is_nba else np.inf
+        self.last_day = np.full(teams, -np.inf)
+        self.games = np.zeros(teams, int)
+        self.wins = np.zeros(teams, int)  # in the regular season
+        self.losses = np.zeros(teams, int)
+        self.is_in_playoffs = np.zeros(teams, bool)
+
+    @property
+    def win_share(self) -> np.ndarray:
+        """The share of its regular-season games that each team has won, or a half before any."""
+        decided = self.wins + self.losses
+        return np.where(decided > 0, self.wins / np.maximum(decided, 1), 0.5)
+
+    def is_next_season(self, fixtures: Fixtures) -> np.ndarray:
+        """(sides,) whether a summer lies between that game and the fixture."""
+        return fixtures.games_before < self.games[fixtures.team]
+
+    def is_after_season(self, fixtures: Fixtures) -> np.ndarray:
+        """(sides,) whether the team's regular season is over."""
+        return fixtures.is_playoff | (fixtures.games_before >= self.season_games)
+
+    def lateness(self, fixtures: Fixtures, between: tuple[int, int] = RUN_IN) -> np.ndarray:
+        """(sides,) rises from 0 to 1 between so many games into a regular season. 0 after it."""
+        is_counted = self.is_nba & ~self.is_after_season(fixtures)
+        return np.interp(fixtures.games_before, between, (0, 1)) * is_counted
+
+    def giving_up(self, fixtures: Fixtures) -> np.ndarray:
+        """(sides,) from 0 to 1, how far a losing team is from having anything to play for."""
+        is_losing = self.win_share[fixtures.team] < LOSING_RECORD
+        return is_losing * ~self.is_next_season(fixtures) * self.lateness(fixtures, GIVING_UP)
+
+    def update(self, day: Day) -> None:
+        """Add a day's games."""
+        if day.opens_season:
+            self.wins[:] = 0
+            self.losses[:] = 0
+        fixtures = day.fixtures
+        margin = day.margin * (day.stage == REGULAR_SEASON)
+        own_margin = np.column_stack([margin, -margin]).ravel()
+        np.add.at(self.wins, fixtures.team, own_margin > 0)
+        np.add.at(self.losses, fixtures.team, own_margin < 0)
+        # A cup final is none of the 82, but a team that is seen only there has begun its season.
+        is_counted = day.stage.repeat(2) != CUP_FINAL
+        self.games[fixtures.team] = np.maximum(fixtures.games_before + is_counted, 1)
+        self.last_day[fixtures.team] = fixtures.day
+        self.is_in_playoffs[fixtures.team] = fixtures.is_playoff
+
+
+class DepthChart:
+    """Each array has an entry for each player.
+
+    His `role` is his mean share of the games that he played in, less the part `crowding` of what
+    he got only because teammates were missing. His `attendance` is a moving average of whether he
+    played in his team's games.
+    """
+
+    def __init__(self, history: History, crowding: float) -> None:
+        players = len(history.names)
+        self.crowding = crowding
+        self.newcomer_games: float = NEWCOMER_GAMES
+        self.records = Records(len(history.teams), history.has_nba_clock)
+        self.team = np.full(players, UNSIGNED)
+        self.role = np.full(players, NEWCOMER_ROLE)
+        self.recent_games = np.zeros(players)  # the games behind his role, older ones discounted
+        self.latest_share = np.full(players, NEWCOMER_ROLE)  # of the last game that he played in
+        self.attendance = np.full(players, NEW_ATTENDANCE)
+        self.games_missed = np.zeros(players)  # by his team, since he last played
+        self.idle_days = np.zeros(players)
+
+    @property
+    def is_regular(self) -> np.ndarray:
+        """Whether each player's role is at least `REGULAR_ROLE`."""
+        return self.role >= REGULAR_ROLE
+
+    def update(self, day: Day) -> None:
+        """Learn from a day's games."""
+        side, player = np.nonzero(day.time)
+        side_time = np.maximum(day.contested_time.sum(axis=1), 1e-9)  # none of it may count
+        share = ON_COURT * day.contested_time[side, player] / side_time[side]
+        self._update_roles(day.days_since_last, side, player, share)
+
+        played = day.time.any(axis=0)
+        had_a_game = np.isin(self.team, day.fixtures.team)
+        self.attendance += had_a_game * LATEST_GAME_WEIGHT * (played - self.attendance)
+        self.games_missed = np.where(played, 0, self.games_missed + had_a_game)
+        self.idle_days = np.where(played, 0, self.idle_days + day.days_since_last)
+
+        team = day.fixtures.team[side]
+        has_just_joined = self.team[player] != team
+        self.attendance[player[has_just_joined]] = NEW_ATTENDANCE
+        self.team[player] = team
+        self.team[self.idle_days > RETIRED_DAYS] = UNSIGNED
+        self.records.update(day)
+
+    def _update_roles(
+        self, days: int, side: np.ndarray, player: np.ndarray, share: np.ndarray
+    ) -> None:
+        """The three arrays have an entry for each appearance."""
+        role = self.role[player]
+        due_to_absences = fill_court(role, side) - role
+        earned = share - self.crowding * due_to_absences
+
+        self.recent_games *= np.exp(-days / ROLE_MEMORY_DAYS)
+        np.add.at(self.recent_games, player, 1)
+        step = (earned - role) / (self.recent_games[player] + self.newcomer_games)
+        np.add.at(self.role, player, step)
+        self.role = self.role.clip(*SHARE_LIMITS)
+        self.latest_share[player] = share
 
 
 class News(NamedTuple):
@@ -43,13 +192,9 @@ class News(NamedTuple):
     @classmethod
     def none(cls, depth: DepthChart) -> "News":
         """Nothing beyond the depth chart."""
-        unknown = np.full(len(depth.team), np.nan)
-        nobody = np.zeros(len(unknown), bool)
-        return cls(depth.team, unknown, nobody, unknown, np.zeros(len(depth.records.games)))
-
-    def copy(self) -> "News":
-        """The same news, in arrays that may be changed."""
-        return News(*(column.copy() for column in self))
+        availability, share = np.full((2, len(depth.team)), np.nan)
+        nobody = np.zeros(len(depth.team), bool)
+        return cls(depth.team, availability, nobody, share, np.zeros(len(depth.records.games)))
 
 
 class Rotations(NamedTuple):
@@ -64,13 +209,12 @@ def rotations(depth: DepthChart, fixtures: Fixtures, weights: Weights, news: New
     """Who is expected to play for each side."""
     side, player = np.nonzero(news.team == fixtures.team[:, None])
     is_fit = news.is_fit | (news.availability == 1)
-    terms = availability_terms(depth, fixtures.take(side), player, is_fit[player])
-    availability = special.expit(weighted_sum(terms, weights.availability))
+    terms = availability_terms(depth, take(fixtures, side), player, is_fit[player])
+    availability = _logistic(terms, weights["availability"])
     availability = np.where(terms["summer"], (availability / STAYERS).clip(max=1), availability)
     availability *= availability >= LEAST_AVAILABILITY
     availability = _unless_known(availability, news.availability[player])
-    playoff_terms = {name: terms[name] for name in PLAYOFF_SHARE_TERMS}
-    in_playoffs = special.expit(weighted_sum(playoff_terms, weights.playoff_share))
+    in_playoffs = _logistic(terms, weights["playoff_share"])
     if_playing = np.where(fixtures.is_playoff[side], in_playoffs, depth.role[player])
     if_playing = if_playing.clip(*SHARE_LIMITS)
 
@@ -86,13 +230,43 @@ def rotations(depth: DepthChart, fixtures: Fixtures, weights: Weights, news: New
     return result
 
 
+def fill_court(
+    shares: np.ndarray,
+    side: np.ndarray,
+    availability: np.ndarray | int = 1,
+    places: np.ndarray | int = ON_COURT,
+) -> np.ndarray:
+    """Rescale the shares that players get if they play, so that each `side` fills its `places`.
+
+    The odds s / (1 − s) of all of a side's shares are multiplied by one factor, which is found by
+    Newton's method. So spare minutes go mostly to those who play about half the game, and nobody's
+    share is above one. The result is each share times the player's `availability`.
+    """
+    odds = shares / (1 - shares)
+    for _ in range(NEWTON_STEPS):
+        scaled = odds / (1 + odds)
+        expected = availability * scaled
+        shortfall = places - np.bincount(side, expected)[side]
+        if np.all(abs(shortfall) < CLOSE_ENOUGH):
+            break
+        # The slope of the total in the factor's logarithm. A side with no player has none.
+        slope = np.bincount(side, expected * (1 - scaled))[side] + 1e-12
+        odds = odds * np.exp((shortfall / slope).clip(-1, 1))
+    return expected
+
+
+def _logistic(terms: Mapping[str, np.ndarray], weights: Mapping[str, float]) -> np.ndarray:
+    """A logistic model's chances. A term that has no weight counts for nothing."""
+    return special.expit(sum(weight * terms[name] for name, weight in weights.items()))
+
+
 def _unless_known(guess: np.ndarray, known: np.ndarray) -> np.ndarray:
     return np.where(np.isnan(known), guess, known)
 
 
 def availability_terms(
     depth: DepthChart, fixture: Fixtures, player: np.ndarray, is_fit: np.ndarray
-) -> Terms:
+) -> dict[str, np.ndarray]:
     """The terms, with an entry for each player and his fixture."""
     role = special.logit(depth.role[player].clip(*TERM_LIMITS))
     games_missed = np.minimum(depth.games_missed[player], LONGEST_ABSENCE) * ~is_fit

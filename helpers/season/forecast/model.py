@@ -1,22 +1,181 @@
-"""The default model: it forecasts any coming games, and learns from one day's games at a time."""
+"""The default model: it forecasts any coming games, and learns from one day's games at a time.
 
-from typing import NamedTuple, TypeVar
+A game's *edge* is the home side's rating less the visitors', at their expected minutes. Its
+expected margin is a weighted sum of the edge and of the game's circumstances. The weights are the
+states of a filter, so they follow the model's own earlier forecasts, and drift as the game changes.
+
+Every part starts from weights that were learnt from six NBA seasons. `weights.csv` has a row for
+each, and a column for each season, headed by its last day. Notebook 17 fits a column on that season
+and the earlier ones. A game gets the latest column that ends before it, so no game is ever forecast
+with weights that have seen it.
+"""
+
+from collections.abc import Mapping
+from functools import cached_property
+from pathlib import Path
+from typing import NamedTuple
 
 import numpy as np
 import pandas as pd
+from numpy.typing import ArrayLike
+from scipy import special
+from threadpoolctl import threadpool_limits
 
 from ..replay import Ingredients
-from . import traits
-from .calibration import PRIORS, Calibration, win_probability
-from .depth import NEWCOMER_ROLE, UNSIGNED, DepthChart
-from .fixtures import Fixtures, home_less_away
-from .history import Day, History
-from .kalman import Estimate
-from .minutes import News, Rotations, rotations
-from .plus_minus import NO_TEAM, PlusMinus
-from .weights import Weights, WeightsByDate
+from .history import Day, Fixtures, History, home_less_away
+from .kalman import Estimate, KalmanFilter, Prior
+from .minutes import (
+    NEWCOMER_ROLE,
+    UNSIGNED,
+    DepthChart,
+    News,
+    Records,
+    Rotations,
+    Weights,
+    rotations,
+)
+from .plus_minus import PlusMinus, Traits
 
-Ratings = TypeVar("Ratings", bound=PlusMinus)
+FILE = Path(__file__).with_name("weights.csv")
+SEASON_DAYS = 300
+"""A game that is longer than this before the first column's day is in no column's data."""
+GUESSES: Weights = {
+    "availability": {"constant": 2.5, "role": 1, "log games missed": -2},  # the log-odds of playing
+    "playoff_share": {"role": 1},  # the log-odds of a player's share of a playoff game
+    "margin": {},  # the points that each of his traits adds to his team's margin
+    "total": {},  # and to both teams' scores together
+    "calibration": {},  # from two teams' ratings and circumstances to a game's margin
+}
+"""Each model's weights before anything is learnt."""
+
+MARGIN_SD = 12
+"""The spread of a game's margin about its forecast, in points. It weighs games against priors."""
+PRIORS = {
+    "edge": Prior(0.8, 0.12, memory_days=3000),
+    "edge in playoffs": Prior(0, 0.15),
+    "home court": Prior(2.5, 1, memory_days=1000),
+    "back to back": Prior(-1.5, 0.7),
+    "nothing to play for": Prior(0, 1),
+}
+"""Neither a team's record nor more than one day's rest has a term: they add nothing to these."""
+ARENA_PRIOR = Prior(0, 0.7, memory_days=3000)
+"""What one team's court is worth beyond the league's: altitude, travel and crowd."""
+
+NOISE_GRID = np.geomspace(5, 25, 81)
+"""The values of the noise, in points, over which its posterior is summed."""
+NOISE_PRIOR_MEDIAN = 10.5
+NOISE_PRIOR_LOG_SD = 0.12
+NOISE_MEMORY_DAYS = 700
+
+
+def shipped_table() -> pd.DataFrame:
+    """The weights that come with the package: by model and term, with a column for each season."""
+    return pd.read_csv(FILE, index_col=["model", "term"])
+
+
+class WeightsByDate:
+    """A table of weights, from which each game takes those that may be used for it."""
+
+    def __init__(self, table: pd.DataFrame) -> None:
+        self._last_days = pd.to_datetime(table.columns)
+        self._sets = [GUESSES]
+        for _, column in table.items():
+            learnt = {model: column[model].to_dict() for model in column.index.unique("model")}
+            self._sets.append({**GUESSES, **learnt})
+
+    def before(self, date: pd.Timestamp) -> Weights:
+        """The latest weights that have not seen a day. An unknown day gets the very latest."""
+        if pd.isna(date) or (self._last_days.min() - date).days > SEASON_DAYS:
+            return self._sets[-1]
+        return self._sets[self._last_days.searchsorted(date)]
+
+
+def win_probability(expected: ArrayLike, variance: ArrayLike, noise: ArrayLike) -> np.ndarray:
+    """Φ(μ / √(s² + v)), for an `expected` margin μ with the `variance` v, and the `noise` s."""
+    total_sd = np.sqrt(np.square(noise) + np.asarray(variance))
+    return special.ndtr(np.asarray(expected) / total_sd)
+
+
+class Noise:
+    """The standard deviation of a game's margin, were the teams' strength known exactly.
+
+    It is fitted to who won, not to margins, whose spread is widened by fouling at the end of games.
+    """
+
+    def __init__(self) -> None:
+        self.prior_median = NOISE_PRIOR_MEDIAN
+        self._log_likelihood = np.zeros(len(NOISE_GRID))
+        self.sd = self._posterior_mean()
+
+    def update(self, days: int, expected: Estimate, margin: np.ndarray) -> None:
+        """Learn from the forecasts and real margins of games so many `days` after the last."""
+        winners_margin = (expected.mean * np.sign(margin))[:, None]
+        likelihood = win_probability(winners_margin, expected.variance[:, None], NOISE_GRID)
+        self._log_likelihood *= np.exp(-days / NOISE_MEMORY_DAYS)
+        self._log_likelihood += np.log(likelihood + 1e-300).sum(axis=0)  # finite after any upset
+        self.sd = self._posterior_mean()
+
+    def _posterior_mean(self) -> float:
+        log_prior = -0.5 * (np.log(NOISE_GRID / self.prior_median) / NOISE_PRIOR_LOG_SD) ** 2
+        return special.softmax(self._log_likelihood + log_prior) @ NOISE_GRID
+
+
+class Calibration:
+    """The weights of the expected margin, which start from those `learnt`, and the noise."""
+
+    def __init__(self, teams: int, learnt: Mapping[str, float], ingredients: Ingredients) -> None:
+        priors = [
+            prior._replace(mean=learnt.get(name, prior.mean)) for name, prior in PRIORS.items()
+        ]
+        self.filter = KalmanFilter(priors + [ARENA_PRIOR] * teams)
+        self.noise = Noise()
+        self._ingredients = ingredients
+
+    @property
+    def weights(self) -> dict[str, float]:
+        """The present weight of each term in `PRIORS`."""
+        return dict(zip(PRIORS, self.filter.mean[: len(PRIORS)], strict=True))
+
+    def scale(self, is_playoff: ArrayLike = False) -> np.ndarray:
+        """The points of margin that a point of edge is worth.
+
+        It is below 1, because ratings are for a level score and teams ease off when ahead.
+        """
+        weights = self.weights
+        return weights["edge"] + weights["edge in playoffs"] * np.asarray(is_playoff)
+
+    def home_court(self) -> Estimate:
+        """The points that playing at home is worth, and their variance."""
+        place = list(PRIORS).index("home court")
+        return Estimate(self.filter.mean[place], self.filter.covariance[place, place])
+
+    def margin(self, edge: Estimate, fixtures: Fixtures, records: Records) -> Estimate:
+        """The home side's expected margin, and the variance that the ratings leave in it."""
+        mean = self._design(edge.mean, fixtures, records) @ self.filter.mean
+        return Estimate(mean, edge.variance * self.scale(fixtures.is_playoff[0::2]) ** 2)
+
+    def update(
+        self, days: int, edge: Estimate, fixtures: Fixtures, records: Records, margin: np.ndarray
+    ) -> None:
+        """Learn from the real `margin` of games that came so many `days` after the last."""
+        self.noise.update(days, self.margin(edge, fixtures, records), margin)
+        self.filter.predict(days)
+        self.filter.update(self._design(edge.mean, fixtures, records), margin, MARGIN_SD**2)
+
+    def _design(self, edge: np.ndarray, fixtures: Fixtures, records: Records) -> np.ndarray:
+        """(games, states): the terms of `PRIORS` in order, and then the arenas."""
+        use = self._ingredients
+        arena = np.eye(len(records.games))[fixtures.team] * fixtures.is_at_home[:, None]
+        return np.column_stack(
+            [
+                edge,
+                edge * fixtures.is_playoff[0::2],
+                home_less_away(fixtures.is_at_home),
+                home_less_away(fixtures.is_back_to_back) * use.rest,
+                home_less_away(records.giving_up(fixtures)) * use.stakes,
+                home_less_away(arena) * use.arenas,
+            ]
+        )
 
 
 class Forecast(NamedTuple):
@@ -38,52 +197,49 @@ class Model:
     def __init__(
         self, history: History, ingredients: Ingredients, weights: WeightsByDate, of_totals: bool
     ) -> None:
-        players = len(history.names)
-        first_date, first_day = history.games.loc[0, ["date", "day"]]
+        self.history = history
         self.ingredients = ingredients
         self.weights = weights
-        self.day = first_day
-        self.depth = DepthChart(
-            players, len(history.teams), ingredients.crowding, history.has_nba_clock
-        )
-        self.traits = traits.Traits(players)
+        self.day = history.fixtures.day[0]
+        self.depth = DepthChart(history, ingredients.crowding)
+        self.traits = Traits(len(history.names))
         self.trait_table = self._trait_table()
-        self._start(weights.before(first_date), of_totals)
+        start = weights.before(history.games.at[0, "date"])
+        learnt, away_sign = (start["total"], 1) if of_totals else (start["margin"], -1)
+        self._start(learnt, away_sign, start["calibration"])
+
+    def design(self, shares: np.ndarray) -> np.ndarray:
+        """(rows, states) for each row of (rows, players) `shares` of a game."""
+        return self.ratings.design(shares, self.trait_table)
 
     def side_design(self, shares: np.ndarray, teams: np.ndarray) -> np.ndarray:
-        """(sides, states) the design of whole sides, whose `shares` newcomers make up to five."""
-        return self.ratings.side_design(shares, teams, self.trait_table)
-
-    def player_design(self, players: np.ndarray, average: np.ndarray) -> np.ndarray:
-        """(players, states) each of some `players` less the `average`, a weight for everyone."""
-        alone = players[:, None] == np.arange(len(average))
-        no_team = np.full(len(players), NO_TEAM)
-        return self.ratings.side_design(alone - average, no_team, self.trait_table)
-
-    def home_court(self) -> Estimate:
-        """The points that playing at home is worth, and their variance."""
-        states = np.arange(len(self.calibration.filter.mean))
-        design = np.atleast_2d(states == list(PRIORS).index("home court"))
-        return self.calibration.filter.estimate(design)
-
-    def rotations(self, fixtures: Fixtures, date: pd.Timestamp, news: News) -> Rotations:
-        """Who is expected to play for each side. `date` says which weights may be used."""
-        return rotations(self.depth, fixtures, self.weights.before(date), news)
+        """The design of teams' sides. Newcomers, whose traits are zero, make them up to five."""
+        return self.design(shares)
 
     def forecast(self, fixtures: Fixtures, date: pd.Timestamp, news: News) -> Forecast:
-        """Forecast games that follow the last day learnt. The arguments are as for `rotations`."""
-        expected = self.rotations(fixtures, date, news)
+        """Forecast games that follow the last day learnt. `date` says which weights may be used."""
+        expected = rotations(self.depth, fixtures, self.weights.before(date), news)
         days_ahead = np.maximum(fixtures.day[0::2] - self.day, 0)
         edge = self.ratings.estimate(self._edge_design(expected.shares, fixtures), days_ahead)
         margin = self.calibration.margin(edge, fixtures, self.depth.records)
         p_home = win_probability(margin.mean, margin.variance, self.calibration.noise.sd)
         return Forecast(expected, edge, margin, p_home)
 
-    def learn(self, day: Day, edge: Estimate) -> None:
-        """Learn from a day's games, for which the model had given this `edge`."""
+    def learn(self, day: Day) -> Forecast:
+        """Forecast a day knowing which regulars are out, learn from it, and give that forecast.
+
+        Who is out is the one thing read from the games themselves. It is whoever does not appear in
+        the first half, which has no garbage time to give the result away.
+        """
+        is_own = self.depth.team == day.fixtures.team[:, None]  # (sides, players)
+        is_playing = (day.is_in_first_half & is_own).any(axis=0)
+        availability = np.where(self.depth.is_regular, is_playing, np.nan)
+        news = News.none(self.depth)._replace(availability=availability)
+        forecast = self.forecast(day.fixtures, day.date, news)
         days = day.days_since_last
-        self.calibration.update(days, edge, day.fixtures, self.depth.records, day.margin)
+        self.calibration.update(days, forecast.edge, day.fixtures, self.depth.records, day.margin)
         self.learn_ratings(day)
+        return forecast
 
     def learn_ratings(self, day: Day) -> None:
         """The part of `learn` that needs no forecast: all but the calibration."""
@@ -93,27 +249,30 @@ class Model:
         self.ratings.filter.predict(day.days_since_last)
         self.ratings.update(day.stints, points, self.trait_table)
 
-        self.learn_depth(day)
+        self.day += day.days_since_last
+        self.depth.update(day)
         self.traits.update(day)
         self.trait_table = self._trait_table()
 
-    def learn_depth(self, day: Day) -> None:
-        """The part of `learn` that `rotations` needs."""
-        self.depth.update(day)
-        self.day += day.days_since_last
+    @cached_property
+    @threadpool_limits.wrap(1)
+    def totals(self) -> np.ndarray:
+        """(states,) the ratings for both teams' points together, after the whole history.
 
-    def _start(self, start: Weights, of_totals: bool) -> None:
+        They take nearly as long to fit as the margin's, and neither a forecast nor a rotation card
+        needs them. So they are fitted when they are first asked for.
+        """
+        twin = type(self)(self.history, self.ingredients, self.weights, of_totals=True)
+        for day in self.history.days():
+            twin.learn_ratings(day)
+        return twin.ratings.filter.mean
+
+    def _start(
+        self, of_traits: Mapping[str, float], away_sign: int, of_margin: Mapping[str, float]
+    ) -> None:
         """Set up the ratings and the calibration, from the weights that earlier seasons gave."""
-        self.ratings = self._new_ratings(PlusMinus, start, of_totals)
-        teams = len(self.depth.records.games)
-        self.calibration = Calibration(teams, start.calibration, self.ingredients)
-
-    def _new_ratings(self, kind: type[Ratings], start: Weights, of_totals: bool) -> Ratings:
-        players = len(self.depth.team)
-        teams = len(self.depth.records.games)
-        if of_totals:
-            return kind(players, teams, start.total, away_sign=1)
-        return kind(players, teams, start.margin, self.ingredients.form)
+        self.ratings = PlusMinus(len(self.history.names), of_traits, away_sign)
+        self.calibration = Calibration(len(self.history.teams), of_margin, self.ingredients)
 
     def _edge_design(self, shares: np.ndarray, fixtures: Fixtures) -> np.ndarray:
         return home_less_away(self.side_design(shares, fixtures.team))

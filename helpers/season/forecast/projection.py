@@ -1,20 +1,21 @@
-"""What the model expects after its last game."""
+"""What the model expects after its last game, with whatever a user knows of who will play."""
 
+from collections.abc import Collection, Mapping, Sequence
+from copy import deepcopy
 from dataclasses import dataclass
-from functools import cached_property
 
 import numpy as np
 import pandas as pd
 from scipy import special
 from threadpoolctl import threadpool_limits
 
+from ...checks import listed, require_number
 from ...playbyplay.calendar import LONG_BREAK_DAYS, is_off_season
+from ..spells import Spells
 from ..units import Units
-from .daily import forecast_and_learn, new_model
-from .depth import ON_COURT
-from .fixtures import USUAL_DAYS_APART, Fixtures
-from .history import History
-from .minutes import News, Rotations
+from .any_league import followed_team, new_model
+from .history import USUAL_DAYS_APART, Fixtures, History
+from .minutes import ON_COURT, RETIRED_DAYS, UNSIGNED, News, Records, Rotations, rotations
 from .model import Forecast, Model
 
 SHARE_TOLERANCE = 1e-4
@@ -22,46 +23,30 @@ SHARE_TOLERANCE = 1e-4
 DRAWS = 1024
 """Of the errors in teams' ratings. They are spread evenly, so a chance is good to about 0.002."""
 
-
-class Totals:
-    """The ratings for both teams' points together, which tell offense from defense.
-
-    They take nearly as long to fit as the margin's, and neither a forecast nor a rotation card
-    needs them. So they are fitted when they are first asked for.
-    """
-
-    def __init__(self, history: History) -> None:
-        self._history = history
-
-    @cached_property
-    @threadpool_limits.wrap(1)
-    def mean(self) -> np.ndarray:
-        """(states,) their estimates after the last game, for the same states as the margin's."""
-        model = new_model(self._history, of_totals=True)
-        for day in self._history.days():
-            model.learn_ratings(day)
-        return model.ratings.filter.mean
+SHORT_ABSENCE = 5
+"""A regular who has missed no more games than this, and is on no injury list, will play."""
 
 
 @dataclass(frozen=True)
 class Projection:
-    """The fitted model, with whatever a user has said about who will play."""
+    """The fitted model, and the `news` that a user has added."""
 
     model: Model
     news: News
     people: Units
-    """One player to a unit, with his latest team."""
-    games: pd.DataFrame
-    """Those that the model has learnt from."""
-    totals: Totals
+    """One player to a unit, with the team that he last played for."""
+    spells: Spells
+    """Those of the current season, which give the minutes played and the lineups used."""
 
-    @classmethod
-    def after(cls, history: History, model: Model) -> "Projection":
-        """The projection of a model that has been taken through a history, with no news."""
-        each_alone = np.arange(len(history.names))[:, None]
-        depth = model.depth
-        people = Units(history.teams, history.names, depth.team, each_alone, history.spellings)
-        return cls(model, News.none(depth), people, history.games, Totals(history))
+    @property
+    def games(self) -> pd.DataFrame:
+        """Those that the model has learnt from."""
+        return self.model.history.games
+
+    @property
+    def records(self) -> Records:
+        """Each team's season so far."""
+        return self.model.depth.records
 
     @property
     def game_minutes(self) -> float:
@@ -86,14 +71,13 @@ class Projection:
     @property
     def games_played(self) -> np.ndarray:
         """(teams,) each one's games in the latest season, which it may not have begun."""
-        records = self.model.depth.records
-        return np.where(records.last_day >= self.opening_day, records.games, 0)
+        return np.where(self.records.last_day >= self.opening_day, self.records.games, 0)
 
     @property
     def is_season_over(self) -> bool:
         """Whether the playoffs have begun, or every team has played a whole NBA season."""
         has_played = self.games_played > 0
-        records = self.model.depth.records
+        records = self.records
         is_in_playoffs = records.is_in_playoffs[has_played]
         return bool(is_in_playoffs.any() or records.games[has_played].min() >= records.season_games)
 
@@ -113,10 +97,6 @@ class Projection:
             return day - self.model.day > LONG_BREAK_DAYS
         return is_off_season(self.opening_day, self.model.day, day)
 
-    def first_date(self, fixtures: Fixtures) -> pd.Timestamp:
-        """The date of the first of some games, or NaT if the model's last game has none."""
-        return self.last_date + pd.Timedelta(days=fixtures.day.min() - self.model.day)
-
     def next_games(self, teams: np.ndarray, playoffs: bool) -> Fixtures:
         """A game for each of these teams on the next day, as if rested. Even sides are at home."""
         return Fixtures(
@@ -130,41 +110,52 @@ class Projection:
 
     def rotations(self, fixtures: Fixtures) -> Rotations:
         """Who is expected to play for each side."""
-        news = self._filling_the_court(fixtures)
-        return self.model.rotations(fixtures, self.first_date(fixtures), news)
+        return self._filling_the_court(fixtures)[0]
 
     def next_rotation(self, team: str, playoffs: bool) -> Rotations:
-        """Who is expected to play in one team's next game."""
-        return self.rotations(self.next_games(self.people.team_numbers(team), playoffs))
+        """Who is expected to play in one team's next game. Arrays are (players,)."""
+        [availability], [shares] = self.rotations(
+            self.next_games(self.people.team_numbers(team), playoffs)
+        )
+        return Rotations(availability, shares)
 
     def forecast(self, fixtures: Fixtures) -> Forecast:
         """The model's forecast of some games."""
-        return self.model.forecast(
-            fixtures, self.first_date(fixtures), self._filling_the_court(fixtures)
-        )
+        _, news = self._filling_the_court(fixtures)
+        return self.model.forecast(fixtures, self._first_date(fixtures), news)
 
-    def _filling_the_court(self, fixtures: Fixtures) -> News:
-        """The news, with as many of a short-handed team's likeliest players sure as it needs."""
-        news = self.news._replace(availability=self.news.availability.copy())
-        while True:
-            expected = self.model.rotations(fixtures, self.first_date(fixtures), news)
-            filled = expected.shares.sum(axis=1) + news.newcomers[fixtures.team]
-            short_sides = np.flatnonzero(filled < ON_COURT - SHARE_TOLERANCE)
-            if not len(short_sides):
-                return news
-            chance = expected.availability[short_sides] * np.isnan(news.availability)
-            has_nobody_left = chance.max(axis=1) == 0
-            if has_nobody_left.any():
-                team = self.people.teams[fixtures.team[short_sides][has_nobody_left][0]]
-                raise ValueError(
-                    f"{team} is left with fewer than five players who have played lately. "
-                    "Name more as back, or give it minutes for newcomers."
-                )
-            news.availability[chance.argmax(axis=1)] = 1
+    def find(self, players: Sequence[str], teams: Collection[str]) -> np.ndarray:
+        """The numbers of players given by name or id, none of whom may have retired."""
+        numbers = self.people.find(players, teams)
+        retired = self.people.names.iloc[numbers[self.people.team[numbers] == UNSIGNED]]
+        if len(retired):
+            raise ValueError(f"{retired.iloc[0]} has not played in the last {RETIRED_DAYS} days.")
+        return numbers
 
-    def design(self, shares: np.ndarray, teams: np.ndarray) -> np.ndarray:
-        """(rows, states) for each row of (rows, players) `shares`, with the form of its team."""
-        return self.model.ratings.side_design(shares, teams, self.model.trait_table)
+    def seconds_played(self, but_for: Collection[str] = ()) -> np.ndarray:
+        """(players,) each one's time on court in the `spells`, or zero if he has since retired.
+
+        His time with the teams in `but_for` is not counted.
+        """
+        units = self.spells.units
+        is_counted = ~units.teams.isin(but_for)[units.team]
+        seconds = units.by_player(self.spells.total(self.spells.seconds) * is_counted)
+        by_id = seconds.set_axis(units.names.index).reindex(self.people.names.index, fill_value=0)
+        return np.where(self.people.team == UNSIGNED, 0, by_id)
+
+    def average_player(self) -> np.ndarray:
+        """(1, players) each one's weight in the average player, which is by his minutes.
+
+        Where the games follow one team it has no part, since the rest of its league is unseen.
+        """
+        followed = followed_team(self.current_games)
+        seconds = self.seconds_played(but_for=[] if followed is None else [followed])
+        return np.atleast_2d(seconds / seconds.sum())
+
+    def against_average(self, groups: np.ndarray) -> np.ndarray:
+        """The design of each of some (groups, size) players, less as many average players."""
+        on_court = (groups[..., None] == np.arange(len(self.people))).sum(axis=1)
+        return self.model.design(on_court - groups.shape[1] * self.average_player())
 
     def rate(self, design: np.ndarray, playoffs: bool = False) -> pd.DataFrame:
         """The `rating` in points a game, and its `sd`, of each row of a design."""
@@ -174,7 +165,7 @@ class Projection:
     def rate_both_ends(self, design: np.ndarray, playoffs: bool = False) -> pd.DataFrame:
         """As `rate`, with the `offense` and `defense` that add up to each rating."""
         rated = self.rate(design, playoffs)
-        offense_less_defense = self.model.calibration.scale(playoffs) * design @ self.totals.mean
+        offense_less_defense = self.model.calibration.scale(playoffs) * design @ self.model.totals
         return rated.assign(
             offense=(rated["rating"] + offense_less_defense) / 2,
             defense=(rated["rating"] - offense_less_defense) / 2,
@@ -195,11 +186,130 @@ class Projection:
         normal = special.ndtri(qmc.Sobol(len(design), rng=0).random(DRAWS))
         return normal @ np.linalg.cholesky(covariance + 1e-9 * np.eye(len(design))).T
 
+    def _first_date(self, fixtures: Fixtures) -> pd.Timestamp:
+        """The date of the first of some games, or NaT if the model's last game has none."""
+        return self.last_date + pd.Timedelta(days=fixtures.day.min() - self.model.day)
 
+    def _filling_the_court(self, fixtures: Fixtures) -> tuple[Rotations, News]:
+        """The rotations, and the news once a short-handed team's likeliest players are sure."""
+        weights = self.model.weights.before(self._first_date(fixtures))
+        news = deepcopy(self.news)
+        while True:
+            expected = rotations(self.model.depth, fixtures, weights, news)
+            filled = expected.shares.sum(axis=1) + news.newcomers[fixtures.team]
+            short_sides = np.flatnonzero(filled < ON_COURT - SHARE_TOLERANCE)
+            if not len(short_sides):
+                return expected, news
+            chance = expected.availability[short_sides] * np.isnan(news.availability)
+            has_nobody_left = chance.max(axis=1) == 0
+            if has_nobody_left.any():
+                team = self.people.teams[fixtures.team[short_sides][has_nobody_left][0]]
+                raise ValueError(
+                    f"{team} is left with fewer than five players who have played lately. "
+                    "Name more as back, or give it minutes for newcomers."
+                )
+            news.availability[chance.argmax(axis=1)] = 1
+
+
+# These matrices are too small to gain from threads, which stall badly on a busy machine.
 @threadpool_limits.wrap(1)
-def project(history: History) -> Projection:
+def project(history: History, spells: Spells) -> Projection:
     """Run the default model through a history, and keep what it ends with."""
     model = new_model(history)
     for day in history.days():
-        forecast_and_learn(model, day)
-    return Projection.after(history, model)
+        model.learn(day)
+    each_alone = np.arange(len(history.names))[:, None]
+    people = Units(history.teams, history.names, model.depth.team, each_alone, history.spellings)
+    return Projection(model, News.none(model.depth), people, spells)
+
+
+def amended(
+    projection: Projection,
+    teams: Collection[str],
+    out: Sequence[str],
+    back: Sequence[str],
+    moves: Mapping[str, str | None] | None,
+    rosters: Mapping[str, Sequence[str]] | None,
+    minutes: Mapping[str, float] | None,
+    newcomers: Mapping[str, float] | None,
+) -> News:
+    """The projection's news with more added. The arguments are those of `Forecaster.what_if`."""
+    news = deepcopy(projection.news)
+    people = projection.people
+    game_minutes = projection.game_minutes
+
+    signed: set[int] = set()
+    for team, players in _as_mapping("rosters", rosters, '{"BOS": ["Jayson Tatum", ...]}'):
+        [number] = people.team_numbers(team)
+        roster = _find_roster(projection, players, team)
+        if twice := signed.intersection(roster):
+            raise ValueError(f"{people.names.iloc[min(twice)]} is on two rosters.")
+        signed.update(roster)
+        news.team[news.team == number] = UNSIGNED
+        _sign(news, roster, number)
+    for player, team in _as_mapping("moves", moves, '{"Damian Lillard": "MIL"}'):
+        number = UNSIGNED if team is None else people.team_numbers(team)[0]
+        _sign(news, projection.find([player], teams), number)
+
+    returning = list(projection.find(back, teams))
+    for player, played in _as_mapping("minutes", minutes, '{"Jayson Tatum": 40}'):
+        require_number(f"The minutes of {player}", played, 0, game_minutes)
+        [number] = projection.find([player], teams)
+        if news.team[number] == UNSIGNED:
+            raise ValueError(f"{player} has been moved off his team, and can get no minutes.")
+        news.share[number] = played / game_minutes
+        if played:
+            returning.append(number)
+    for team, played in _as_mapping("newcomers", newcomers, '{"SAS": 30}'):
+        require_number(f"The minutes of the newcomers of {team}", played, 0)
+        news.newcomers[people.team_numbers(team)] = played / game_minutes
+
+    absent = projection.find(out, teams)
+    if both := set(absent) & set(returning):
+        raise ValueError(f"{people.names.iloc[min(both)]} is both out and back.")
+    news.availability[returning] = 1
+    news.availability[absent] = 0
+    news.share[absent] = np.nan
+    _require_room(news, projection)
+    return news
+
+
+def with_others_fit(projection: Projection) -> News:
+    """The news, taken as a whole injury list: a regular who is not out will play.
+
+    An injury list does not name those who have left, so longer absences stay as the model has them.
+    """
+    depth = projection.model.depth
+    known = projection.news.availability
+    is_expected = depth.is_regular & (depth.games_missed <= SHORT_ABSENCE) & np.isnan(known)
+    return projection.news._replace(availability=np.where(is_expected, 1, known))
+
+
+def _as_mapping(name: str, given: Mapping | None, example: str) -> list[tuple]:
+    if not isinstance(given, Mapping | None):
+        raise ValueError(f"{name} takes the form {example}; got {given!r}.")
+    return list((given or {}).items())
+
+
+def _find_roster(projection: Projection, players: object, team: str) -> np.ndarray:
+    try:
+        return projection.find(listed(players), [team])
+    except ValueError as problem:
+        raise ValueError(
+            f"The roster of {team}: {problem} Leave out anyone whom the model has not seen, and "
+            "give his minutes as newcomers."
+        ) from None
+
+
+def _sign(news: News, players: np.ndarray, team: int) -> None:
+    news.team[players] = team
+    news.is_fit[players] = True
+
+
+def _require_room(news: News, projection: Projection) -> None:
+    is_set = np.isfinite(news.share) & (news.team != UNSIGNED)
+    taken = news.newcomers + np.bincount(news.team[is_set], news.share[is_set], len(news.newcomers))
+    if taken.max() > ON_COURT + 1e-9:
+        team = projection.people.teams[taken.argmax()]
+        most = ON_COURT * projection.game_minutes
+        raise ValueError(f"The minutes set for {team} add up to more than the {most:g} of a game.")

@@ -15,8 +15,8 @@ from ...playbyplay.league_ids import EXHIBITIONS, REGULAR_SEASON, stages
 from ...playbyplay.schema import SIDES
 from ...tables import Layout, Sheet, read_sheets
 from ..order import SUMMER_DAYS
-from .coverage import games_by_team
-from .fixtures import USUAL_DAYS_APART, Fixtures, at_home
+from .any_league import games_by_team
+from .history import USUAL_DAYS_APART, Fixtures, at_home
 from .projection import Projection
 
 Games: TypeAlias = str | Path | pd.DataFrame | Sequence[Sequence[str]]
@@ -202,7 +202,7 @@ def _matched(schedule: pd.DataFrame, played: pd.DataFrame, key: list[str]) -> pd
 def season_fixtures(schedule: pd.DataFrame, projection: Projection) -> Fixtures:
     """The sides of a regular season's `unplayed` games."""
     fixtures = as_fixtures(schedule, projection, SUMMER_DAYS if projection.is_season_over else 1)
-    if fixtures.games_before.max() >= projection.model.depth.records.season_games:
+    if fixtures.games_before.max() >= projection.records.season_games:
         warnings.warn(
             f"The schedule takes a team to {fixtures.games_before.max() + 1} games. Give dates "
             "to both it and the season, or list only the games that are left.",
@@ -229,7 +229,7 @@ def as_fixtures(schedule: pd.DataFrame, projection: Projection, usual_wait: int 
     games_first = by_team.cumcount().sort_index()
     days_apart = by_team.diff().sort_index()
     if is_dated:
-        days_apart = days_apart.fillna(sides["day"] - projection.model.depth.records.last_day[team])
+        days_apart = days_apart.fillna(sides["day"] - projection.records.last_day[team])
 
     games_played = 0 if projection.is_next_season(first_day) else projection.games_played[team]
     return Fixtures(

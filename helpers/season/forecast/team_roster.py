@@ -1,14 +1,17 @@
-"""The players who are on a team now, as the table that a rotation card starts from."""
+"""A team's players as a rotation card wants them: ratings, positions, minutes and foul rates.
+
+They come from the fitted model or, where there is no play-by-play, from a season's totals alone.
+"""
 
 import numpy as np
 import pandas as pd
 
 from ...playbyplay.schema import COUNTS, FOUL_COLUMNS, SIDES, Season, number_players
 from ..rotations import team_names, with_ids_if_shared
-from ..spells import Spells
-from .positions import infer_positions
+from .history import NBA_MINUTES
+from .model import shipped_table
+from .plus_minus import PLAYER_PRIOR, SHRINKAGE_GAMES, TRAITS, Traits
 from .projection import Projection
-from .rating_tables import average_player
 
 MAX_PLAYERS = 18
 """The most that a card can plan for."""
@@ -16,12 +19,31 @@ LONGEST_ABSENCE = 10
 """A player who has missed more games in a row than this has left, or is out for long."""
 FEWEST_GAMES_SHARE = 0.1
 """A mean over a smaller share of the team's games may be that of a stand-in's one long night."""
-FOUL_SHRINKAGE_MINUTES = 100
-"""A player's foul rate starts as everyone's, with the weight of this many minutes."""
+
+SIZE_WEIGHTS = {
+    "offensive_rebounds": 0.24,
+    "defensive_rebounds": 0.61,
+    "blocks": 0.17,
+    "fouls": 0.09,
+    "assists": -0.38,
+    "steals": -0.19,
+    "threes_tried": -0.19,
+}
+"""Of the logarithm of each rate. They were fitted by least squares to the position at which the
+NBA listed its starters in 2023-24, with a guard as 0, a forward as 1 and a centre as 2."""
+POSITIONS = {"G": 0.32, "G/F": 0.48, "F": 0.72, "F/C": 0.85, "C": 1}
+"""The share of all minutes that go to each position and to the smaller ones. A lineup is about two
+guards, two forwards and a centre, and those near a border may play on either side of it."""
+SHRINKAGE_MINUTES = 100
+"""A player's rates start as everyone's, with the weight of this many minutes."""
+
+SPREAD_OF_COUNTS = 1.2
+"""In points a game, about the sd of what NBA regulars' counts add to their ratings. That much is
+still unknown of a player who has hardly played."""
 
 
-def roster_table(projection: Projection, spells: Spells, season: Season, team: str) -> pd.DataFrame:
-    """The table of `Forecaster.roster`. `spells` are those of `season`."""
+def roster_table(projection: Projection, season: Season, team: str) -> pd.DataFrame:
+    """The table of `Forecaster.roster`."""
     team = projection.people.team_named(team)
     players = _on_the_team(projection, team)
     ids = projection.people.names.index[players]
@@ -29,8 +51,8 @@ def roster_table(projection: Projection, spells: Spells, season: Season, team: s
 
     # The names that the team's real rotations have, so that the two can be laid side by side.
     names = projection.people.names.iloc[players]
-    if team in spells.units.teams:
-        names = team_names(spells, team).reindex(ids).fillna(names)
+    if team in projection.spells.units.teams:
+        names = team_names(projection.spells, team).reindex(ids).fillna(names)
     table = pd.DataFrame({"player": with_ids_if_shared(names)}).rename_axis("player_id")
     if "number" in season.box:
         own = season.box[season.box["team"] == team]
@@ -40,8 +62,7 @@ def roster_table(projection: Projection, spells: Spells, season: Season, team: s
 
     listed = _listed_positions(season.box).reindex(ids)
     inferred = _inferred_positions(projection)[ids]
-    design = projection.model.player_design(players, average_player(projection, spells))
-    rated = projection.rate(design).set_axis(ids)
+    rated = projection.rate(projection.against_average(players[:, None])).set_axis(ids)
     table = table.assign(
         position=listed.fillna(inferred),
         rating=rated["rating"].round(2),
@@ -53,12 +74,6 @@ def roster_table(projection: Projection, spells: Spells, season: Season, team: s
     if (table["position"] == "").all():
         table = table.drop(columns=["position", "position_inferred"])
     return table.sort_values("usual_minutes", ascending=False, kind="stable")
-
-
-def foul_rates(fouls: pd.Series, minutes: pd.Series) -> pd.Series:
-    """Fouls a minute from players' totals, shrunk for few minutes. NaN if nobody has a foul."""
-    usual_rate = fouls.sum() / minutes.sum() if fouls.any() and minutes.any() else np.nan
-    return (fouls + FOUL_SHRINKAGE_MINUTES * usual_rate) / (minutes + FOUL_SHRINKAGE_MINUTES)
 
 
 def _latest_season(projection: Projection, team: str) -> pd.Series:
@@ -123,3 +138,57 @@ def _inferred_positions(projection: Projection) -> pd.Series:
     traits = projection.model.traits
     minutes = pd.Series(projection.game_minutes * traits.counted_time, ids)
     return infer_positions(pd.DataFrame(traits.counts, ids, COUNTS), minutes).where(minutes > 0, "")
+
+
+def foul_rates(fouls: pd.Series, minutes: pd.Series) -> pd.Series:
+    """Fouls a minute from players' totals, shrunk for few minutes. NaN if nobody has a foul."""
+    usual_rate = fouls.sum() / minutes.sum() if fouls.any() and minutes.any() else np.nan
+    return (fouls + SHRINKAGE_MINUTES * usual_rate) / (minutes + SHRINKAGE_MINUTES)
+
+
+def infer_positions(counts: pd.DataFrame, minutes: pd.Series) -> pd.Series:
+    """Each player's position, by how much he plays like a big man beside the others in the table.
+
+    `counts` has each player's totals under the names of `schema.COUNTS`. All positions are blank
+    if no rebounds were counted, since the rest says too little.
+    """
+    counts = counts[list(SIZE_WEIGHTS)].fillna(0)
+    counts = counts.loc[:, counts.sum() > 0]
+    if "defensive_rebounds" not in counts:
+        return pd.Series("", counts.index)
+    usual_rates = counts.sum() / minutes.sum()
+    rates = (counts + SHRINKAGE_MINUTES * usual_rates).div(minutes + SHRINKAGE_MINUTES, axis=0)
+    size = np.log(rates) @ pd.Series(SIZE_WEIGHTS)[counts.columns]
+
+    smallest_first = minutes[size.sort_values(kind="stable").index]
+    share_smaller = (smallest_first.cumsum() - smallest_first / 2) / minutes.sum()
+    borders = list(POSITIONS.values())[:-1]
+    places = np.searchsorted(borders, share_smaller[counts.index])
+    return pd.Series(np.array(list(POSITIONS))[places], counts.index)
+
+
+def rate_totals(
+    counts: pd.DataFrame, minutes: pd.Series, usual_minutes: pd.Series, game_minutes: float
+) -> pd.DataFrame:
+    """Each player's rating and sd, in points a game against the mean player of the table.
+
+    `counts` has a season's totals under the names of `schema.COUNTS`, and `minutes` the time in
+    which they were made. A count that is zero for everyone moves no rating. Rates start as the
+    table's own, so a few good minutes count for little.
+    """
+    # A rebound is worth as much in any game, so a shorter one scales every rating down alike.
+    whole_games = minutes.to_numpy() / NBA_MINUTES
+    known = Traits(len(counts))
+    known.counts = counts[COUNTS].to_numpy()
+    known.counted_time = whole_games
+    known.time = whole_games
+    table = known.table(role=usual_minutes.to_numpy() / game_minutes)
+
+    weights = shipped_table().iloc[:, -1]
+    edge = table @ weights["margin"][TRAITS]
+    edge -= np.average(edge, weights=whole_games)
+    unseen_share = SHRINKAGE_GAMES / (whole_games + SHRINKAGE_GAMES)
+    points_an_edge = weights["calibration", "edge"]
+    variance = (points_an_edge * PLAYER_PRIOR.sd) ** 2 + unseen_share * SPREAD_OF_COUNTS**2
+    rated = pd.DataFrame({"rating": points_an_edge * edge, "sd": np.sqrt(variance)}, counts.index)
+    return rated * game_minutes / NBA_MINUTES

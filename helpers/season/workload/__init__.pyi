@@ -1,15 +1,3 @@
-from .bias import coached_seasons as coached_seasons
-from .bias import coverage as coverage
-from .bias import left_out_seasons as left_out_seasons
-from .bias import margin_by_shift_length as margin_by_shift_length
-from .bias import true_curves as true_curves
 from .curve import Workload as Workload
-from .curve import key_minutes as key_minutes
 from .curve import league_curve as league_curve
-from .fit import WorkloadModel as WorkloadModel
-from .fit import clocks_by_season as clocks_by_season
 from .fit import fit_workload as fit_workload
-from .free_throws import free_throw_curves as free_throw_curves
-from .questions import offense_and_defense as offense_and_defense
-from .questions import other_effects as other_effects
-from .questions import player_differences as player_differences

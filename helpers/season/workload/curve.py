@@ -1,6 +1,5 @@
 """A player's effect by his minutes on court, with its uncertainty, and the NBA's own curve."""
 
-from collections.abc import Mapping
 from dataclasses import dataclass
 from functools import cache
 from pathlib import Path
@@ -14,8 +13,6 @@ from ...checks import require_whole
 FILE = Path(__file__).with_name("league.csv")
 PER_MINUTES = 48
 """Effects are in points per this many minutes, whatever the length of the league's games."""
-CURVES = ("in_stint", "in_game")
-KEY_MINUTES = {"in_stint": (1, 2, 4, 8, 12), "in_game": (8, 16, 24, 32)}
 REACH = 1.96
 """A 95% interval reaches this many standard errors either way."""
 
@@ -94,11 +91,6 @@ class Workload:
         return effect if abs(effect) > REACH * self.in_foul_trouble.sd[0] else 0.0
 
     @property
-    def curves(self) -> dict[str, Estimate]:
-        """The two curves, by name."""
-        return {name: getattr(self, name) for name in CURVES}
-
-    @property
     def sources(self) -> int:
         """The number of independent sources of error."""
         return self.in_stint.errors.shape[1]
@@ -139,16 +131,6 @@ class Workload:
             for term, rows in table.groupby(level="term")
         }
         return cls(**parts)
-
-
-def key_minutes(curves: Mapping[str, Estimate]) -> pd.DataFrame:
-    """The intervals of both `CURVES` at a few of their minutes, and at the last."""
-    tables = {}
-    for name, curve in curves.items():
-        table = curve.interval()
-        is_shown = table.index.isin([*KEY_MINUTES[name], table.index[-1]])
-        tables[name] = table[is_shown]
-    return pd.concat(tables, names=["curve", "minute"])
 
 
 def _read_off(curve: Estimate, minutes: ArrayLike) -> np.ndarray:

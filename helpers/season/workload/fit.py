@@ -1,26 +1,65 @@
-"""The workload curve of any league, from one season or several."""
+"""The workload curve of any league, from one season or several.
+
+A stint's expected margin is the integral, over its length, of the home five's effects less the
+visitors'. The fit goes in three steps:
+
+1. `Clocks` say what each player had been through when a stint began.
+2. A `Regression` turns one season into `Evidence` about the coefficients of some terms.
+3. `posterior` joins any evidence, under a prior that prefers level curves.
+
+So another question is the same fit with other terms, or with evidence from other rows.
+"""
 
 import warnings
-from collections.abc import Mapping, Sequence
-from functools import cached_property
+from collections.abc import Callable, Iterable, Mapping
+from functools import cache
+from itertools import product
+from typing import NamedTuple, TypeAlias
 
 import numpy as np
+import pandas as pd
+from numpy.typing import ArrayLike
+from scipy import sparse
+from scipy.integrate import cumulative_trapezoid
+from scipy.linalg import block_diag
+from scipy.special import softmax
 
 from ...playbyplay.league_ids import season_years
-from ...playbyplay.schema import POSSESSIONS
+from ...playbyplay.schema import FOUL_COLUMNS, POINTS, POSSESSIONS, ROUNDING_SECONDS, number_players
 from ...playbyplay.seasons import SeasonLike, as_season
-from ..order import in_order
-from .clocks import Clocks, read_clocks
-from .curve import CURVES, Estimate, Workload
-from .regression import Regression
-from .splines import KNOTS, Evidence, Spline, posterior
+from ..order import in_order, is_garbage_time, with_situations
+from .curve import PER_MINUTES, Estimate, Workload
 
 FEWEST_GAMES = 30
 """With fewer, the spread between games is too rough a guide to the size of the errors."""
+LAST_SECONDS = 180
+"""Stints that begin this near the end are left out: teams then foul on purpose, or stall."""
 RAREST_SHARE = 0.01
 FEWEST_CASES = 30
 """A number of minutes is supported if this share of the shifts, or of the players' games, last
 that long, and at least this many."""
+
+LOOK_AHEAD = 2.0
+"""About the minutes of a stint. Another value would change the precision, but bring no bias."""
+CLOCK_STEPS = 48
+LEAD_STEPS = 12
+"""Scoring has its own level in each of so many parts of the game, and the lead its own pull."""
+RIDGE_MINUTES = 5
+"""Just enough to make the controls solvable. More would leave stars' quality to the curve."""
+
+KNOTS = 8
+MEMORY = 0.5
+"""Two slopes this share of the support apart have a prior correlation of 1/e."""
+SIZES = (1, 2, 4, 8, 16, 32)
+"""The prior standard deviation of a slope, in points over the whole support."""
+EARLY_SIZES = {"in_stint": (16, 32, 64), "in_game": (0, 8, 32)}
+EARLY_SHARE = 0.15
+"""A quick change at the start, which dies away over this share of the support, has sizes of its
+own. Otherwise a steep warm-up would be taken as licence for the rest of the curve to wander.
+The NBA's warm-up has a size of about 30. The prior leaves room for one like it, of either sign, so
+that a league with few games does not seem to rule it out."""
+PLAIN_SD = 10
+"""The prior standard deviation of a coefficient that belongs to no curve. It is all but flat."""
 
 
 def fit_workload(season: SeasonLike) -> Workload:
@@ -56,59 +95,21 @@ def fit_workload(season: SeasonLike) -> Workload:
     return WorkloadModel(clocks_by_season(season)).curve()
 
 
-class WorkloadModel:
-    """The regressions of some seasons on the same two splines. `options` go to `Regression`."""
+class Clocks(NamedTuple):
+    """What each player had been through when a stint began, in one season's contested stints.
 
-    def __init__(self, seasons: Mapping[str, Clocks], **options: bool) -> None:
-        self.seasons = seasons
-        self.regressions = [Regression(clocks, **options) for clocks in seasons.values()]
-        self.splines = splines_for(seasons)
+    Arrays are (stints, 10), with the home five first.
+    """
 
-    def terms(self, clocks: Clocks, minutes: np.ndarray, weights: np.ndarray) -> np.ndarray:
-        """The model's `Terms`: the knots of both curves, and then foul trouble."""
-        areas = [
-            spline.area(getattr(clocks, name), minutes, weights)
-            for name, spline in self.splines.items()
-        ]
-        return np.column_stack([*areas, (clocks.in_foul_trouble * minutes) @ weights])
-
-    @cached_property
-    def evidence(self) -> list[Evidence]:
-        """That of each season."""
-        return [regression.evidence(self.terms) for regression in self.regressions]
-
-    def curve(self, evidence: Sequence[Evidence] | None = None) -> Workload:
-        """The curve that all the seasons give, or only the `evidence` of some."""
-        coefficients = posterior(evidence or self.evidence)
-        return Workload(
-            **by_minute(coefficients, self.splines),
-            in_foul_trouble=coefficients[-1:],
-            on_average=coefficients[:-1].combined(self._mean_basis[None]),
-        )
-
-    @cached_property
-    def _mean_basis(self) -> np.ndarray:
-        """(knots of both curves,) each basis curve's mean over all the players' minutes."""
-        seasons = self.seasons.values()
-        mean_of_ten = np.full(10, 1 / 10)
-        areas = [
-            self.terms(each, each.minutes[:, None], mean_of_ten).sum(axis=0) for each in seasons
-        ]
-        return np.sum(areas, axis=0)[:-1] / _joined(self.seasons, "minutes").sum()
-
-
-def splines_for(seasons: Mapping[str, Clocks]) -> dict[str, Spline]:
-    """A spline for each of the `CURVES`, over the minutes that these seasons support."""
-    return {name: Spline(_support(seasons, name)) for name in CURVES}
-
-
-def by_minute(coefficients: Estimate, splines: Mapping[str, Spline]) -> dict[str, Estimate]:
-    """Each curve at its whole minutes, from coefficients that begin with the splines' knots."""
-    curves = {}
-    for place, (name, spline) in enumerate(splines.items()):
-        knots = coefficients[place * KNOTS : (place + 1) * KNOTS]
-        curves[name] = knots.combined(spline.at(np.arange(spline.support + 1)))
-    return curves
+    stints: pd.DataFrame  # `with_situations`, and the `progress`, or share of regulation gone
+    minutes: np.ndarray  # (stints, 1) the length of each
+    player_ids: pd.Index
+    player: np.ndarray  # positions in `player_ids`
+    in_stint: np.ndarray  # minutes since he came on, or since halftime
+    in_game: np.ndarray  # minutes played
+    unbroken: np.ndarray  # minutes since he came on, through halftime too
+    rested: np.ndarray  # minutes on the bench before this shift; NaN in his first
+    in_foul_trouble: np.ndarray  # he has more fouls than the number of the quarter
 
 
 def clocks_by_season(season: SeasonLike) -> dict[str, Clocks]:
@@ -133,19 +134,274 @@ def clocks_by_season(season: SeasonLike) -> dict[str, Clocks]:
     return {name: read_clocks(part) for name, part in stints.groupby(names)}
 
 
-def _joined(seasons: Mapping[str, Clocks], name: str) -> np.ndarray:
-    return np.concatenate([getattr(clocks, name) for clocks in seasons.values()])
+def read_clocks(stints: pd.DataFrame) -> Clocks:
+    """Follow every player through every game, and keep the stints that were contested.
+
+    Those that began in garbage time, in the `LAST_SECONDS` or in overtime were not.
+    """
+    stints = with_situations(stints.sort_values(["game_id", "start"], kind="stable"))
+    # The allowance puts a stint that opens a period on the right side of the break.
+    stints["progress"] = (stints["start"] + ROUNDING_SECONDS) / stints["regulation"]
+    half_start = stints.groupby(["game", stints["progress"] >= 0.5])["start"].transform("min")
+    quarter = (4 * stints["progress"]).astype(int) + 1  # A game of two halves has quarters too.
+    player, player_ids = number_players(stints)
+
+    def by_slot(by_stint: pd.Series) -> pd.Series:
+        return pd.Series(by_stint.to_numpy().repeat(10))
+
+    his_game = by_slot(stints["game"]) * len(player_ids) + player.ravel()
+    start = by_slot(stints["start"]) / 60
+    minutes = by_slot(stints["seconds"]) / 60
+    fouls = pd.Series(stints[FOUL_COLUMNS].to_numpy().ravel())
+    on_bench = start - (start + minutes).groupby(his_game).shift()
+    stays_on = on_bench <= ROUNDING_SECONDS / 60
+    unbroken = start - start.mask(stays_on).groupby(his_game).ffill()
+    clocks = {
+        "in_stint": unbroken.clip(upper=start - by_slot(half_start) / 60),
+        "in_game": minutes.groupby(his_game).cumsum() - minutes,
+        "unbroken": unbroken,
+        "rested": on_bench.mask(stays_on).groupby(his_game).ffill(),
+        "in_foul_trouble": fouls.groupby(his_game).cumsum() - fouls > by_slot(quarter),
+    }
+
+    seconds_left = stints["regulation"] - stints["start"]
+    is_contested = ~is_garbage_time(stints["lead"], seconds_left) & (seconds_left > LAST_SECONDS)
+    stints = stints[is_contested].reset_index(drop=True)
+    kept = {name: each.to_numpy().reshape(-1, 10)[is_contested] for name, each in clocks.items()}
+    lengths = stints[["seconds"]].to_numpy() / 60
+    return Clocks(stints, lengths, player_ids, player[is_contested], **kept)
 
 
-def _support(seasons: Mapping[str, Clocks], name: str) -> int:
+def in_columns(values: ArrayLike, columns: np.ndarray, width: int) -> sparse.csr_array:
+    """(stints, width) a matrix that has the `values` in each row's (stints, k) `columns`."""
+    values = np.broadcast_to(values, columns.shape).astype(float, order="C")
+    row_starts = np.arange(0, columns.size + 1, columns.shape[1])
+    # The copy keeps SciPy from sorting the caller's `columns` in place.
+    matrix = sparse.csr_array(
+        (values.ravel(), columns.flatten(), row_starts), (len(columns), width)
+    )
+    matrix.check_format()  # Otherwise nothing would notice a column that is out of range.
+    return matrix
+
+
+class Spline:
+    """The `KNOTS` basis curves from zero to `support` minutes. They are level after that.
+
+    A curve starts at zero, and its slope runs straight from each equally spaced knot to the next.
+    The slopes at the knots are its coefficients.
+    """
+
+    def __init__(self, support: int) -> None:
+        self.support = support
+        place = np.linspace(0, KNOTS - 1, 60 * support + 1)  # at every second
+        slopes = np.maximum(1 - abs(place[:, None] - np.arange(KNOTS)), 0)
+        self._values = cumulative_trapezoid(slopes, place / (KNOTS - 1), axis=0, initial=0)
+        self._areas = cumulative_trapezoid(self._values, dx=1 / 60, axis=0, initial=0)
+
+    def at(self, minutes: np.ndarray) -> np.ndarray:
+        """(..., knots) their values."""
+        return self._values[self._seconds(minutes)]
+
+    def area(self, minutes: np.ndarray, weights: np.ndarray) -> np.ndarray:
+        """(stints, knots) their integrals up to each player's `minutes`, in a weighted sum."""
+        seconds = self._seconds(minutes)
+        remainder = minutes - seconds / 60
+        # Sparse products add up the tables' rows without making an array for each player.
+        to_the_second = in_columns(weights, seconds, len(self._areas)) @ self._areas
+        beyond = in_columns(weights * remainder, seconds, len(self._values)) @ self._values
+        return to_the_second + beyond
+
+    def _seconds(self, minutes: np.ndarray) -> np.ndarray:
+        return np.rint(60 * np.minimum(minutes, self.support)).astype(int)
+
+
+class Evidence(NamedTuple):
+    """What some games say of coefficients b: `moments` is normal about `response` @ b."""
+
+    moments: np.ndarray  # (terms,)
+    response: np.ndarray  # (terms, terms)
+    variance: np.ndarray  # (terms, terms) of the moments
+
+
+def clustered(
+    instruments: np.ndarray,
+    regressors: np.ndarray,
+    outcome: np.ndarray,
+    game: np.ndarray,
+    exposure: ArrayLike = 1,
+) -> Evidence:
+    """The evidence of any rows, from their (rows, terms) instruments and regressors.
+
+    The variance has the shape that independent rows would give, each in proportion to its
+    `exposure`. Its size is taken from the spread between games, within which rows may depend on
+    each other. Estimating the shape too would take many more games.
+    """
+    by_game = pd.DataFrame(instruments * outcome[:, None]).groupby(game).sum().to_numpy()
+    shape = instruments.T @ (exposure * instruments)
+    spread = np.linalg.pinv(shape, hermitian=True) @ by_game.T @ by_game
+    size = np.trace(spread) / max(np.linalg.matrix_rank(shape, hermitian=True), 1)
+    return Evidence(by_game.sum(axis=0), instruments.T @ regressors, size * shape)
+
+
+class Regression:
+    """The contested stints of a season, with `controls` for the players, the clock and the lead.
+
+    The `outcome` is the home team's margin or, with `total`, both teams' points together.
+    """
+
+    def __init__(self, clocks: Clocks, total: bool = False) -> None:
+        self.clocks = clocks
+        side_signs = np.array([1, 1 if total else -1])
+        self.signs = side_signs.repeat(5)
+        self.outcome = _points_above_average(clocks) @ side_signs
+        progress = clocks.stints[["progress"]].to_numpy()
+        lead = clocks.stints[["lead"]].to_numpy()
+        levels = in_columns(self.signs, clocks.player, len(clocks.player_ids))
+        clock = in_columns(1, (CLOCK_STEPS * progress).astype(int), CLOCK_STEPS)
+        pull = in_columns(
+            abs(lead) if total else lead, (LEAD_STEPS * progress).astype(int), LEAD_STEPS
+        )
+        self.controls = sparse.hstack([levels, clock, pull], format="csr")
+        normal = (self.controls.T @ (self.controls * clocks.minutes)).toarray()
+        self.inverse = np.linalg.inv(normal + RIDGE_MINUTES * np.eye(len(normal)))
+
+    def explained(self, points: np.ndarray) -> np.ndarray:
+        """(stints, columns) the points a minute that the controls predict, once fitted to these."""
+        return self.controls @ (self.inverse @ (self.controls.T @ points))
+
+    def evidence(self, regressors: np.ndarray, ahead: np.ndarray) -> Evidence:
+        """What the season says of some terms, given their (stints, terms) integrals.
+
+        A coach ends a stint when it goes badly, so an integral over its length is no fair
+        regressor. Each has an *instrument*: the same integral over the `LOOK_AHEAD` minutes
+        `ahead`. That was known when the stint began, and nothing that he does later can move it.
+        """
+        minutes = self.clocks.minutes
+        game = self.clocks.stints["game"]
+        instruments = ahead - self.explained(minutes * ahead)
+        # In a fit to all games, a bad start and the benching after it would explain each other.
+        # So each game's residuals are turned into those of a fit without it.
+        for rows in game.groupby(game).indices.values():
+            controls = self.controls[rows[0] : rows[-1] + 1]
+            leverage = controls @ (controls @ self.inverse).T * minutes[rows].T
+            instruments[rows] = np.linalg.solve(np.eye(len(rows)) - leverage, instruments[rows])
+        return clustered(instruments, regressors, self.outcome, game.to_numpy(), minutes)
+
+
+def _points_above_average(clocks: Clocks) -> np.ndarray:
+    """(stints, 2) each side's points above the season's for its possessions, or else its time.
+
+    Teams make more changes when they are about to have the ball. Counted by time, a substitute
+    is credited with that extra possession, which hides how poorly he starts.
+    """
+    points = clocks.stints[POINTS].to_numpy(float)
+    used = clocks.stints[POSSESSIONS].to_numpy()
+    expected = np.tile(clocks.minutes * points.mean() / clocks.minutes.mean(), 2)
+    counted = np.isfinite(used).all(axis=1)
+    if used[counted].any():
+        expected[counted] = used[counted] * points[counted].sum() / used[counted].sum()
+    return points - expected
+
+
+Terms: TypeAlias = Callable[[Clocks, ArrayLike], dict[str, np.ndarray]]
+"""Terms beside the two curves: by name, their (stints, 10) integrals over the next minutes."""
+
+
+def foul_trouble(clocks: Clocks, minutes: ArrayLike) -> dict[str, np.ndarray]:
+    """The one such term that a `Workload` has."""
+    return {"in_foul_trouble": clocks.in_foul_trouble * minutes}
+
+
+class WorkloadModel:
+    """The `regressions` of some seasons on the same two `splines` and on other `terms`.
+
+    `evidence` has that of each season. The knots of both curves come first, and then the terms.
+    """
+
+    def __init__(
+        self, seasons: Mapping[str, Clocks], terms: Terms = foul_trouble, total: bool = False
+    ) -> None:
+        self.seasons = seasons
+        self.terms = terms
+        self.splines = {name: Spline(_support(seasons.values(), name)) for name in EARLY_SIZES}
+        self.regressions = [Regression(clocks, total) for clocks in seasons.values()]
+        self.evidence = [
+            each.evidence(
+                self.integrals(each.clocks, each.clocks.minutes, each.signs),
+                self.integrals(each.clocks, LOOK_AHEAD, each.signs),
+            )
+            for each in self.regressions
+        ]
+        mean_of_ten = np.full(10, 1 / 10)
+        played = [self.integrals(each, each.minutes, mean_of_ten) for each in seasons.values()]
+        time_played = sum(each.minutes.sum() for each in seasons.values()) / PER_MINUTES
+        # Each basis curve's mean over all the players' minutes gives a curve's typical effect.
+        self._mean_basis = np.vstack(played).sum(axis=0)[None, : 2 * KNOTS] / time_played
+
+    def integrals(self, clocks: Clocks, minutes: ArrayLike, signs: np.ndarray) -> np.ndarray:
+        """(stints, coefficients) the points that one unit of each is worth in the next minutes."""
+        columns = []
+        for name, spline in self.splines.items():
+            start = getattr(clocks, name)
+            columns.append(spline.area(start + minutes, signs) - spline.area(start, signs))
+        columns += [term @ signs for term in self.terms(clocks, minutes).values()]
+        return np.column_stack(columns) / PER_MINUTES
+
+    def curve(self, evidence: list[Evidence] | None = None) -> Workload:
+        """The curve that all the seasons give, or that some other `evidence` gives."""
+        coefficients = posterior(evidence or self.evidence)
+        shift, game = (each.at(np.arange(each.support + 1)) for each in self.splines.values())
+        return Workload(
+            in_stint=coefficients[:KNOTS].combined(shift),
+            in_game=coefficients[KNOTS : 2 * KNOTS].combined(game),
+            in_foul_trouble=coefficients[2 * KNOTS : 2 * KNOTS + 1],
+            on_average=coefficients[: 2 * KNOTS].combined(self._mean_basis),
+        )
+
+
+def _support(seasons: Iterable[Clocks], name: str) -> int:
     """The last whole minute of a clock that players reach often enough."""
-    start = _joined(seasons, name).round(3)
-    end = (start + _joined(seasons, "minutes")[:, None]).round(3)
-    minutes = np.arange(1, end.max() + 1)
-    reached = _count_below(start, minutes) - _count_below(end, minutes)
+    spans = [(getattr(each, name), getattr(each, name) + each.minutes) for each in seasons]
+    start, end = np.concatenate(spans, axis=1).round(3).astype(int).reshape(2, -1)
+    # Entry m counts the times that a player's clock passed minute m + 1.
+    reached = np.cumsum(np.bincount(start, minlength=end.max() + 1) - np.bincount(end))
     is_supported = reached >= max(RAREST_SHARE * reached[0], FEWEST_CASES)
-    return int(minutes[is_supported].max(initial=1))
+    return int(np.flatnonzero(is_supported).max(initial=0)) + 1
 
 
-def _count_below(clock: np.ndarray, minutes: np.ndarray) -> np.ndarray:
-    return np.sort(clock, axis=None).searchsorted(minutes)
+def posterior(evidence: Iterable[Evidence]) -> Estimate:
+    """The coefficients, given independent evidence. The knots of the two curves come first.
+
+    The prior takes nearby slopes to be alike, and all to be near zero, so where data are thin a
+    curve levels off and does not chase them. How large a curve may be is not set beforehand: the
+    posterior averages over `SIZES`, each weighted by how well it fits.
+    """
+    moments, response, variance = (np.sum(part, axis=0) for part in zip(*evidence, strict=True))
+    weighted = response.T @ np.linalg.pinv(variance, hermitian=True)
+    information = weighted @ response
+    score = weighted @ moments
+
+    priors = _prior_covariances(len(score))  # (priors, terms, terms)
+    covariances = np.linalg.inv(np.linalg.inv(priors) + information)
+    means = covariances @ score
+    shrinkage = np.linalg.slogdet(covariances).logabsdet - np.linalg.slogdet(priors).logabsdet
+    weights = softmax((means @ score + shrinkage) / 2)  # by marginal likelihood
+
+    mean = weights @ means
+    between_priors = (weights * (means - mean).T) @ (means - mean)
+    covariance = np.tensordot(weights, covariances, axes=1) + between_priors
+    return Estimate(mean, np.linalg.cholesky(covariance))
+
+
+@cache
+def _prior_covariances(terms: int) -> np.ndarray:
+    """One for each way to give each curve one of the `SIZES` and one of the `EARLY_SIZES`."""
+    knots = np.linspace(0, 1, KNOTS)
+    lasting = np.exp(-abs(knots[:, None] - knots) / MEMORY)
+    early = lasting * np.exp(-(knots[:, None] + knots) / EARLY_SHARE)
+    choices = [
+        [size**2 * lasting + early_size**2 * early for size, early_size in product(SIZES, sizes)]
+        for sizes in EARLY_SIZES.values()
+    ]
+    plain = PLAIN_SD**2 * np.eye(terms - 2 * KNOTS)
+    return np.array([block_diag(*blocks, plain) for blocks in product(*choices)])

@@ -5,8 +5,9 @@ import pandas as pd
 import pytest
 
 from benchmarks.one_team import COLLEGE, TEAM, simulated_errors, summary
-from helpers import backtest, fit_forecaster
+from helpers import backtest, box_score, fit_forecaster
 from helpers.season import simulate_league
+from helpers.season.forecast import average_margins, followed_team, is_whole_league, pooled_teams
 
 
 @pytest.fixture(scope="module")
@@ -108,4 +109,39 @@ def test_only_an_nba_season_winds_down_and_ends_after_82_games(minutes, is_over)
     projection = fit_forecaster(simulate_league(2, 82, minutes=minutes).stints).projection
     late = projection.next_games(np.arange(2), playoffs=False)._replace(games_before=np.full(2, 80))
     assert projection.is_season_over == is_over
-    assert projection.model.depth.records.lateness(late).any() == is_over
+    assert projection.records.lateness(late).any() == is_over
+
+
+ROUND_ROBIN = "AB AC AD BC BD CD "
+
+
+def games(pairs):
+    return pd.DataFrame(map(list, pairs.split()), columns=["home", "away"])
+
+
+@pytest.mark.parametrize(
+    ("pairs", "followed", "pooled", "is_whole"),
+    [
+        ("AB", None, "", True),
+        ("AB BA AB", None, "", True),
+        ("AB CA", "A", "BC", False),
+        ("AB BA CA", "A", "BC", False),
+        ("AB CA AD EA BC", "A", "BCDE", False),  # one game was saved to scout two rivals
+        ("AB BC CA", None, "", True),
+        (ROUND_ROBIN, None, "", True),
+        (3 * ROUND_ROBIN + "AE", None, "E", True),
+        (3 * ROUND_ROBIN + "AE BF CG DH AI", None, "EFGHI", False),  # a conference and its guests
+    ],
+)
+def test_what_the_games_show(pairs, followed, pooled, is_whole):
+    assert followed_team(games(pairs)) == followed
+    assert set(pooled_teams(games(pairs))) == set(pooled)
+    assert is_whole_league(games(pairs)) == is_whole
+
+
+def test_average_margins_are_the_box_scores():
+    stints = simulate_league(teams=4, rounds=8, seed=1).stints
+    games = box_score(stints).groupby(["team", "game_id"])["plus_minus"].sum() / 5
+    margins = average_margins(stints)
+    assert margins.to_dict() == pytest.approx(games.groupby("team").mean().to_dict())
+    assert margins.is_monotonic_decreasing

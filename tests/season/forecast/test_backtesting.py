@@ -1,10 +1,11 @@
-"""The backtest sees only the past, and its summaries are what they say."""
+"""The backtest sees only the past. Its simpler models agree with a peer and with sums by hand."""
 
 from dataclasses import fields, replace
 
 import numpy as np
 import pandas as pd
 import pytest
+from sklearn.linear_model import Ridge
 
 from helpers.playbyplay.schema import ID_COLUMNS, NAME_COLUMNS, NAMES, PLAYERS, SIDES
 from helpers.season import (
@@ -14,12 +15,12 @@ from helpers.season import (
 from helpers.season.forecast import (
     DEFAULT_MODELS,
     backtest,
-    backtest_playoffs,
-    with_moneyline,
+    backtesting,
+    history_of,
 )
 from helpers.season.forecast.backtesting import COLUMNS, MODELS
 from helpers.season.replay import Ingredients
-from helpers.workbook import betting_lines
+from helpers.workbook import betting_lines, with_moneyline
 
 LEAGUE = simulate_league(teams=6, rounds=24, seed=1)
 STINTS = LEAGUE.stints
@@ -165,7 +166,7 @@ def test_each_ingredient_changes_the_forecasts(name):
     dates = DAYS[0] + pd.to_timedelta(days, "D")
     away_points = season.stints["away_points"] + (season.stints["home"] == "Alder")
     season = replace(season, stints=season.stints.assign(date=dates, away_points=away_points))
-    changed = Ingredients(**{name: 0 if getattr(Ingredients(), name) else 2.5})
+    changed = Ingredients(**{name: 0})
     assert (calls(season) - calls(season, ingredients=changed)).abs().max(axis=None) > 0.01
 
 
@@ -186,18 +187,6 @@ def test_the_talks_model_with_home_court_adds_the_home_rates_odds():
     np.testing.assert_allclose(odds["talk_with_home_court"], odds["talk"] * odds["home_rate"])
 
 
-def test_playoffs_are_forecast_without_any_of_their_results():
-    number = STINTS["game_id"].str[-4:]
-    ids = ("002140" + number).mask(STINTS["date"] >= DAYS[-4], "004140" + number)
-    stints = STINTS.assign(game_id=ids)
-    routed = stints.assign(away_points=stints["away_points"] + 3 * ids.str.startswith("004"))
-    forecasts = backtest_playoffs(stints)
-    assert len(forecasts) == 2 * ids[ids.str.startswith("004")].nunique()
-    np.testing.assert_allclose(forecasts["p_home"], backtest_playoffs(routed)["p_home"])
-    with pytest.raises(ValueError, match="needs regular and playoff games"):
-        backtest_playoffs(STINTS)
-
-
 def test_on_2014_15_the_default_beats_the_team_ridge(real_season):
     ours = backtest(real_season, "2014-12-01", models=["team_ridge", "default"])
     table = score(with_moneyline(ours, betting_lines("2014-15")))
@@ -216,3 +205,41 @@ def test_an_ingredient_set_to_zero_is_left_out():
 def test_ingredients_are_checked():
     with pytest.raises(ValueError, match="luck must be"):
         Ingredients(luck=2)
+
+
+def test_team_ridge_is_scikit_learns():
+    games = history_of(STINTS).games
+    teams = pd.get_dummies(games["home"], dtype=int) - pd.get_dummies(games["away"], dtype=int)
+    design = np.column_stack([backtesting.TEAM_SD * teams, np.ones(len(games))])
+    past = games["date"] < DAYS[-1]
+    peer = Ridge(12**2, fit_intercept=False).fit(design[past], games["margin"][past] - 2.5)
+    ours = backtesting.team_ridge(games)["expected_margin"][~past]
+    np.testing.assert_allclose(ours, peer.predict(design[~past]) + 2.5)
+
+
+def test_elo_after_one_game_by_hand():
+    games = pd.DataFrame({"home": ["A", "B"], "away": ["B", "A"], "margin": [13, 1], "day": [0, 1]})
+    step = 20 * 16**0.8 / 7.92 * (1 - 0.5994)
+    expected = [0.5994, 1 / (1 + 10 ** ((2 * step - 70) / 400))]
+    np.testing.assert_allclose(
+        backtesting.elo(games.assign(neutral=False, season=0))["p_home"], expected, atol=1e-4
+    )
+
+
+def test_the_team_rating_forgets_earlier_seasons():
+    """Each year's teams are drawn afresh, so a rating that never forgets knows nothing."""
+    years = [simulate_league(teams=8, rounds=40, seed=year).stints for year in range(6)]
+    stints = pd.concat(
+        each.assign(
+            game_id=f"{year} " + each["game_id"], date=each["date"] + pd.Timedelta(days=364 * year)
+        )
+        for year, each in enumerate(years)
+    )
+    last = stints["game_id"].str.startswith("5")
+    start = stints.loc[last, "date"].min() + pd.Timedelta(days=30)
+    losses = [
+        score(backtest(table, start, models=["home_rate", "team_ridge"]))["log_loss"]
+        for table in (stints, stints[last])
+    ]
+    assert losses[0]["team_ridge"] < losses[0]["home_rate"]
+    assert np.isclose(losses[0]["team_ridge"], losses[1]["team_ridge"], atol=0.03)

@@ -12,9 +12,7 @@ from helpers.season.forecast import (
     DEFAULT_MODELS,
     PlusMinus,
     backtest,
-    daily,
     fit_forecaster,
-    history_of,
 )
 
 ONE = simulate_league(teams=4, rounds=8, seed=1).stints
@@ -35,8 +33,8 @@ MANY = pd.concat(season(year, cast) for year, cast in enumerate("abcdefga"))
 
 def test_storing_only_active_players_changes_no_forecast(monkeypatch):
     lean = backtest(MANY, models=DEFAULT_MODELS)
-    stored = daily.run_daily_pass(history_of(MANY)).model.ratings.filter.tracked
-    assert len(stored) <= 3 * 44 + 4 + 17  # three casts, the teams and the weights
+    stored = fit_forecaster(MANY).projection.model.ratings.filter.tracked
+    assert len(stored) <= 3 * 44 + 17  # three casts, and the weights
     monkeypatch.setattr(PlusMinus, "track_players", lambda *_: None)
     pd.testing.assert_frame_equal(lean, backtest(MANY, models=DEFAULT_MODELS), rtol=1e-9)
 

@@ -8,12 +8,13 @@ from hypothesis import strategies as st
 from helpers.playbyplay import ID_COLUMNS
 from helpers.season import simulate_league
 from helpers.season.forecast import history_of
-from helpers.season.forecast.depth import DepthChart, fill_court
-from helpers.season.forecast.minutes import News, rotations
-from helpers.season.forecast.weights import shipped
+from helpers.season.forecast.history import take
+from helpers.season.forecast.minutes import DepthChart, News, fill_court, rotations
+from helpers.season.forecast.model import WeightsByDate, shipped_table
 
 STINTS = simulate_league(teams=2, rounds=40, absence=0).stints
 STAR = 0
+WEIGHTS = WeightsByDate(shipped_table()).before(None)
 
 
 @settings(derandomize=True, deadline=None, max_examples=60)
@@ -27,10 +28,10 @@ def test_shares_fill_five_places_and_keep_their_order(roles, availability):
 def after(stints):
     """The depth chart after some games, and both teams' next fixtures."""
     history = history_of(stints)
-    depth = DepthChart(len(history.names), len(history.teams), crowding=0.5)
+    depth = DepthChart(history, crowding=0.5)
     for day in history.days():
         depth.update(day)
-    last = history.fixtures.take(np.argsort(day.fixtures.team) - 2)
+    last = take(history.fixtures, np.argsort(day.fixtures.team) - 2)
     return depth, last._replace(day=last.day + 2, games_before=last.games_before + 1)
 
 
@@ -45,7 +46,7 @@ def expected(missed, days_later=0, playoffs=False):
     """The first team's rotation, once its star has missed so many games."""
     depth, fixtures = after(with_star_replaced(range(40 - missed), {"p000": "sub"}))
     fixtures = fixtures._replace(day=fixtures.day + days_later, is_playoff=np.full(2, playoffs))
-    availability, shares = rotations(depth, fixtures, shipped().before(None), News.none(depth))
+    availability, shares = rotations(depth, fixtures, WEIGHTS, News.none(depth))
     return availability[0, STAR], shares[0, STAR]
 
 
@@ -71,7 +72,7 @@ def test_a_star_plays_more_in_the_playoffs():
 
 def test_a_traded_player_counts_only_for_his_new_team():
     depth, fixtures = after(with_star_replaced(range(38), {"p000": "p011", "p011": "p000"}))
-    old, new = rotations(depth, fixtures, shipped().before(None), News.none(depth)).shares[:, STAR]
+    old, new = rotations(depth, fixtures, WEIGHTS, News.none(depth)).shares[:, STAR]
     assert old == 0
     assert new > 0.5
 
@@ -81,7 +82,6 @@ def test_a_player_known_to_stay_over_a_summer_keeps_his_usual_minutes():
     opening_night = fixtures._replace(day=fixtures.day + 180, games_before=np.zeros(2, int))
     availability = np.where(np.arange(len(depth.team)) == STAR, 1, np.nan)
     news = News.none(depth)._replace(availability=availability)
-    weights = shipped().before(None)
-    usual = rotations(depth, fixtures, weights, news).shares[0, STAR]
-    share = rotations(depth, opening_night, weights, news).shares[0, STAR]
+    usual = rotations(depth, fixtures, WEIGHTS, news).shares[0, STAR]
+    share = rotations(depth, opening_night, WEIGHTS, news).shares[0, STAR]
     assert share == pytest.approx(usual, abs=0.05)

@@ -1,4 +1,4 @@
-"""The daily filter against one regression on all the stints at once."""
+"""The daily filter against one regression on all the stints, and traits against sums by hand."""
 
 import numpy as np
 import pytest
@@ -24,8 +24,7 @@ def signed_counts(members, signs, size):
 def test_the_filter_is_one_big_gaussian_regression(away_sign):
     history = history_of(simulate_league(teams=4, rounds=6).stints)
     players = len(history.names)
-    teams = len(history.teams)
-    model = PlusMinus(players, teams, {"role": 5}, form_sd=2.5, away_sign=away_sign)
+    model = PlusMinus(players, {"role": 5}, away_sign=away_sign)
     traits = np.random.default_rng(0).normal(size=(players, len(model.trait_weights)))
     signs = np.array([1, away_sign])
     noise = []
@@ -38,8 +37,7 @@ def test_the_filter_is_one_big_gaussian_regression(away_sign):
 
     stints = history.stints
     on_court = signed_counts(stints.players, signs.repeat(5), players)
-    form = signed_counts(stints.teams, signs, teams)
-    columns = [on_court, form, on_court @ traits, np.ones(len(form)), stints.lead]
+    columns = [on_court, on_court @ traits, np.ones(len(on_court)), stints.lead]
     design = np.column_stack(columns) * stints.length[:, None]
 
     # A state's values on two days have the covariance: prior variance × exp(−decay × days apart).
@@ -76,3 +74,41 @@ def test_offense_and_defense_are_told_apart():
     assert change["defense"].idxmax() == stopper
     assert abs(change.loc[scorer, "defense"]) < change.loc[scorer, "offense"] / 3
     assert abs(change.loc[stopper, "offense"]) < change.loc[stopper, "defense"] / 3
+
+
+SEASON = simulate_league(teams=4, rounds=10).season
+
+
+def learnt(season):
+    history = history_of(season)
+    known = plus_minus.Traits(len(history.names))
+    for day in history.days():
+        known.update(day)
+    return history, known
+
+
+def test_a_rate_is_the_discounted_count_beyond_the_leagues_shrunk_towards_it():
+    history, known = learnt(SEASON)
+    box = SEASON.box.merge(history.games[["game_id", "pace"]])
+    weight = np.exp(-(box["date"].max() - box["date"]).dt.days / plus_minus.COUNT_MEMORY_DAYS)
+    missed = (weight * (box["twos_tried"] - box["twos_made"])).groupby(box["player_id"]).sum()
+    time = (weight * box["pace"] * box["seconds"] / 2880).groupby(box["player_id"]).sum()
+    league = missed.sum() / time.sum()
+    rate = (missed + plus_minus.SHRINKAGE_GAMES * league) / (time + plus_minus.SHRINKAGE_GAMES)
+    table = known.table(role=np.zeros(len(time)))
+    np.testing.assert_allclose(table[:, plus_minus.TRAITS.index("twos_missed")], rate - league)
+
+
+def test_without_counts_there_are_no_rates_and_no_luck():
+    history, known = learnt(SEASON.stints)
+    assert not known.table(role=np.zeros(len(history.names)))[:, : len(plus_minus.RATES)].any()
+    assert not known.lucky_points(history.stints).any()
+
+
+def test_luck_is_the_shots_made_beyond_what_the_five_usually_make():
+    history, known = learnt(SEASON)
+    assert abs(known.lucky_points(history.stints).mean()) < 0.02
+    one_more_three = history.stints.made + np.array([[1, 0], [0, 0]])
+    luckier = known.lucky_points(history.stints._replace(made=one_more_three))
+    change = luckier - known.lucky_points(history.stints)
+    assert change.mean(axis=0) == pytest.approx([3, 0])

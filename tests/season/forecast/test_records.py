@@ -7,8 +7,8 @@ import pytest
 
 import helpers
 from helpers.season import find_spells, real_rotations, simulate_league
-from helpers.season.forecast import fit_forecaster, rank_teams
-from helpers.season.workload import clocks_by_season
+from helpers.season.forecast import average_margins, fit_forecaster
+from helpers.season.workload.fit import clocks_by_season
 
 LEAGUE = simulate_league(teams=4, rounds=16, seed=3, minutes=40).stints
 NUMBER = LEAGUE["game_id"].str[3:].astype(int)
@@ -151,7 +151,7 @@ def test_exhibitions_feed_nothing(model):
     pd.testing.assert_frame_equal(fit_forecaster(stints).players(), model.players())
     pd.testing.assert_frame_equal(helpers.on_off(stints), helpers.on_off(PLAYED))
     assert len(real_rotations(stints, team).games) == 10
-    assert list(rank_teams(stints)) == list(rank_teams(PLAYED))
+    assert average_margins(stints).equals(average_margins(PLAYED))
 
 
 def test_a_preseason_alone_is_rated_and_leaves_the_records_empty():

@@ -7,7 +7,7 @@ import numpy as np
 import pandas as pd
 import pytest
 
-from helpers.season.workload import Workload, key_minutes, league_curve
+from helpers.season.workload import Workload, league_curve
 from helpers.season.workload.curve import Estimate
 
 
@@ -60,16 +60,6 @@ def test_foul_trouble_counts_only_if_it_can_be_told_from_zero(estimate, used):
 def test_a_curve_survives_its_table():
     table = league_curve().table()
     pd.testing.assert_frame_equal(Workload.from_table(table).table(), table)
-
-
-def test_the_key_minutes_of_a_short_curve_end_at_its_support():
-    table = key_minutes({"in_stint": exact(0, 1, 2, 3), "in_game": exact(0, -1)})
-    assert table["effect"].to_dict() == {
-        ("in_stint", 1): 1,
-        ("in_stint", 2): 2,
-        ("in_stint", 3): 3,
-        ("in_game", 1): -1,
-    }
 
 
 def test_the_league_curve_loads_without_scipy():

@@ -1,14 +1,26 @@
-"""`fit_workload` on known truths, on small and unusual leagues, and on the six seasons."""
+"""The parts of the fit, and the whole on planted effects, unusual leagues and the six seasons."""
 
 import numpy as np
 import pandas as pd
 import pytest
+from scipy.integrate import quad_vec
 
 import helpers
 from helpers import paths
-from helpers.playbyplay.schema import POSSESSIONS
+from helpers.playbyplay.schema import FOUL_COLUMNS, ID_COLUMNS, POINTS, POSSESSIONS
 from helpers.season import simulate_league, workload
 from helpers.season.workload.curve import FILE
+from helpers.season.workload.fit import (
+    KNOTS,
+    Evidence,
+    Regression,
+    Spline,
+    WorkloadModel,
+    clocks_by_season,
+    clustered,
+    posterior,
+    read_clocks,
+)
 
 
 @pytest.fixture(scope="module")
@@ -16,37 +28,173 @@ def stints():
     return simulate_league(teams=6, rounds=20).stints
 
 
-def test_a_known_curve_is_found_although_coaches_react_to_the_score(coached_model, truth):
-    fitted = coached_model.curve()
-    expected = workload.true_curves(truth, fitted)
-    for name, curve in fitted.curves.items():
-        assert (abs(curve.values - expected[name]) <= 3 * curve.sd).all()
-    assert fitted.in_stint.sd[8] < 1
+@pytest.fixture(scope="module")
+def clocks():
+    return read_clocks(simulate_league(teams=10, rounds=120).stints)
 
 
-def test_counting_by_the_clock_credits_substitutes_with_the_ball(coached_model, truth):
-    by_clock = workload.WorkloadModel(coached_model.seasons, per_possession=False).curve()
-    assert by_clock.in_stint.interval().loc[8, "high"] < truth(8, 0)
+def truth(in_stint, in_game):
+    """A curve so large that one season measures it well."""
+    return 12 * (1 - np.exp(-in_stint / 2)) - in_game / 4
 
 
-def test_typical_is_the_mean_effect_over_the_minutes_played(coached_model):
-    curve = coached_model.curve()
-    clocks = coached_model.seasons["0"]
-    elapsed = np.random.default_rng(0).random(clocks.in_stint.shape) * clocks.minutes[:, None]
-    effects = curve.effect(clocks.in_stint + elapsed, clocks.in_game + elapsed).mean(axis=1)
-    assert curve.typical == pytest.approx(np.average(effects, weights=clocks.minutes), abs=0.15)
+def with_scoring(clocks, effects):
+    """The season with (stints, 10) points per 48 minutes added to the offenses."""
+    stints = clocks.stints.copy()
+    stints[POINTS] += effects.reshape(-1, 2, 5).sum(axis=2) * clocks.minutes / 48
+    return {"planted": clocks._replace(stints=stints)}
 
 
-def test_foul_trouble_is_found_where_it_costs_points():
-    stints = simulate_league(teams=6, rounds=100).stints
-    clocks = workload.clocks_by_season(stints)["2014"]
-    in_trouble = clocks.in_foul_trouble[:, :5].sum(axis=1) - clocks.in_foul_trouble[:, 5:].sum(
-        axis=1
+@pytest.fixture(scope="module")
+def planted(clocks):
+    half = clocks.minutes / 2
+    return with_scoring(clocks, truth(clocks.in_stint + half, clocks.in_game + half))
+
+
+def walk(game):
+    """By a stint's start and a player: his minutes and fouls before it, and his last rest."""
+    states = {}
+    found = {}
+    on_court = set()
+    for _, stint in game.iterrows():
+        now = stint["start"] / 60
+        for player, fouls in zip(stint[ID_COLUMNS], stint[FOUL_COLUMNS], strict=True):
+            state = states.setdefault(player, {"in_game": 0, "fouls": 0, "left": np.nan})
+            if player not in on_court:
+                state.update(in_stint=0, unbroken=0, rested=now - state["left"])
+            if now == 24:
+                state["in_stint"] = 0
+            state["in_foul_trouble"] = state["fouls"] > stint["period"]
+            found[stint["start"], player] = dict(state)
+            for clock in ("in_stint", "unbroken", "in_game"):
+                state[clock] += stint["seconds"] / 60
+            state["fouls"] += fouls
+            state["left"] = now + stint["seconds"] / 60
+        on_court = set(stint[ID_COLUMNS])
+    return found
+
+
+@pytest.mark.parametrize("name", ["in_stint", "in_game", "unbroken", "rested", "in_foul_trouble"])
+def test_the_clocks_are_those_of_a_walk_through_each_game(name):
+    stints = simulate_league(teams=4, rounds=2, seed=3).stints
+    clocks = read_clocks(stints.sample(frac=1, random_state=0))
+    walks = {game_id: walk(game) for game_id, game in stints.groupby("game_id")}
+    expected = [
+        [walks[stint["game_id"]][stint["start"], player][name] for player in stint[ID_COLUMNS]]
+        for _, stint in clocks.stints.iterrows()
+    ]
+    assert np.any(expected)
+    np.testing.assert_allclose(getattr(clocks, name), expected, atol=1e-9)
+
+
+def test_garbage_time_and_the_last_minutes_are_left_out(stints):
+    assert 2500 < read_clocks(stints).stints["start"].max() < 2700
+    rout = stints.assign(home_points=np.where(stints["start"] == 0, 200, 0))
+    assert (read_clocks(rout).stints["start"] == 0).all()
+
+
+@pytest.mark.parametrize(("start", "minutes"), [(0, 2), (3.21, 0.004), (9, 5), (13, 2)])
+def test_areas_are_the_integrals_of_the_values(start, minutes):
+    spline = Spline(12)
+    expected, _ = quad_vec(lambda at: spline.at(np.array(at)), start, start + minutes, limit=50)
+    before, after = spline.area(np.array([[start], [start + minutes]]), weights=np.ones(1))
+    np.testing.assert_allclose(after - before, expected, atol=1e-3)
+
+
+def test_a_stints_area_is_the_weighted_sum_of_its_players():
+    spline = Spline(12)
+    start = np.array([[3.0, 0, 3], [11, 14, 0.5]])  # two players may have the same clock
+    weights = np.array([1, -1, 0.5])
+    alone = [spline.area(start[:, [player]], np.ones(1)) for player in range(3)]
+    together = spline.area(start, weights)
+    np.testing.assert_allclose(together, np.dstack(alone) @ weights, atol=1e-12)
+
+
+def test_precise_evidence_overrules_the_prior():
+    true = np.random.default_rng(0).normal(0, 5, 2 * KNOTS + 1)
+    identity = np.eye(2 * KNOTS + 1)
+    estimate = posterior([Evidence(true, identity, 1e-6 * identity)])
+    np.testing.assert_allclose(estimate.values, true, atol=1e-3)
+    np.testing.assert_allclose(estimate.sd, 1e-3, rtol=1e-3)
+
+
+def test_without_evidence_a_curve_is_level_and_wide():
+    nothing = np.zeros((2 * KNOTS, 2 * KNOTS))
+    knots = posterior([Evidence(np.zeros(2 * KNOTS), nothing, nothing)])
+    at_the_end = knots[:KNOTS].combined(Spline(10).at(np.array([10])))
+    assert at_the_end.values[0] == 0
+    assert at_the_end.sd[0] > 10
+
+
+def test_repeating_each_row_within_its_game_adds_no_information():
+    rng = np.random.default_rng(0)
+    terms = rng.normal(size=(500, 3))
+    rows = [terms, terms, rng.normal(size=500), np.arange(500)]
+    once = clustered(*rows)
+    twice = clustered(*(column.repeat(2, axis=0) for column in rows))
+    np.testing.assert_allclose(twice.response, 2 * once.response)
+    np.testing.assert_allclose(twice.variance, 4 * once.variance)
+
+
+def test_instruments_are_the_residuals_of_fits_without_their_own_game(stints):
+    clocks = read_clocks(stints[stints["game_id"] < "sim0010"])
+    regression = Regression(clocks)
+    ahead = clocks.in_game @ regression.signs
+    controls = regression.controls.toarray()
+    moment = 0
+    for own in pd.get_dummies(clocks.stints["game"]).to_numpy().T:
+        weighted = (controls * clocks.minutes)[~own].T
+        normal = weighted @ controls[~own] + 5 * np.eye(len(weighted))
+        predicted = controls[own] @ np.linalg.solve(normal, weighted @ ahead[~own])
+        moment += (ahead[own] - predicted) @ regression.outcome[own]
+    evidence = regression.evidence(ahead[:, None], ahead[:, None])
+    assert evidence.moments == pytest.approx([moment])
+
+
+@pytest.mark.parametrize("total", [False, True])
+def test_a_curve_in_scoring_is_found_in_the_margin_and_in_the_total(planted, total):
+    fitted = WorkloadModel(planted, total=total).curve()
+    shift = truth(np.arange(fitted.longest_stint + 1), 0)
+    game = truth(0, np.arange(fitted.most_minutes + 1))
+    assert (abs(fitted.in_stint.values - shift) <= 3 * fitted.in_stint.sd).all()
+    assert (abs(fitted.in_game.values - game) <= 3 * fitted.in_game.sd).all()
+    assert fitted.in_stint.sd[8] < 2
+
+
+def test_a_side_that_has_the_ball_more_is_credited_only_if_possessions_are_unknown(clocks):
+    stints = clocks.stints.copy()
+    extra = (clocks.in_stint == 0).reshape(-1, 2, 5).sum(axis=2) / 4
+    usual_points = stints[POINTS].sum(axis=None) / stints[POSSESSIONS].sum(axis=None)
+    stints[POSSESSIONS] += extra
+    stints[POINTS] += extra * usual_points
+    uncounted = stints.assign(**dict.fromkeys(POSSESSIONS, np.nan))
+    plain, by_possessions, by_clock = (
+        WorkloadModel({"": clocks._replace(stints=table)}).curve().effect(8)
+        for table in (clocks.stints, stints, uncounted)
     )
-    # The lead stays as it was, so that the same stints are contested.
-    clocks.stints["home_points"] -= 20 * in_trouble * clocks.minutes / 48
-    curve = workload.WorkloadModel({"2014": clocks}).curve()
+    assert by_possessions == pytest.approx(plain, abs=0.1)
+    assert by_clock < plain - 3
+
+
+def test_typical_is_the_mean_effect_over_the_minutes_played(planted, clocks):
+    curve = WorkloadModel(planted).curve()
+    elapsed = np.random.default_rng(0).random(clocks.in_stint.shape) * clocks.minutes
+    effects = curve.effect(clocks.in_stint + elapsed, clocks.in_game + elapsed).mean(axis=1)
+    mean = np.average(effects, weights=clocks.stints["seconds"])
+    assert curve.typical == pytest.approx(mean, abs=0.15)
+
+
+def test_foul_trouble_is_found_where_it_costs_points(clocks):
+    curve = WorkloadModel(with_scoring(clocks, -20 * clocks.in_foul_trouble)).curve()
     assert curve.foul_trouble == pytest.approx(-20, abs=3 * curve.in_foul_trouble.sd[0])
+
+
+def test_a_term_of_ones_own_is_fitted_beside_the_curves(clocks):
+    def short_rest(clocks, minutes):
+        return {"short rest": (clocks.rested < 4) * minutes}
+
+    model = WorkloadModel(with_scoring(clocks, -8 * (clocks.rested < 4)), terms=short_rest)
+    assert posterior(model.evidence).values[-1] == pytest.approx(-8, abs=2)
 
 
 def test_a_few_games_give_wide_intervals(stints):
@@ -80,7 +228,7 @@ def test_seasons_are_told_apart_by_their_summers(stints):
     next_year = stints.assign(
         game_id="b" + stints["game_id"], date=stints["date"] + pd.Timedelta(days=365)
     )
-    assert list(workload.clocks_by_season([stints, next_year])) == ["2014", "2015"]
+    assert list(clocks_by_season([stints, next_year])) == ["2014", "2015"]
 
 
 def test_too_few_games_and_wrong_arguments_are_refused(stints):

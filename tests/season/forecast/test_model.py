@@ -1,12 +1,16 @@
-"""The weights of the margin follow a league that changes."""
+"""The weights of the margin follow a league that changes, and none has seen its game."""
 
 import numpy as np
+import pandas as pd
 import pytest
 from scipy import special
 
-from helpers.season.forecast.calibration import Calibration, Noise
-from helpers.season.forecast.fixtures import Fixtures, Records
+from helpers import paths
+from helpers.season.forecast import shipped_table
+from helpers.season.forecast.history import Fixtures
 from helpers.season.forecast.kalman import Estimate
+from helpers.season.forecast.minutes import Records
+from helpers.season.forecast.model import FILE, GUESSES, Calibration, Noise, WeightsByDate
 from helpers.season.replay import Ingredients
 
 TEAMS = 30
@@ -40,3 +44,29 @@ def test_the_noise_is_learnt_from_who_won(truth):
     noise = Noise()
     noise.update(1, Estimate(expected, np.zeros(len(expected))), np.where(won, 1, -1))
     assert noise.sd == pytest.approx(truth, rel=0.04)
+
+
+@pytest.mark.parametrize(
+    ("date", "column"),
+    [
+        ("2014-10-28", "2014-06-15"),
+        ("2015-06-16", "2014-06-15"),
+        ("2015-06-17", "2015-06-16"),
+        ("2024-01-01", "2019-06-13"),
+        ("2010-01-01", "2019-06-13"),
+        (None, "2019-06-13"),
+    ],
+)
+def test_a_day_gets_the_latest_weights_that_have_not_seen_it(date, column):
+    weights = WeightsByDate(shipped_table()).before(pd.Timestamp(date))
+    by_term = {(model, term): value for model in weights for term, value in weights[model].items()}
+    assert by_term == shipped_table()[column].to_dict()
+
+
+@pytest.mark.parametrize("date", ["2013-10-29", "2014-06-15"])
+def test_the_first_season_of_the_history_gets_plain_guesses(date):
+    assert WeightsByDate(shipped_table()).before(pd.Timestamp(date)) == GUESSES
+
+
+def test_the_shipped_weights_are_those_that_the_notebook_learnt():
+    assert FILE.read_bytes() == (paths.PROJECT / "data/processed/forecast_weights.csv").read_bytes()
