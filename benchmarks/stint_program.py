@@ -8,8 +8,14 @@ from scipy import sparse
 from scipy.optimize import Bounds, LinearConstraint, milp
 
 from helpers.card import Card
-from helpers.card.bans import PLAY, SIT, bans_by_rule
-from helpers.card.constraints import budget_constraints, coupling_constraints, minutes_constraints
+from helpers.card.constraints import (
+    PLAY,
+    SIT,
+    bans_by_rule,
+    budget_constraints,
+    coupling_constraints,
+    minutes_constraints,
+)
 from helpers.card.worth import POINTS_TOLERANCE
 
 SECONDS_ALLOWED = 60

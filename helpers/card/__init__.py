@@ -18,34 +18,31 @@ Only some of the rules, such as five on court, couple the players. The planner e
 The files, in an order for reading:
 
 What is asked
-  planner        `rotation_card`, from a coach's arguments to the card
-  situation      where the game stands
-  rules          the coach's rules, checked; `lineups` and `minutes` hold two kinds of them
-  advice         the limits that a card keeps unasked; `roles` has those that depend on the players
-  compromise     how advice gives way to the coach's rules
-  worth          what a minute is worth, under either value model
+  rules           `Rules`, the one list of what a coach may ask
+  planner         `rotation_card`, from a coach's arguments to the card
+  situation       where the game stands
+  rules_in_force  the rules as they bind this squad in the minutes left
+  advice          the limits that a card keeps unasked
+  compromise      how advice gives way to the coach's rules
+  worth           what a minute is worth, under either value model
 
 The planner
-  optimize       the four steps in order, and the effort given to each
-  bans           the rules that forbid a player a move
-  constraints    the other rules, as linear constraints
-  states         the rules that one player can keep alone, as a state machine
-  players        step 1: each player's dynamic program, on the grid of `simplex`
-  prices         step 2; `totals` tightens its bound for a card in points
-  search         steps 3 and 4
-  feasibility    an integer program that finds some legal schedule, or the rules that clash
+  constraints     the rules as an integer program, which finds some legal schedule or the clash
+  players         step 1: each player's dynamic program
+  prices          step 2
+  search          steps 3 and 4, and the effort given to each step
 
 What comes out
-  result         the `Card`; `phrases` words its rules, and `report` makes tables of it
-  costs          what each limit costs
-  rivals         rotations for a card to beat, and the points that it gains
-  monitors       a treadmill card beside plans that use monitors, and under wrong test times
-  timing         the dissertation's policies and real rotations, priced by the workload curve
-  whole_league   every team's card beside its real games
+  result          the `Card`, with its rules in words
+  report          its changes, minutes and main figures, as the page and the notebooks give them
+  gains           what each limit costs, and what a rotation gains over another
+  page/           the sheet to print, and its chart
 
-Users' files
-  roster_file/   a roster from a spreadsheet or a table; `rated` is the kind that is in points
-  rotation_file  a rotation from a spreadsheet
+What a coach gives
+  roster_file/    a roster from a spreadsheet or a table
+  rotation_file   a rotation from a spreadsheet
+  card_setup      the parameters of the card's notebook
+  form/           the same parameters, gathered by a form in JupyterLab
 """
 
 import lazy_loader

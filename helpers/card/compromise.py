@@ -5,9 +5,9 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from .feasibility import any_schedule, find_schedule, may_hold
-from .optimize import LIGHT_EFFORT, Effort, Solution, optimize
-from .rules import Rules
+from .constraints import any_schedule, find_schedule, may_hold
+from .rules_in_force import RulesInForce
+from .search import LIGHT_EFFORT, Effort, Solution, optimize
 from .worth import Worth
 
 FIRST_FOUND = LIGHT_EFFORT._replace(takes_any=True)
@@ -19,7 +19,7 @@ class Option(NamedTuple):
     """One way to follow a piece of advice."""
 
     changes: dict[str, Any]
-    """To the `Rules`. A tuple is added to what is there, and anything else replaces it."""
+    """To the rules. A tuple is added to what is there, and anything else replaces it."""
     note: str = ""
     """What the coach should be told, if this is not the advice as it stands."""
 
@@ -39,7 +39,7 @@ class Piece(NamedTuple):
 class Plan(NamedTuple):
     """The rules with the advice that was kept, their best schedule, and what had to give way."""
 
-    rules: Rules
+    rules: RulesInForce
     solution: Solution
     notes: list[str]
 
@@ -51,7 +51,7 @@ class _Kept(NamedTuple):
     schedule: np.ndarray | None
 
 
-def plan_with_advice(rules: Rules, pieces: list[Piece], worth: Worth) -> Plan:
+def plan_with_advice(rules: RulesInForce, pieces: list[Piece], worth: Worth) -> Plan:
     """Keep all the `pieces` if possible, and otherwise the earlier before the later.
 
     If the coach's own `rules` cannot all hold, a ValueError names those that clash.
@@ -76,7 +76,7 @@ def plan_with_advice(rules: Rules, pieces: list[Piece], worth: Worth) -> Plan:
     return Plan(advised, solution, notes)
 
 
-def _extended(rules: Rules, worth: Worth, kept: _Kept, pieces: list[Piece]) -> _Kept:
+def _extended(rules: RulesInForce, worth: Worth, kept: _Kept, pieces: list[Piece]) -> _Kept:
     """`kept`, with those of the `pieces` that fit. Halving the list soon finds the others."""
     trials = [_best_options(pieces)]
     if len(pieces) == 1:
@@ -92,7 +92,7 @@ def _extended(rules: Rules, worth: Worth, kept: _Kept, pieces: list[Piece]) -> _
     return kept
 
 
-def _some_schedule(rules: Rules, worth: Worth) -> np.ndarray | None:
+def _some_schedule(rules: RulesInForce, worth: Worth) -> np.ndarray | None:
     """A legal schedule, if one is easily found. Proving that there is none could take minutes."""
     if not may_hold(rules):
         return None
@@ -106,7 +106,7 @@ def _best_options(pieces: list[Piece]) -> dict[str, Option]:
     return {piece.name: piece.options[0] for piece in pieces}
 
 
-def _following(rules: Rules, options: dict[str, Option]) -> Rules:
+def _following(rules: RulesInForce, options: dict[str, Option]) -> RulesInForce:
     changes: dict[str, Any] = {}
     for option in options.values():
         for field, value in option.changes.items():

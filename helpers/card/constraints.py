@@ -1,6 +1,7 @@
-"""The coach's rules as linear constraints, for the linear and integer programs.
+"""The rules as an integer program, which finds some legal schedule or names the rules that clash.
 
-The variables lie between 0 and 1, and come in four blocks:
+A rule that forbids a player a move in some minute, such as an absence or a closed window, is a ban.
+Every other rule is a linear constraint. The variables lie between 0 and 1, and come in four blocks:
 
 plays[player, minute]    the player is on court
 enters[player, minute]   the player comes on for that minute
@@ -8,15 +9,105 @@ uses[lineup, minute]     that listed lineup is on court; only if the game lists 
 stops[minute]            someone comes on for that minute; only if stoppages are limited
 """
 
-from collections.abc import Iterator
+from collections.abc import Collection, Iterator
 from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import ArrayLike
 from scipy import sparse
+from scipy.optimize import Bounds, OptimizeResult, milp
 
-from .lineups import UNNAMED
-from .rules import Rules
+from .rules_in_force import UNNAMED, RulesInForce
+from .situation import streaks
+
+# What a player can be banned from in a minute. The first two also index a player's two moves.
+SIT = 0
+PLAY = 1
+LEAVE = 2
+ENTER = 3
+KINDS_OF_BAN = 4
+
+MAX_NODES = 300
+"""The effort allowed to branch and bound. A limit on time would vary from machine to machine."""
+MAX_SECONDS = 10
+"""Only a backstop, for the rare program whose first node alone is slow."""
+INFEASIBLE = 2
+"""The status with which `milp` reports that no solution exists."""
+
+
+# Bans
+
+
+def bans_by_rule(rules: RulesInForce) -> dict[str, np.ndarray]:
+    """{rule's name: (4, players, minutes) bool}: who may not SIT, PLAY, LEAVE or ENTER."""
+    return dict([*_bans_on_named_players(rules), _window_bans(rules), *_streak_bans(rules)])
+
+
+def no_bans(rules: RulesInForce) -> np.ndarray:
+    """A new (4, players, minutes) array that bans nothing."""
+    return np.zeros((KINDS_OF_BAN, rules.players, rules.minutes_left), bool)
+
+
+def _ban(
+    rules: RulesInForce, kind: int, players: ArrayLike = True, minutes: ArrayLike = True
+) -> np.ndarray:
+    """One kind of ban on a mask of players, in a mask of minutes (or of players × minutes)."""
+    bans = no_bans(rules)
+    bans[kind] = np.reshape(players, (-1, 1)) & minutes
+    return bans
+
+
+def _bans_on_named_players(rules: RulesInForce) -> Iterator[tuple[str, np.ndarray]]:
+    roster = rules.roster
+    minute = np.arange(rules.minutes_left)
+    for name in rules.absent:
+        yield f"{name} absent", _ban(rules, PLAY, roster.mask([name]))
+    for name in rules.out_until_halftime:
+        first_half = minute < rules.halftime
+        yield f"{name} out until halftime", _ban(rules, PLAY, roster.mask([name]), first_half)
+    for name, players, minutes in rules.calls:
+        yield name, _ban(rules, SIT, players, np.isin(minute + rules.minutes_played, minutes))
+
+    starters = roster.mask(rules.game.starters or ())
+    closers = roster.mask(rules.closers)
+    if rules.is_replanning:
+        # The start is over, and a closer who has since left the game is excused.
+        starters[:] = False
+        closers &= ~rules.is_absent
+    for name in roster.named(starters):
+        yield f"{name} among the starters", _ban(rules, SIT, roster.mask([name]), minute == 0)
+    is_closing = minute >= rules.minutes_left - rules.closing_minutes
+    for name in roster.named(closers):
+        yield f"{name} among the closers", _ban(rules, SIT, roster.mask([name]), is_closing)
+
+
+def _window_bans(rules: RulesInForce) -> tuple[str, np.ndarray]:
+    is_closed = ~rules.is_window
+    if rules.vacancies:
+        is_closed[0] = False
+    bans = _ban(rules, LEAVE, minutes=is_closed) | _ban(rules, ENTER, minutes=is_closed)
+    return "the substitution windows", bans
+
+
+def _streak_bans(rules: RulesInForce) -> Iterator[tuple[str, np.ndarray]]:
+    """What `min_stint` and `min_rest` mean at the two ends of the plan."""
+    minute = np.arange(rules.minutes_left)
+    too_late_for_a_stint = minute > rules.minutes_left - rules.min_stint
+    if rules.is_replanning and rules.vacancies:  # A vacancy is filled however late it is.
+        too_late_for_a_stint[0] = False
+    late_entries = _ban(rules, ENTER, minutes=too_late_for_a_stint)
+
+    # A stint or rest that is under way must reach its full length.
+    grid = rules.situation.grid  # Without a record, none is taken to be under way.
+    streak = streaks(grid)[:, None] + minute
+    is_in_stint = rules.last_lineup & ~rules.must_sit_now & grid.any(axis=1)
+    is_resting = ~rules.last_lineup & grid.any(axis=1)
+    early_exits = _ban(rules, SIT, is_in_stint, streak < rules.min_stint)
+    yield rules.name_of("min_stint"), late_entries | early_exits
+    yield rules.name_of("min_rest"), _ban(rules, PLAY, is_resting, streak < rules.min_rest)
+
+
+# Linear constraints
 
 
 class Constraint(NamedTuple):
@@ -28,19 +119,13 @@ class Constraint(NamedTuple):
     high: ArrayLike = np.inf
 
 
-def all_constraints(rules: Rules) -> list[Constraint]:
-    """Every rule that `bans_by_rule` does not already express."""
-    kinds = (coupling_constraints, budget_constraints, minutes_constraints, streak_constraints)
-    return [constraint for kind in kinds for constraint in kind(rules)]
-
-
-def coupling_constraints(rules: Rules) -> Iterator[Constraint]:
+def coupling_constraints(rules: RulesInForce) -> Iterator[Constraint]:
     """The rules that tie players to one another, starting with the number on court.
 
     Each has a row for every minute, in order, or several such runs of rows.
     """
     each_minute = np.eye(rules.minutes_left)
-    for name, weights, low, high in rules.lineup_rules:
+    for name, weights, low, high in rules.lineup_rules():
         plays = _matrix(rules, each_minute, plays=weights)
         if low == 0 and high > 0:  # No count is negative, so the lower limit needs no row.
             yield Constraint(name, plays, high=high)
@@ -71,17 +156,17 @@ def coupling_constraints(rules: Rules) -> Iterator[Constraint]:
         yield Constraint("the listed lineups", in_use, 1, 1)
 
 
-def budget_constraints(rules: Rules) -> Iterator[Constraint]:
+def budget_constraints(rules: RulesInForce) -> Iterator[Constraint]:
     """The most substitutions, and the most stoppages: a row each, for the rest of the game."""
     counted = rules.is_substitution[None]
     substitutions, stoppages = rules.budgets
     entries = _matrix(rules, counted, enters=np.ones(rules.players))
-    yield Constraint(f"max_substitutions={rules.max_substitutions}", entries, high=substitutions)
+    yield Constraint(rules.name_of("max_substitutions"), entries, high=substitutions)
     stops = _matrix(rules, counted, stops=np.ones(_widths(rules)["stops"]))
-    yield Constraint(f"max_stoppages={rules.max_stoppages}", stops, high=stoppages)
+    yield Constraint(rules.name_of("max_stoppages"), stops, high=stoppages)
 
 
-def minutes_constraints(rules: Rules) -> Iterator[Constraint]:
+def minutes_constraints(rules: RulesInForce) -> Iterator[Constraint]:
     """Each player's fewest and most minutes, and his turn in each half."""
     whole_game = np.ones((1, rules.minutes_left))
     limits = zip(rules.roster.names, *rules.minutes_to_play, strict=True)
@@ -99,7 +184,7 @@ def minutes_constraints(rules: Rules) -> Iterator[Constraint]:
         yield Constraint("each_half", in_half, low=is_owed.astype(float))
 
 
-def streak_constraints(rules: Rules) -> Iterator[Constraint]:
+def streak_constraints(rules: RulesInForce) -> Iterator[Constraint]:
     """What it means to enter, the shortest stint and rest, and the longest stint.
 
     The first three are the minimum up-time and down-time inequalities of the unit commitment
@@ -123,11 +208,11 @@ def streak_constraints(rules: Rules) -> Iterator[Constraint]:
     plays = played_ago(0)
     yield Constraint(UNNAMED, plays - played_ago(1) - entries_within(1), high=known_ago(1))
     # Whoever entered within the last min_stint minutes is still playing.
-    yield Constraint(rules.stint_rule, entries_within(rules.min_stint) - plays, high=0)
+    yield Constraint(rules.name_of("min_stint"), entries_within(rules.min_stint) - plays, high=0)
     # Whoever played min_rest minutes ago cannot have left and come back since.
     rest = rules.min_rest
     returns = entries_within(rest) + played_ago(rest)
-    yield Constraint(rules.rest_rule, returns, high=1 - known_ago(rest))
+    yield Constraint(rules.name_of("min_rest"), returns, high=1 - known_ago(rest))
 
     if rules.max_stint is not None:
         # Whoever plays came on within the last max_stint minutes, unless he has been on since the
@@ -137,13 +222,13 @@ def streak_constraints(rules: Rules) -> Iterator[Constraint]:
         if rules.halftime:
             is_recent[:, rules.halftime :] = minute[: -rules.halftime] < rules.max_stint
         overstays = plays - entries_within(rules.max_stint)
-        yield Constraint(f"max_stint={rules.max_stint}", overstays, high=is_recent.ravel() * 1.0)
+        yield Constraint(rules.name_of("max_stint"), overstays, high=is_recent.ravel() * 1.0)
         # Entries must be real, or they could excuse a long stint.
         yield Constraint(UNNAMED, entries_within(1) + played_ago(1), high=1 - known_ago(1))
         yield Constraint(UNNAMED, entries_within(1) - plays, high=0)
 
 
-def _widths(rules: Rules) -> dict[str, int]:
+def _widths(rules: RulesInForce) -> dict[str, int]:
     """The number of variables that each block has in a minute."""
     return {
         "plays": rules.players,
@@ -153,7 +238,9 @@ def _widths(rules: Rules) -> dict[str, int]:
     }
 
 
-def _matrix(rules: Rules, over_minutes: np.ndarray, **weights: np.ndarray) -> sparse.csr_array:
+def _matrix(
+    rules: RulesInForce, over_minutes: np.ndarray, **weights: np.ndarray
+) -> sparse.csr_array:
     """A row for each pair of a row of `weights` and a row of `over_minutes`.
 
     `weights` are named after their block of variables, and have a column for each of its players
@@ -165,3 +252,99 @@ def _matrix(rules: Rules, over_minutes: np.ndarray, **weights: np.ndarray) -> sp
     rows = max(map(len, given.values()))
     blocks = [given.get(block, np.zeros((rows, width))) for block, width in widths.items()]
     return sparse.kron(sparse.csr_array(np.hstack(blocks)), over_minutes, "csr")
+
+
+# Whether the rules can hold at all
+
+
+def may_hold(rules: RulesInForce) -> bool:
+    """Whether the rules can hold if players may be fractions, which shows most clashes at once."""
+    program = FeasibilityProgram(rules)
+    return not program.is_infeasible(program.rule_names, integer=False)
+
+
+def find_schedule(rules: RulesInForce) -> np.ndarray | None:
+    """(players, minutes) bool: a legal schedule, whatever it is worth. None if none is found."""
+    program = FeasibilityProgram(rules)
+    found = program.solve(program.rule_names, integer=True)
+    if found.x is None:
+        return None
+    plays = found.x[: rules.players * rules.minutes_left]
+    return plays.reshape(rules.players, rules.minutes_left) > 0.5
+
+
+def any_schedule(rules: RulesInForce) -> np.ndarray:
+    """The same, but if there is none, a ValueError names the rules that clash."""
+    schedule = find_schedule(rules)
+    if schedule is not None:
+        return schedule
+    program = FeasibilityProgram(rules)
+    for integer in (False, True):
+        if program.is_infeasible(program.rule_names, integer):
+            raise program.clash(integer)
+    raise ValueError(
+        "These rules are so tight that the search found neither a card nor a clash. "
+        "Loosen the limits on minutes, stints or swaps."
+    )
+
+
+class FeasibilityProgram:
+    """The rules as a program with no objective, in which any named rule can be left out."""
+
+    def __init__(self, rules: RulesInForce) -> None:
+        self.rules = rules
+        kinds = (coupling_constraints, budget_constraints, minutes_constraints, streak_constraints)
+        self.constraints = [constraint for kind in kinds for constraint in kind(rules)]
+        self.bans = bans_by_rule(rules)
+        names = [*self.bans, *(constraint.name for constraint in self.constraints)]
+        self.rule_names = [name for name in dict.fromkeys(names) if name != UNNAMED]
+
+    def solve(self, names: Collection[str], integer: bool) -> OptimizeResult:
+        """Look for a schedule under the named rules; unless `integer`, it may hold fractions."""
+        rules = self.rules
+        banned = no_bans(rules)
+        for name, bans in self.bans.items():
+            if name in names:
+                banned |= bans
+
+        # Bans become bounds on the variables. LEAVE needs none: it is only ever banned with ENTER,
+        # and then nobody can leave a lineup of fixed size.
+        variables = self.constraints[0].matrix.shape[1]
+        cells = rules.players * rules.minutes_left
+        plays = slice(0, cells)
+        enters = slice(cells, 2 * cells)
+        low = np.zeros(variables)
+        high = np.ones(variables)
+        low[plays] = banned[SIT].ravel()
+        high[plays] = ~banned[PLAY].ravel()
+        high[enters] = ~banned[ENTER].ravel()
+
+        is_integer = np.full(variables, integer)
+        is_integer[enters] = False  # Whole values of `plays` decide them.
+        kept = [each for each in self.constraints if each.name == UNNAMED or each.name in names]
+        return milp(
+            c=np.zeros(variables),
+            integrality=is_integer,
+            bounds=Bounds(low, high),
+            constraints=[(each.matrix, each.low, each.high) for each in kept],
+            options={"node_limit": MAX_NODES, "time_limit": MAX_SECONDS},
+        )
+
+    def is_infeasible(self, names: Collection[str], integer: bool) -> bool:
+        """Whether the named rules are proven unable to hold together."""
+        return self.solve(names, integer).status == INFEASIBLE
+
+    def clash(self, integer: bool) -> ValueError:
+        """The error that names a small set of rules that cannot hold, found by a deletion filter.
+
+        Each rule is left out in turn, and stays out if the others still cannot hold.
+        """
+        clashing = self.rule_names
+        for name in self.rule_names:
+            others = [other for other in clashing if other != name]
+            if self.is_infeasible(others, integer):
+                clashing = others
+        return ValueError(
+            f"With {self.rules.game.on_court} on court for {self.rules.minutes_left} minutes, "
+            f"these rules cannot all hold: {'; '.join(clashing)}."
+        )

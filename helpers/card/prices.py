@@ -25,7 +25,7 @@ from .players import Charges, PlayerProblems, smooth_gain
 DECIMALS = 8
 """What passes to and from L-BFGS is rounded, so that it takes the same path on every machine."""
 MAX_PRICE = 100
-"""If no schedule is legal, prices grow without end. This keeps them far from `states.NEVER`."""
+"""If no schedule is legal, prices grow without end. This keeps them far from `players.NEVER`."""
 CURVATURE_PAIRS = 30
 """The steps that L-BFGS remembers."""
 
@@ -160,3 +160,25 @@ def _as_upper_limits(constraints: list[Constraint]) -> UpperLimits:
         np.concatenate([part.limits for part in parts]),
         np.concatenate([part.is_equality for part in parts]),
     )
+
+
+def bound_with_whole_totals(problems: PlayerProblems, prices: Prices) -> float:
+    """A tighter upper bound, from the fact that the players' minutes must add up to the game's.
+
+    The prices hold that only on average. They let the last player of the rotation play half of a
+    whole stint, and so pay for half of his warming up. Here each player's total is a whole number,
+    and the totals are chosen together, as in a knapsack problem. The problems must count minutes,
+    on a grid of one point.
+    """
+    rules = problems.rules
+    all_minutes = rules.game.on_court * rules.minutes_left
+    # The best joint profit of the players so far, by the minutes that they play between them.
+    joint = np.full(all_minutes + 1, -np.inf)
+    joint[0] = 0
+    for profits in problems.profits_by_total(prices.charges):
+        before = joint
+        joint = np.full_like(before, -np.inf)
+        for minutes, profit in enumerate(profits):
+            with_these = before[: len(before) - minutes] + profit
+            np.maximum(joint[minutes:], with_these, out=joint[minutes:])
+    return joint[all_minutes] + prices.income.sum() + prices.budgets @ rules.budgets

@@ -69,6 +69,12 @@ def streaks(grid: np.ndarray) -> np.ndarray:
     return np.logical_and.accumulate(is_as_last[:, ::-1], axis=1).sum(axis=1)
 
 
+def count_changes(grid: np.ndarray) -> np.ndarray:
+    """(2,): the substitutions in a (players, minutes) bool grid, and their stoppages."""
+    entries = (grid[:, 1:] & ~grid[:, :-1]).sum(axis=0)
+    return np.array([entries.sum(), np.count_nonzero(entries)])
+
+
 def half_start(game: Game, minutes_played: int) -> int:
     """The minutes that had been played when the half of the next minute began."""
     is_second_half = game.halftime is not None and minutes_played >= game.halftime

@@ -8,7 +8,7 @@ The dissertation's model has only the first. The model in points has the other t
 that never changes, whose value is his rating.
 """
 
-from dataclasses import dataclass, replace
+from dataclasses import KW_ONLY, dataclass, replace
 
 import numpy as np
 from scipy.special import gammaincc
@@ -16,9 +16,9 @@ from scipy.special import gammaincc
 from ..fatigue.endurance import defense_weights, rest_matrix
 from ..fatigue.game import Game
 from ..fatigue.roster import Roster
+from ..fatigue.squad import Squad
 from ..season.workload.curve import PER_MINUTES, Workload, league_curve
-from .rated import RatedRoster
-from .situation import Situation, from_grid
+from .situation import Situation
 
 POINTS_TOLERANCE = 0.05
 """A card in points is close enough to the best when it is proven to be within this many points."""
@@ -31,6 +31,31 @@ STAND_INS = 3
 QUARTERS = 4
 DECIMALS = 6
 """Ratings are centred and rounded, so that adding a constant to all of them changes no decision."""
+
+
+@dataclass(frozen=True, eq=False)
+class RatedRoster(Squad):
+    """The roster of a card in points. Every array has an entry for each player."""
+
+    ratings: np.ndarray
+    """Points of margin in a whole game on court, against an average player."""
+    _: KW_ONLY
+    sd: np.ndarray | None = None
+    """The standard deviation of each rating's error."""
+    fitness: np.ndarray | None = None
+    """Multiplies the fade over a game: 1 is the league's, and less is fitter."""
+    scale_note: str = ""
+    """A sentence on where the ratings came from."""
+
+    def __post_init__(self) -> None:
+        super().__post_init__()
+        for name in ("ratings", "sd", "fitness"):
+            if getattr(self, name) is None:
+                continue
+            column = np.array(getattr(self, name), dtype=float)
+            if column.shape != (len(self),) or not np.isfinite(column).all():
+                raise ValueError(f"{name} needs a finite number for each player.")
+            self._set(name, column)
 
 
 @dataclass(frozen=True, eq=False)
@@ -206,15 +231,3 @@ def foul_out_chances(
     # This incomplete gamma function is the probability of fewer than `to_give` Poisson events.
     stays_in = gammaincc(to_give.clip(min=1), rates * minutes)
     return np.where(to_give > 0, 1 - stays_in, 1)
-
-
-def rotation_points(schedule: np.ndarray, game: Game, curve: Workload) -> float:
-    """What the workload curve makes of a (players, minutes) bool rotation, whoever the players are.
-
-    It is in points of margin, against a typical real rotation.
-    """
-    players = len(schedule)
-    equals = RatedRoster(tuple(map(str, range(players))), np.zeros(players))
-    start = from_grid(equals, game, None)
-    worth = _points_worth(equals, game, start, curve, absent=np.zeros(players, bool))
-    return worth.total(np.asarray(schedule, bool))

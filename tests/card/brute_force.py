@@ -9,8 +9,7 @@ from itertools import combinations, groupby, pairwise, takewhile
 import numpy as np
 
 from helpers import Game
-from helpers.card.minutes import stated_limits
-from helpers.card.rules import Rules
+from helpers.card.rules_in_force import RulesInForce
 from helpers.card.situation import from_grid
 from helpers.fatigue import decay_matrix, defense_weights, random_roster, recovery_matrix
 from helpers.fatigue.endurance import rest_matrix
@@ -230,5 +229,9 @@ def as_rules(roster, game, rules):
     """The options in the form that the planner's steps take."""
     options = dict(rules)
     situation = from_grid(roster, game, options.pop("played", None))
-    limits = stated_limits(roster, max_minutes=None, waive_min_minutes=False)
-    return Rules(roster, game, situation, *limits, **options)
+    is_limited = roster.min_minutes is not None
+    fewest = roster.min_minutes if is_limited else np.zeros(len(roster))
+    most = roster.max_minutes if is_limited else np.full(len(roster), np.inf)
+    return RulesInForce(
+        roster=roster, game=game, situation=situation, fewest=fewest, most=most, **options
+    )

@@ -7,10 +7,9 @@ import pytest
 
 import helpers
 from helpers import Game, rotation_card
-from helpers.card import RatedRoster, league_table, plan_league
+from helpers.card import RatedRoster
 from helpers.fatigue import LEAGUES
 from helpers.paths import TEMPLATES
-from helpers.season import simulate_league
 from tests.card.brute_force import is_legal
 
 COLLEGE = Game.league("ncaa_men")
@@ -122,17 +121,6 @@ def test_a_position_column_counts_unasked(guard):
     assert schedule[7:9].any(axis=0).all()
     assert schedule[:3].sum(axis=0).max() == 2
     assert rotation_card(replace(roster, positions=None), COLLEGE).schedule[:3, 0].all()
-
-
-def test_every_team_of_a_league_gets_a_card_beside_its_real_games():
-    model = helpers.fit_forecaster(simulate_league(teams=2, rounds=6).season)
-    planned = plan_league(model, Game.league("nba"))
-    table = league_table(planned)
-    assert len(table) == 2
-    assert table["substitutions"].between(12, 24).all()
-    for name, (card, _, _) in planned.items():
-        entries = (np.diff(card.schedule.astype(int)) == 1).sum()
-        assert table.loc[name, "mean_stint"] == pytest.approx(240 / (5 + entries))
 
 
 def test_usual_minutes_between_two_windows_still_cover_a_youth_game():

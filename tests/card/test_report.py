@@ -10,13 +10,11 @@ from helpers.tables import csv_bytes
 
 def test_following_the_substitutions_replays_the_card(card):
     replayed = np.zeros_like(card.schedule)
-    on_court = set()
-    for change in report.substitutions(card).to_dict("records"):
-        on_court |= set(change["in"].split(", ")) - {""}
-        on_court -= set(change["out"].split(", "))
-        minutes_left = int(change["clock"].removesuffix(":00"))
-        minute = card.game.minutes * change["period"] - minutes_left
-        replayed[:, minute:] = card.roster.mask(on_court)[:, None]
+    on_court = set(np.flatnonzero(card.schedule[:, 0]))
+    for minute, replacements, lineup in report.changes(card):
+        on_court = on_court.difference(replacements).union(replacements.values())
+        assert on_court == set(lineup)
+        replayed[:, minute:] = np.isin(range(len(card.roster)), lineup)[:, None]
     assert (replayed == card.schedule).all()
 
 
@@ -40,19 +38,13 @@ def line_change():
     return replace(rotation_card(ROSTER, PAIRS), schedule=schedule)
 
 
-def test_a_guard_replaces_a_guard_and_names_with_commas_stay_apart(line_change):
-    change = report.substitutions(line_change).iloc[1]
-    assert change.to_dict() == {
-        "period": 1,
-        "clock": "2:00",
-        "in": "Dunn, Di; Cole, Cy",
-        "out": "Ash, Al; Birch, Bo",
-        "on court": "Dunn, Di; Cole, Cy",
-    }
+def test_a_guard_replaces_a_guard_and_takes_his_place(line_change):
+    assert report.changes(line_change)[1] == (2, {0: 3, 1: 2}, [3, 2])
 
 
 def test_halftime_ends_a_stint(line_change):
-    assert report.stints(line_change, 2) == [range(2, 4), range(4, 8)]
+    assert line_change.stints[2] == [range(2, 4), range(4, 8)]
+    assert line_change.mean_stint == 16 / 6
 
 
 def test_a_replan_lists_what_is_to_come_from_those_on_court():
@@ -64,8 +56,7 @@ def test_a_replan_lists_what_is_to_come_from_those_on_court():
         "minutes": {"Cole": 5, "Dunn": 5},
     }
     card = rotation_card(ROSTER, PAIRS, now=now, absent=["Cole", "Dunn"])
-    [change] = report.substitutions(card).to_dict("records")
-    assert (change["clock"], change["out"]) == ("3:00", "Dunn, Di; Cole, Cy")
+    assert report.changes(card) == [(5, {3: 0, 2: 1}, [0, 1])]
     assert report.minutes_table(card)["minutes"].tolist() == [3, 3, 5, 5]
     assert report.state_of_play(card).startswith("Now: H2, about 3:00 left. Behind 8–9. Chance")
 

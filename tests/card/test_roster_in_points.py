@@ -6,7 +6,6 @@ import pyarrow as pa
 import pytest
 
 from helpers import Roster, read_roster
-from helpers.card import as_roster
 from helpers.paths import TEMPLATES
 
 TIMES = {"full_court": 2, "half_court": 4, "man_to_man": 8, "zone": 12, "recovery": 3}
@@ -20,8 +19,7 @@ def team(**columns):
 
 
 def test_the_template_has_everything_that_a_card_in_points_uses():
-    roster = as_roster(TEMPLATES / "team.csv")
-    assert as_roster(roster) is roster
+    roster = read_roster(TEMPLATES / "team.csv")
     first = (roster.numbers[0], roster.names[0], roster.positions[0], roster.ratings[0])
     assert first == ("3", "Okafor", "G", 4)
     assert roster.usual_minutes[0] == 32

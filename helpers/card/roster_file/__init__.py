@@ -4,8 +4,7 @@ This file finds the table by its headings, and decides which kind of roster it i
 
 players       which rows are players, and their names, numbers, positions and limits
 season_stats  a season's statistics, as the common sites lay them out
-in_points     a roster in points, from ratings, grades or those statistics
-treadmill     a roster of test times and values
+kinds         a roster in points, from ratings, grades or those statistics, or of treadmill times
 """
 
 import re
@@ -18,11 +17,10 @@ import pandas as pd
 
 from ...fatigue.roster import Roster
 from ...tables import Layout, NoSuchTable, Sheet, as_pandas, key, read_sheets
-from ..rated import RatedRoster
-from .in_points import from_grades, from_ratings, from_totals
+from ..worth import RatedRoster
+from .kinds import TIMES, from_grades, from_ratings, from_test_times, from_totals, read_weights
 from .players import NAME_PARTS, find_summary_rows, with_whole_names
 from .season_stats import find_columns, join_grouped_header
-from .treadmill import TIMES, from_test_times, read_weights
 
 USUAL_ON_COURT = 5
 FEWEST_ON_COURT = 3
@@ -169,11 +167,6 @@ def read_roster(
     for note in notes:
         warnings.warn(note, stacklevel=2)
     return roster
-
-
-def as_roster(roster: Roster | RatedRoster | pd.DataFrame | str | Path) -> Roster | RatedRoster:
-    """A roster as it is, or the one in a table or file."""
-    return roster if isinstance(roster, Roster | RatedRoster) else read_roster(roster)
 
 
 def _find_sheets(source: str | Path | pd.DataFrame) -> list[Sheet]:

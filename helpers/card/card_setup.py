@@ -1,0 +1,162 @@
+"""From the parameters of the card's notebook, or of the form, to a roster, a game and a card."""
+
+import warnings
+from collections.abc import Mapping
+from contextlib import suppress
+from dataclasses import fields
+from numbers import Real
+from typing import Any
+
+from .. import paths
+from ..fatigue.game import Game
+from ..fatigue.roster import Roster
+from ..names import find_team
+from ..playbyplay.schema import SIDES
+from ..season import forecast
+from ..season.forecast.forecaster import Forecaster
+from .page import Heading
+from .planner import rotation_card
+from .result import Card
+from .roster_file import read_roster
+from .rotation_file import read_rotation
+from .rules import RULES
+from .worth import RatedRoster
+
+DEFAULT_LEAGUE = "ncaa_men"
+GAME_RULES = {field.name for field in fields(Game)}.difference(RULES)
+MAPPINGS = {
+    "weights": '{"offense": 2, "defense": 1}',
+    "timeouts": "{8: 1}",
+    "positions": '{"G": [2, 3]}',
+    "opponents": '{"Rovers": 4.5} or {"Rovers": {"zone": 1}}',
+}
+"""The parameters that give values by name, each with an example."""
+
+
+class CardSetup:
+    """What a coach's parameters ask for. One that is left out, or None, is the league's.
+
+    A season's `model` stands in for any that are missing of the team, its roster, its league and
+    the opponent's strength.
+
+    Attributes
+    ----------
+    roster, game, arguments
+        For `rotation_card`.
+    notes
+        Sentences on whatever the coach gave that was passed over, or had to be assumed.
+    """
+
+    def __init__(self, parameters: Mapping[str, Any], model: Forecaster | None = None) -> None:
+        given = {name: value for name, value in parameters.items() if value is not None}
+        for name, example in MAPPINGS.items():
+            if not isinstance(given.get(name, {}), Mapping):
+                raise ValueError(f"{name} takes the form {example}; got {given[name]!r}.")
+        self._given = given
+        self._model = model
+        self.is_invented = not (given.get("roster") or model)
+        self.team = _team_of_season(model, given.get("team")) if model else given.get("team", "")
+
+        league = given.get("league") or self._likely_league()
+        with warnings.catch_warnings(record=True) as caught:
+            warnings.simplefilter("always", UserWarning)
+            self.roster = self._read_roster(league)
+        self.game = Game.league(league, **self._game_rules())
+
+        names = [*RULES, "now", "opponent_margin"]
+        self.arguments = {name: given[name] for name in names if name in given}
+        if played := given.get("played"):
+            self.arguments["played"] = read_rotation(played, self.roster, self.game, whole=False)
+        if model and "opponent" in given:
+            ratings = model.teams()["rating"]
+            with suppress(ValueError):  # An opponent from outside the season has no rating.
+                opponent = find_team(given["opponent"], ratings.index)
+                self.arguments.setdefault("opponent_margin", float(ratings[opponent]))
+        self.notes = [str(warning.message) for warning in caught] + self._assumptions()
+
+    def plan(self) -> Card:
+        """The card that the parameters ask for."""
+        return rotation_card(self.roster, self.game, **self.arguments)
+
+    def _likely_league(self) -> str:
+        if self._model:
+            return self._model.season.league
+        return "3x3" if self._given.get("on_court") == 3 else DEFAULT_LEAGUE
+
+    def _read_roster(self, league: str) -> Roster | RatedRoster:
+        given = self._given
+        if self._model and not given.get("roster"):
+            return read_roster(self._model.roster(self.team))
+        file = given.get("roster") or paths.TEMPLATES / "team.csv"
+        on_court = given.get("on_court", Game.league(league).on_court)
+        return read_roster(file, given.get("weights"), on_court, given.get("sheet"))
+
+    def _game_rules(self) -> dict[str, Any]:
+        rules = {name: value for name, value in self._given.items() if name in GAME_RULES}
+        rules["starters"] = self.roster.as_listed(rules.get("starters")) or None
+        if "timeouts" in rules:
+            # papermill passes keys as text.
+            rules["timeouts"] = {
+                int(minute) if str(minute).isdecimal() else minute: rest
+                for minute, rest in rules["timeouts"].items()
+            }
+        if "league" not in self._given and rules.keys() & {"periods", "minutes", "on_court"}:
+            rules["name"] = ""  # The page must not name a league that the coach did not.
+        return rules
+
+    def _assumptions(self) -> list[str]:
+        given = self._given
+        notes = []
+        if isinstance(self.roster, RatedRoster):
+            if "opponent" in given and "opponent_margin" not in self.arguments:
+                opponent = given["opponent"]
+                notes.append(f"{opponent} is not rated, so it is taken to be an average team.")
+            if "defense_mix" in given:
+                notes.append("The mix of defenses is not used, since it needs treadmill times.")
+        if self._model:
+            games = self._model.season.stints.drop_duplicates("game_id")
+            if "team" not in given and self.team != forecast.followed_team(games):
+                notes.append(f"This card is for {self.team}. Set team to choose another.")
+            present = set(self.roster.names).difference(self.roster.as_listed(given.get("absent")))
+            doubtful = self._model.doubtful(self.team).index
+            if names := "; ".join(doubtful[doubtful.isin(present)]):
+                notes.append(f"Out lately, but taken to be fit unless named as absent: {names}.")
+        return notes
+
+    @property
+    def heading(self) -> Heading:
+        """What the page says of the game."""
+        team = str(self.team)
+        if self._given.get("season") == "simulated":
+            team += " (simulated league)"
+        elif self.is_invented:
+            team = f"{team} (invented team)" if team else "An invented team"
+        return Heading(team, str(self._given.get("opponent", "")), str(self._given.get("date", "")))
+
+    def against(self, opponent: object, about: Any) -> "CardSetup":
+        """The same setup against one of the parameter `opponents`.
+
+        `about` is the opponent's strength, its mix of defenses, or a mix that has a strength.
+        """
+        strength = None
+        mix = about
+        if isinstance(about, Real):
+            strength = about
+            mix = None
+        elif isinstance(about, Mapping):
+            mix = dict(about)
+            strength = mix.pop("strength", None)
+        changes = {"opponent": opponent, "opponent_margin": strength}
+        if mix and isinstance(self.roster, Roster):
+            changes["defense_mix"] = mix
+        return CardSetup(self._given | changes, self._model)
+
+
+def _team_of_season(model: Forecaster, typed: object) -> str:
+    """The team that was named, or else the one with the most games, and then the best."""
+    stints = model.season.stints
+    best_first = forecast.average_margins(stints).index
+    if typed is not None:
+        return find_team(typed, best_first)
+    games_played = stints.drop_duplicates("game_id")[list(SIDES)].stack().value_counts()
+    return str(games_played[best_first].idxmax())

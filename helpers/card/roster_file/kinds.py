@@ -1,0 +1,305 @@
+"""Each kind of roster from its rows: by ratings, grades, a season's totals or treadmill times."""
+
+import warnings
+from collections.abc import Mapping
+from dataclasses import replace
+
+import numpy as np
+import pandas as pd
+
+from ...checks import require_number
+from ...fatigue import metrics
+from ...fatigue.endurance import DEFENSES
+from ...fatigue.leagues import LEAGUES
+from ...fatigue.roster import Roster
+from ...fatigue.value import player_values
+from ...season import forecast
+from ...season.forecast.from_totals import rate_totals
+from ...season.forecast.positions import infer_positions
+from ...tables import Sheet, key
+from ..worth import RatedRoster
+from .players import read_squad
+from .season_stats import SeasonStats, in_plain_digits
+
+MAX_RATING = 20
+"""Nobody is worth this many points a game, so a larger number is on some other scale."""
+GRADES = (1, 10)
+AVERAGE_GRADE = 5.5
+POINTS_A_GRADE = 1
+"""An assumption, which puts 1 and 10 about as far apart as an NBA star and his last reserve."""
+SCHOOL_YEARS = ({7, 8}, {9, 10, 11, 12})
+"""Those who share a team in a junior high school, and in a high school."""
+ASSUMED_SD = 1.5
+"""Of a rating that comes with none: about that of a rating from a season of play-by-play."""
+FADE_BY_FITNESS = (1.5, 0.5)
+"""The multiple of the league's fade that is assumed at the lowest fitness and at the highest."""
+MOST_FOULS = 6
+"""In a game of any league."""
+ASSUMED_LENGTH = 40
+"""The minutes in a game, where a table has no count of games to show it."""
+MARGIN_SHRINKAGE_GAMES = 4
+"""A team's mean margin starts at zero, with the weight of this many games."""
+_NAME_AND_POSITION = r"^(.+) ((?:[PS]?[GF]|C))\*?$"
+"""As ESPN writes them in one cell."""
+_INFERRED_NOTE = " Positions are inferred from box-score counts."
+
+TIMES = (*DEFENSES, "recovery")
+"""The columns that hold a player's five test times."""
+MAX_TEST_MINUTES = 120
+"""A longer test time is more likely a number of seconds than of minutes."""
+SHRINKAGE_MINUTES = 400
+"""Ten games: the weight of what a player's minutes suggest, beside his own measures."""
+RATINGS = {
+    "efficiency": metrics.efficiency,
+    "game_score": metrics.game_score,
+    "win_score": metrics.win_score,
+}
+"""Measures that need no column of their own, because they are computed from BOX_SCORE."""
+BOX_SCORE = ("pts", "fgm", "fga", "ftm", "fta", "oreb", "dreb", "ast", "stl", "blk", "tov", "pf")
+
+
+# In points
+
+
+def from_ratings(sheet: Sheet) -> RatedRoster:
+    """The roster in a sheet with the column rating."""
+    ratings = sheet.numbers("rating")
+    sheet.require(
+        ratings.abs() <= MAX_RATING,
+        "rating",
+        "is too large to be points a game against an average player. For a scale of your own, "
+        "give a grade from 1 to 10 under the heading grade",
+    )
+    if ratings.isin(range(GRADES[0], GRADES[1] + 1)).all():
+        warnings.warn(
+            f"The ratings in {sheet.name} are read as points a game above an average player. "
+            "If they are marks out of 10, head the column grade.",
+            stacklevel=2,
+        )
+    note = "Ratings are points of margin in a whole game, against an average player."
+    if sheet.text("position_inferred", blank="").str.casefold().eq("true").any():
+        note += _INFERRED_NOTE
+    sheet.used.add("player_id")  # It needs no note, since `Forecaster.roster` wrote it.
+    return _rated_roster(sheet, SeasonStats(sheet), ratings, note)
+
+
+def from_grades(sheet: Sheet) -> RatedRoster:
+    """The roster in a sheet with the column grade."""
+    distinct = set(sheet.numbers("grade"))
+    # A coach who wants only equal time gives everyone the same grade.
+    if len(distinct) > 1 and any(map(distinct.issubset, SCHOOL_YEARS)):
+        raise ValueError(
+            f"{sheet.name}, column {sheet.headings['grade']}: every grade is a school year. In "
+            f"their place, say how good each player is from 1 to 10, where {AVERAGE_GRADE} is "
+            "average. If you did, spread the grades wider."
+        )
+    ratings = POINTS_A_GRADE * (_read_grades(sheet, "grade") - AVERAGE_GRADE)
+    note = (
+        f"Each step of a grade is assumed to be worth {POINTS_A_GRADE} point of margin in a whole "
+        f"game, and {AVERAGE_GRADE} to be an average player."
+    )
+    return _rated_roster(sheet, SeasonStats(sheet), ratings, note)
+
+
+def from_totals(sheet: Sheet, summaries: Sheet, on_court: int) -> RatedRoster:
+    """The roster in a sheet of statistics. `summaries` are the rows that are not players."""
+    stats = SeasonStats(sheet)
+    minutes = stats.minutes
+    if not minutes.any() or "points" not in stats.columns:
+        filled = ", ".join(sheet.headings[column] for column in sheet.filled_columns)
+        raise ValueError(
+            f"{sheet.name} has only {filled} filled in. To rate players by their statistics it "
+            "needs their minutes and points. Fill in MIN and GP, or MPG and GP; rough minutes "
+            "will do. Or give each player a grade from 1 to 10, in a table with no column of "
+            "points."
+        )
+    counts = stats.counts()
+    length = _game_length(stats, on_court)
+    by_share = (on_court * length * minutes / minutes.sum()).clip(upper=length)
+    stats.usual_minutes = stats.usual_minutes.fillna(by_share)
+    rated = rate_totals(counts, minutes, stats.usual_minutes, length)
+
+    margin = _team_margin(summaries, stats, counts["points"].sum())
+    average = "this team's average player" if margin is None else "its opponents' average player"
+    note = (
+        f"Ratings are estimated from season totals with weights learnt in the NBA: points of "
+        f"margin in a whole game of {length} minutes, against {average}."
+    )
+    ratings = rated["rating"] + (margin or 0) / on_court
+    roster = _rated_roster(sheet, stats, ratings, note, rated["sd"])
+    if roster.positions is not None:
+        return roster
+    parts = pd.Series(roster.names).str.extract(_NAME_AND_POSITION)
+    if parts.notna().all(axis=None):
+        return replace(roster, names=parts[0], positions=parts[1])
+    inferred = infer_positions(counts, minutes)
+    if inferred.all():
+        return replace(roster, positions=inferred, scale_note=roster.scale_note + _INFERRED_NOTE)
+    return roster
+
+
+def _game_length(stats: SeasonStats, on_court: int) -> int:
+    """The league's length of game that best fits the minutes, if someone played in every game."""
+    if not stats.games.any():
+        return ASSUMED_LENGTH
+    played = max(stats.minutes.sum() / on_court / stats.games.max(), stats.usual_minutes.max())
+    return min((league.length for league in LEAGUES.values()), key=lambda each: abs(each - played))
+
+
+def _team_margin(summaries: Sheet, stats: SeasonStats, scored: float) -> float | None:
+    """The team's points a game less its opponents', if the table has a row for each."""
+    labels = summaries.cells["player"].str.casefold()
+    points = in_plain_digits(summaries).numbers(stats.columns["points"], blank=0, bad=0)
+    is_opponents = labels.str.contains("opp")
+    own = points[labels.str.contains("total") & ~is_opponents]
+    others = points[is_opponents]
+    if not (stats.games.any() and len(own) == len(others) == 1 and others.any()):
+        return None
+    # The ratio is the same in totals and by the game. The players' own total checks the rows.
+    games = stats.games.max()
+    if not np.isclose(own.item(), [scored, scored / games], rtol=0.1).any():
+        return None
+    return scored * (1 - others.item() / own.item()) / (games + MARGIN_SHRINKAGE_GAMES)
+
+
+def _rated_roster(
+    sheet: Sheet,
+    stats: SeasonStats,
+    ratings: pd.Series,
+    scale_note: str,
+    sd: pd.Series | float = ASSUMED_SD,
+) -> RatedRoster:
+    """A roster with these ratings. The sheet's own sd comes before the one given."""
+    squad = read_squad(sheet, stats.usual_minutes)
+    errors = _read_up_to(sheet, "sd", MAX_RATING, "points").fillna(sd)
+    fitness = None
+    if "fitness" in sheet.headings:
+        fitness = np.interp(_read_grades(sheet, "fitness", AVERAGE_GRADE), GRADES, FADE_BY_FITNESS)
+        scale_note += " Fitness 10 is assumed to halve the fade over a game, and 1 to add half."
+
+    # Fouls a minute are as typed, or else from a season's fouls, or else from those of one game.
+    rates = _read_up_to(
+        sheet, "foul_rate", 1, "fouls a minute (a game's go under the heading fouls)"
+    )
+    if stats.minutes.any():
+        rates = rates.fillna(forecast.foul_rates(stats.total("fouls"), stats.minutes))
+    elif "fouls" in stats.columns and "usual_minutes" in squad:
+        fouls = _read_up_to(sheet, stats.columns["fouls"], MOST_FOULS, "fouls a game")
+        rates = rates.fillna((fouls / np.maximum(squad["usual_minutes"], 1)).clip(upper=1))
+    return RatedRoster(
+        **squad,
+        ratings=ratings.to_numpy(),
+        sd=errors.to_numpy(),
+        fitness=fitness,
+        foul_rates=rates.to_numpy() if rates.notna().any() else None,
+        scale_note=scale_note,
+    )
+
+
+def _read_grades(sheet: Sheet, column: str, blank: float | None = None) -> pd.Series:
+    grades = sheet.numbers(column, blank)
+    sheet.require(grades.between(*GRADES), column, "must be from 1 to 10, where 10 is the best")
+    return grades
+
+
+def _read_up_to(sheet: Sheet, column: str, most: float, unit: str) -> pd.Series:
+    """An optional column's numbers, with NaN for a blank."""
+    numbers = sheet.numbers(column, blank=np.nan)
+    is_sound = numbers.isna() | numbers.between(0, most)
+    sheet.require(is_sound, column, f"must be {unit}, from 0 to {most}")
+    return numbers
+
+
+# By treadmill times
+
+
+def from_test_times(sheet: Sheet, weights: Mapping[str, float] | None) -> Roster:
+    """The roster in a sheet with the columns TIMES, and with either values or `weights`."""
+    if missing := [column for column in TIMES if column not in sheet.headings]:
+        raise ValueError(f"{sheet.name}: found no column headed {', '.join(missing)}.")
+    if weights is None:
+        squad = read_squad(sheet)
+        fresh_values = sheet.numbers("value")
+        sheet.require(fresh_values >= 0, "value", "is negative; values start from 0")
+    else:
+        stats = SeasonStats(sheet)
+        squad = read_squad(sheet, stats.usual_minutes)
+        fresh_values = _weighted_values(sheet, weights, stats.minutes)
+    times = {column: sheet.minutes(column) for column in TIMES}
+    for column, minutes in times.items():
+        in_range = (minutes > 0) & (minutes <= MAX_TEST_MINUTES)
+        sheet.require(in_range, column, f"must be above 0 and at most {MAX_TEST_MINUTES} minutes")
+    return Roster(
+        **squad,
+        values=_read_values(sheet, fresh_values),
+        exhaustion=np.column_stack([times[defense] for defense in DEFENSES]),
+        recovery=times["recovery"].to_numpy(),
+    )
+
+
+def _read_values(sheet: Sheet, high: pd.Series) -> np.ndarray:
+    """(players, 3): each player's value at High, Medium and Low."""
+    # Blanks take the dissertation's two thirds and one third, with Low held at or below Medium.
+    medium = sheet.numbers("value_medium", blank=np.nan).fillna(high * 2 / 3)
+    low = sheet.numbers("value_low", blank=np.nan).fillna(np.minimum(high / 3, medium))
+    sheet.require(medium <= high, "value_medium", "is above the player's value when fresh")
+    sheet.require(low <= medium, "value_low", "is above the player's value at Medium")
+    return np.column_stack([high, medium, low])
+
+
+def read_weights(row: Sheet, players: Sheet) -> dict[str, float]:
+    """The weight of each column, by its heading, from the row named "weights"."""
+    row.require(~row.cells["player"].duplicated(), "player", "is the second row of weights")
+    # Text over a column of text is a remark. Over numbers it is a mistyped weight, and refused.
+    return {
+        row.headings[column]: row.numbers(column).item()
+        for column in row.filled_columns
+        if column != "player" and (_holds_a_number(row, column) or _holds_a_number(players, column))
+    }
+
+
+def _holds_a_number(sheet: Sheet, column: str) -> bool:
+    return sheet.numbers(column, blank=np.nan, bad=np.nan).notna().any()
+
+
+def _weighted_values(sheet: Sheet, weights: Mapping[str, float], minutes: pd.Series) -> pd.Series:
+    """Values by the additive model, where a negative weight means that less is better."""
+    for name, weight in weights.items():
+        require_number(f"The weight of {name}", weight, -np.inf)
+    measures = pd.DataFrame({name: _measure(sheet, name) for name in weights})
+    if minutes.any():
+        measures = _shrunk(measures, minutes)
+    signed = pd.Series(weights)
+    return player_values(measures * np.sign(signed), signed.abs())
+
+
+def _shrunk(measures: pd.DataFrame, minutes: pd.Series) -> pd.DataFrame:
+    """Each measure moved towards what is usual for the player's minutes in the season.
+
+    What is usual is a straight line in minutes. The team's mean would not do, since it would make
+    an average player of everyone who has hardly played.
+    """
+    line = np.column_stack([np.ones(len(minutes)), minutes - minutes.mean()])
+    root_weights = np.sqrt(minutes.to_numpy())[:, None]
+    coefficients, *_ = np.linalg.lstsq(line * root_weights, measures * root_weights)
+    usual = line @ coefficients
+    own_share = minutes / (minutes + SHRINKAGE_MINUTES)
+    return usual + (measures - usual).mul(own_share, axis=0)
+
+
+def _measure(sheet: Sheet, name: str) -> pd.Series:
+    """The column of that name, or else the rating of that name."""
+    by_heading = {heading: column for column, heading in reversed(sheet.headings.items())}
+    column = by_heading.get(name, key(str(name)))
+    if f"{column}.2" in sheet.headings:  # how the table reader names a repeated heading
+        raise ValueError(f"{sheet.name}: two columns are headed {name}, which has a weight.")
+    if column in sheet.headings:
+        return sheet.numbers(column)
+    if column in RATINGS:
+        present = [count for count in BOX_SCORE if count in sheet.headings]
+        box = pd.DataFrame({count.upper(): sheet.numbers(count) for count in present})
+        try:
+            return RATINGS[column](box)
+        except ValueError as problem:
+            raise ValueError(f"{sheet.name}, for {name}: {problem}") from None
+    raise ValueError(f"{sheet.name}: found no column headed {name}, which has a weight.")
