@@ -259,18 +259,15 @@ def _matrix(
 
 def may_hold(rules: RulesInForce) -> bool:
     """Whether the rules can hold if players may be fractions, which shows most clashes at once."""
-    program = FeasibilityProgram(rules)
-    return not program.is_infeasible(program.rule_names, integer=False)
+    return not FeasibilityProgram(rules).is_infeasible(integer=False)
 
 
 def find_schedule(rules: RulesInForce) -> np.ndarray | None:
     """(players, minutes) bool: a legal schedule, whatever it is worth. None if none is found."""
-    program = FeasibilityProgram(rules)
-    found = program.solve(program.rule_names, integer=True)
+    found = FeasibilityProgram(rules).solve(integer=True)
     if found.x is None:
         return None
-    plays = found.x[: rules.players * rules.minutes_left]
-    return plays.reshape(rules.players, rules.minutes_left) > 0.5
+    return found.x.reshape(-1, rules.minutes_left)[: rules.players] > 0.5
 
 
 def any_schedule(rules: RulesInForce) -> np.ndarray:
@@ -280,8 +277,11 @@ def any_schedule(rules: RulesInForce) -> np.ndarray:
         return schedule
     program = FeasibilityProgram(rules)
     for integer in (False, True):
-        if program.is_infeasible(program.rule_names, integer):
-            raise program.clash(integer)
+        if program.is_infeasible(integer):
+            raise ValueError(
+                f"With {rules.game.on_court} on court for {rules.minutes_left} minutes, "
+                f"these rules cannot all hold: {'; '.join(program.clash(integer))}."
+            )
     raise ValueError(
         "These rules are so tight that the search found neither a card nor a clash. "
         "Loosen the limits on minutes, stints or swaps."
@@ -296,15 +296,13 @@ class FeasibilityProgram:
         kinds = (coupling_constraints, budget_constraints, minutes_constraints, streak_constraints)
         self.constraints = [constraint for kind in kinds for constraint in kind(rules)]
         self.bans = bans_by_rule(rules)
-        names = [*self.bans, *(constraint.name for constraint in self.constraints)]
-        self.rule_names = [name for name in dict.fromkeys(names) if name != UNNAMED]
 
-    def solve(self, names: Collection[str], integer: bool) -> OptimizeResult:
-        """Look for a schedule under the named rules; unless `integer`, it may hold fractions."""
+    def solve(self, integer: bool, without: Collection[str] = ()) -> OptimizeResult:
+        """Look for a schedule `without` some rules. Unless `integer`, it may hold fractions."""
         rules = self.rules
         banned = no_bans(rules)
         for name, bans in self.bans.items():
-            if name in names:
+            if name not in without:
                 banned |= bans
 
         # Bans become bounds on the variables. LEAVE needs none: it is only ever banned with ENTER,
@@ -321,7 +319,7 @@ class FeasibilityProgram:
 
         is_integer = np.full(variables, integer)
         is_integer[enters] = False  # Whole values of `plays` decide them.
-        kept = [each for each in self.constraints if each.name == UNNAMED or each.name in names]
+        kept = [each for each in self.constraints if each.name not in without]
         return milp(
             c=np.zeros(variables),
             integrality=is_integer,
@@ -330,21 +328,20 @@ class FeasibilityProgram:
             options={"node_limit": MAX_NODES, "time_limit": MAX_SECONDS},
         )
 
-    def is_infeasible(self, names: Collection[str], integer: bool) -> bool:
-        """Whether the named rules are proven unable to hold together."""
-        return self.solve(names, integer).status == INFEASIBLE
+    def is_infeasible(self, integer: bool, without: Collection[str] = ()) -> bool:
+        """Whether the other rules are proven unable to hold together."""
+        return self.solve(integer, without).status == INFEASIBLE
 
-    def clash(self, integer: bool) -> ValueError:
-        """The error that names a small set of rules that cannot hold, found by a deletion filter.
+    def clash(self, integer: bool) -> Iterator[str]:
+        """The names of a small set of rules that cannot hold, found by a deletion filter.
 
         Each rule is left out in turn, and stays out if the others still cannot hold.
         """
-        clashing = self.rule_names
-        for name in self.rule_names:
-            others = [other for other in clashing if other != name]
-            if self.is_infeasible(others, integer):
-                clashing = others
-        return ValueError(
-            f"With {self.rules.game.on_court} on court for {self.rules.minutes_left} minutes, "
-            f"these rules cannot all hold: {'; '.join(clashing)}."
-        )
+        left_out: list[str] = []
+        for name in dict.fromkeys([*self.bans, *(each.name for each in self.constraints)]):
+            if name == UNNAMED:
+                continue
+            if self.is_infeasible(integer, [*left_out, name]):
+                left_out.append(name)
+            else:
+                yield name

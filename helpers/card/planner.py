@@ -139,17 +139,17 @@ def rotation_card(
     schedule[:, : situation.minutes_played] = situation.grid
     schedule[in_squad, situation.minutes_played :] = solution.schedule
     return Card(
-        roster,
-        game,
-        schedule,
-        is_absent,
-        situation,
-        curve,
-        opponent_margin,
-        notes,
-        kept,
-        worth,
-        solution,
+        roster=roster,
+        game=game,
+        schedule=schedule,
+        absent=is_absent,
+        situation=situation,
+        curve=curve,
+        opponent_margin=opponent_margin,
+        notes=notes,
+        rules=kept,
+        worth=worth,
+        solution=solution,
     )
 
 

@@ -27,6 +27,9 @@ MAX_TABLE_CELLS = 20_000_000
 """The grid is made coarser if the tables of values would outgrow this, which is 160 MB."""
 
 
+# The rules that one player can keep alone
+
+
 class State(NamedTuple):
     """What the rules and the value model need to remember of a player, besides his minutes."""
 
@@ -148,12 +151,17 @@ def _combined_bans(rules: RulesInForce, teammates: np.ndarray) -> np.ndarray:
     return bans
 
 
-class SimplexGrid:
-    """The distributions over `levels` outcomes whose probabilities are multiples of 1 / steps.
+# The grid of endurance
 
-    `steps` is the largest that gives at most `max_points` points, and at least 1. Interpolation
-    uses the Freudenthal triangulation, as in Lovejoy (1991). It works on coordinates: cumulative
-    probabilities times `steps`, without the last one, which never varies.
+
+class SimplexGrid:
+    """A regular grid over probability distributions, with linear interpolation between its points.
+
+    They are the distributions over `levels` outcomes whose probabilities are multiples of
+    1 / steps, where `steps` is the largest that gives at most `max_points`, and at least 1.
+
+    Interpolation uses the Freudenthal triangulation, as in Lovejoy (1991). It works on coordinates:
+    cumulative probabilities times `steps`, without the last one, which never varies.
     """
 
     def __init__(self, levels: int, max_points: int) -> None:
@@ -208,6 +216,9 @@ class SimplexGrid:
         row_starts = np.arange(0, columns.size + 1, levels)
         shape = (players * rows, players * self.size)
         return sparse.csr_array((weights.ravel(), columns.ravel(), row_starts), shape)
+
+
+# The dynamic programs
 
 
 class Charges(NamedTuple):

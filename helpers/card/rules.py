@@ -78,8 +78,9 @@ class Rules:
         """The rules among a caller's keywords. A misspelt one is refused, with a suggestion."""
         for name in keywords:
             if name not in RULES:
-                meant = get_close_matches(name, RULES) or RULES
-                raise TypeError(f"A card has no rule {name!r}. Did you mean {' or '.join(meant)}?")
+                close = get_close_matches(name, RULES, 1)
+                hint = f"Did you mean {close[0]}?" if close else "help(rotation_card) lists them."
+                raise TypeError(f"A card has no rule {name!r}. {hint}")
         return cls(**keywords)
 
     @property

@@ -283,7 +283,7 @@ class RulesInForce(Rules):
         legal = self.listed_lineups
         if self.game.lineups is None:
             members = list(combinations(range(self.players), self.game.on_court))
-            legal = np.eye(self.players)[members].any(axis=1)
+            legal = np.eye(self.players)[members].sum(axis=1) > 0
         for rule in self.lineup_rules():
             legal = legal[rule.allows(legal)]
         return legal

@@ -12,7 +12,6 @@ schedule is legal and the bound is valid.
 """
 
 from collections.abc import Iterable, Iterator
-from itertools import cycle, islice
 from typing import NamedTuple
 
 import numpy as np
@@ -389,24 +388,14 @@ def _search_neighbourhood(
 
 
 def _neighbourhoods(rules: RulesInForce, count: int) -> Iterator[np.ndarray]:
-    """Parts of the schedule to free: some players and some minutes, by turns."""
+    """(players, minutes) bool parts to free: a few players, and then a run of minutes, by turns."""
     rng = np.random.default_rng(0)
-    for free_part in islice(cycle([_free_some_players, _free_some_minutes]), count):
-        yield free_part(rules, rng)
-
-
-def _free_some_players(rules: RulesInForce, rng: np.random.Generator) -> np.ndarray:
-    """(players, minutes) bool: the whole game of a few players, chosen at random."""
-    chosen = rng.permutation(rules.players)[:FREED_PLAYERS]
-    is_free = np.zeros((rules.players, rules.minutes_left), bool)
-    is_free[chosen] = True
-    return is_free
-
-
-def _free_some_minutes(rules: RulesInForce, rng: np.random.Generator) -> np.ndarray:
-    """(players, minutes) bool: a run of minutes from a random start, for every player."""
-    start = rng.integers(rules.minutes_left)
-    length = rules.minutes_left // FREED_PARTS_OF_GAME + 1
-    is_free = np.zeros((rules.players, rules.minutes_left), bool)
-    is_free[:, start : start + length] = True
-    return is_free
+    for turn in range(count):
+        is_free = np.zeros((rules.players, rules.minutes_left), bool)
+        if turn % 2 == 0:
+            is_free[rng.permutation(rules.players)[:FREED_PLAYERS]] = True
+        else:
+            start = rng.integers(rules.minutes_left)
+            length = rules.minutes_left // FREED_PARTS_OF_GAME + 1
+            is_free[:, start : start + length] = True
+        yield is_free

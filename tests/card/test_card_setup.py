@@ -160,3 +160,13 @@ def test_a_treadmill_roster_is_compared_with_monitors_and_has_a_card_for_each_op
     tables = ["card", "substitutions", "minutes", "comparison", "stress", "opponents"]
     assert {f"your_team_{table}.csv" for table in tables} <= saved
     assert {"your_team_card.pdf", "your_team_1_harbour_card.pdf"} <= saved
+
+    def table(name):
+        return pd.read_csv(tmp_path / f"out/data/processed/your_team_{name}.csv", index_col=0)
+
+    totals = table("comparison")["expected value"]
+    assert totals["Optimum (with monitors)"] == totals.max()
+    stress = table("stress")["Card"]
+    assert stress["All 25% less fit"] < stress["As planned"] < stress["All 25% fitter"]
+    harbour = table("opponents").loc["Harbour"]
+    assert harbour["its own card"] >= harbour["the card above"] > totals["Card"]

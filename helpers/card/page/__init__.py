@@ -181,40 +181,35 @@ class ChangeTable:
         place_widths = [widest(lineup_names[player] for player in place) for place in places]
         self._place_widths = np.array(place_widths) + GAP
 
+        # These two are by the number of pairs in a line, less one.
+        in_line = np.arange(card.game.on_court) + 1
+        when = self._period_width + self._clock_width + self._mark_width
+        self._widths = when + in_line * self._pair_width + self._place_widths.sum()
+        in_row = [1, *(len(change.replacements) for change in self._changes)]  # 1 for the headings
+        self._row_heights = TABLE_LINE_HEIGHT * np.ceil(in_row / in_line[:, None]).clip(min=1)
+
     def fit(self, width: float, height: float) -> Fit:
         """The largest font at which the table fits, with as few pairs in a line as that allows."""
+        heights = (self._row_heights + LEAST_PADDING).sum(axis=1)
         for size in FONT_SIZES:
-            for pairs_in_line in range(1, self._card.game.on_court + 1):
-                is_narrow_enough = size * self._width(pairs_in_line) <= width
-                if is_narrow_enough and size * self._height(pairs_in_line) <= height:
-                    return Fit(size, pairs_in_line)
+            fits = (size * self._widths <= width) & (size * heights <= height)
+            if fits.any():
+                return Fit(size, fits.argmax() + 1)
         raise ValueError("The substitutions do not fit on a page. Set max_stoppages lower.")
-
-    def _width(self, pairs_in_line: int) -> float:
-        when = self._period_width + self._clock_width + self._mark_width
-        return when + pairs_in_line * self._pair_width + self._place_widths.sum()
-
-    def _height(self, pairs_in_line: int) -> float:
-        return (self._row_heights(pairs_in_line) + LEAST_PADDING).sum()
-
-    def _row_heights(self, pairs_in_line: int) -> np.ndarray:
-        """Those of the headings and then of each stoppage, without padding."""
-        pairs = np.array([1, *(len(change.replacements) for change in self._changes)])
-        return TABLE_LINE_HEIGHT * np.ceil(pairs / pairs_in_line).clip(min=1)
 
     def draw(self, canvas: Canvas, area: Box) -> None:
         """Draw the table across an area, from its top."""
         left, top, right, bottom = area
         fit = self.fit(right - left, bottom - top)
         size = fit.size
-        heights = size * self._row_heights(fit.pairs_in_line)
+        heights = size * self._row_heights[fit.pairs_in_line - 1]
         padding = min((bottom - top - heights.sum()) / len(heights), size * MOST_PADDING)
         edges = top + np.cumsum([0, *(heights + padding)])
         first_lines = edges[:-1] + (padding + size * TABLE_LINE_HEIGHT) / 2
 
         clock_right = left + size * (self._period_width + self._clock_width)
         pairs_left = clock_right + size * self._mark_width
-        spare = right - left - size * self._width(fit.pairs_in_line)
+        spare = right - left - size * self._widths[fit.pairs_in_line - 1]
         place_widths = size * self._place_widths + spare / (len(self._place_widths) + 1)
         place_edges = right - place_widths.sum() + np.cumsum([0, *place_widths])
 

@@ -204,7 +204,8 @@ class Canvas:
     """
 
     def __init__(self, width: float, height: float) -> None:
-        self.figure = Figure((width / POINTS_PER_INCH, height / POINTS_PER_INCH), layout="none")
+        self.figure = Figure(figsize=(width / POINTS_PER_INCH, height / POINTS_PER_INCH))
+        self.figure.set_layout_engine("none")  # The theme would lay out axes, and there are none.
         to_inches = Affine2D().translate(0, -height).scale(1, -1).scale(1 / POINTS_PER_INCH)
         self._transform = to_inches + self.figure.dpi_scale_trans
 

@@ -1,30 +1,34 @@
 """A coach's roster, from a spreadsheet or a table.
 
-This file finds the table by its headings, and decides which kind of roster it is.
+This file finds the table by its headings, decides which of its rows are players, and which kind of
+roster it is.
 
-players       which rows are players, and their names, numbers, positions and limits
+kinds         the players' names and limits, with ratings, grades, totals or treadmill times
 season_stats  a season's statistics, as the common sites lay them out
-kinds         a roster in points, from ratings, grades or those statistics, or of treadmill times
 """
 
 import re
 import warnings
 from collections.abc import Mapping
+from dataclasses import replace
 from difflib import get_close_matches
 from pathlib import Path
 
+import numpy as np
 import pandas as pd
 
 from ...fatigue.roster import Roster
 from ...tables import Layout, NoSuchTable, Sheet, as_pandas, key, read_sheets
 from ..worth import RatedRoster
 from .kinds import TIMES, from_grades, from_ratings, from_test_times, from_totals, read_weights
-from .players import NAME_PARTS, find_summary_rows, with_whole_names
 from .season_stats import find_columns, join_grouped_header
 
 USUAL_ON_COURT = 5
 FEWEST_ON_COURT = 3
 """As in 3x3."""
+
+NAME_PARTS = ("first_name", "player", "last_name")
+"""Beside one of the others, a column headed Name may hold either half of the name."""
 
 _MINUTES = "min(ute)?s?"
 _CAP = "(max|maximum|cap|limit)"
@@ -61,7 +65,8 @@ _COLUMNS = (
     "player_id",
 )
 """The last two come with `Forecaster.roster`."""
-_RATED_BY = ("rating", "grade", "value", "pts", "points", "ppg", "pts_g", "points_per_game")
+_RATED_DIRECTLY = ("rating", "grade", "value")
+_RATED_BY = (*_RATED_DIRECTLY, "pts", "points", "ppg", "pts_g", "points_per_game")
 _LAYOUTS = [
     Layout(
         "roster",
@@ -100,6 +105,18 @@ _LIKE_A_CAP = rf"(?=.*\b{_CAP}\b).*\b({_MINUTES}|time|mpg)\b"
 """A word for a cap and a word for time, in either order."""
 _NEAR_MISS_SIMILARITY = 0.85
 """On difflib's scale from 0 to 1, this allows a slip of a letter or two in a heading."""
+
+_SUMMARY_LABEL = (
+    r"((grand|team|tm|squad|overall|school|season|league|opponents?|opp\.?) )*"
+    r"(totals?|sum|averages?|avg|mean|team|opponents?)[.:]*"
+)
+_ROUNDING = 0.01
+"""The share by which a rounded total or average may differ from the exact one."""
+_LAST_DIGIT = 0.005
+"""What rounding to two decimals can do, which is more than that share of a small mean value."""
+_COLUMNS_TO_PROVE_A_SUM = 2
+_COLUMNS_TO_PROVE_A_MEAN = 3
+"""In fewer columns than these, a real player can equal the others' sum or mean by chance."""
 
 
 def read_roster(
@@ -146,13 +163,13 @@ def read_roster(
     """
     table = _choose_sheet(_find_sheets(as_pandas(path)), sheet)
     _refuse_near_misses(table)
-    table = with_whole_names(table)
+    table = _with_whole_names(table)
     is_weights_row = table.cells["player"].str.fullmatch("weights?", case=False)
     rows = table.only(~is_weights_row)
     if weights is None and is_weights_row.any():
         weights = read_weights(table.only(is_weights_row), rows)
 
-    is_summary = find_summary_rows(rows, _columns_that_add_up(rows))
+    is_summary = _find_summary_rows(rows)
     players = rows.only(~is_summary)
     summaries = rows.only(is_summary)
     count = len(players.cells)
@@ -217,11 +234,59 @@ def _refuse_near_misses(sheet: Sheet) -> None:
             )
 
 
-def _columns_that_add_up(sheet: Sheet) -> list[str]:
-    """The columns in which a row of totals or averages would show."""
+def _with_whole_names(sheet: Sheet) -> Sheet:
+    """The sheet with each name in the column player, although the file may have it in halves."""
+    parts = [part for part in NAME_PARTS if part in sheet.headings]
+    are_most_whole = sheet.cells["player"].str.contains(" ").mean() > 0.5
+    if are_most_whole or len(parts) == len(NAME_PARTS):
+        parts = ["player"]
+    sheet.used.update(parts)
+    names = sheet.cells[parts].agg(" ".join, axis=1).str.strip()
+    heading = " ".join(sheet.headings[part] for part in parts)
+    headings = sheet.headings | {"player": heading}
+    sheet = replace(sheet, cells=sheet.cells.assign(player=names), headings=headings)
+    problem = "heads a second table. Keep only one of the tables, or put them side by side"
+    sheet.require(names != heading, "player", problem)
+    return sheet
+
+
+def _find_summary_rows(sheet: Sheet) -> pd.Series:
+    """True for each row that is labelled as a summary, or whose figures are the others' total.
+
+    Only the first and last rows are judged by their numbers. A row that equals the others' mean
+    could be a real player's, so it raises an error that asks the user to settle the matter.
+    """
+    is_summary = sheet.cells["player"].str.fullmatch(_SUMMARY_LABEL, case=False)
+    # A label that spans two cells of a web page is pasted into the first.
+    is_summary |= sheet.cells["number"].str.fullmatch(_SUMMARY_LABEL, case=False)
+    rest = sheet.only(~is_summary)
     statistics = map(find_columns(sheet.headings).get, ["minutes", "points", "fouls"])
-    figures = {*TIMES, "value", "rating", "grade", "usual_minutes", *statistics}
-    return [column for column in sheet.headings if column in figures]
+    figures = sheet.headings.keys() & {*_RATED_DIRECTLY, *TIMES, "usual_minutes", *statistics}
+    numbers = pd.DataFrame({name: rest.minutes(name, blank=np.nan, bad=np.nan) for name in figures})
+    numbers = numbers.dropna(axis=1)
+    # With so few different rows, a real player can easily equal the others' mean or total.
+    if len(numbers.drop_duplicates()) <= 2 or numbers.empty:
+        return is_summary
+
+    for row in numbers.index[[0, -1]]:
+        own = numbers.loc[row]
+        others = numbers.drop(row)
+        is_sum = np.allclose(own, others.sum(), rtol=_ROUNDING)
+        is_mean = np.allclose(own, others.mean(), rtol=_ROUNDING, atol=_LAST_DIGIT)
+        is_like_another = (others == own).all(axis=1).any()
+        doubt = sheet.error(
+            row,
+            "player",
+            f"{sheet.cells.at[row, 'player']!r} is the {'sum' if is_sum else 'mean'} of the other "
+            "rows. Delete it, or move a real player's row in among them",
+        )
+        if is_sum and len(own) >= _COLUMNS_TO_PROVE_A_SUM:
+            is_summary[row] = True
+        elif is_mean and len(own) >= _COLUMNS_TO_PROVE_A_MEAN:
+            raise doubt
+        elif (is_sum or is_mean) and own.any() and not is_like_another:
+            warnings.warn(str(doubt), stacklevel=2)
+    return is_summary
 
 
 def _rate(

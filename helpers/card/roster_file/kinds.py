@@ -3,6 +3,7 @@
 import warnings
 from collections.abc import Mapping
 from dataclasses import replace
+from typing import Any
 
 import numpy as np
 import pandas as pd
@@ -16,10 +17,18 @@ from ...fatigue.value import player_values
 from ...season import forecast
 from ...season.forecast.from_totals import rate_totals
 from ...season.forecast.positions import infer_positions
-from ...tables import Sheet, key
+from ...tables import Sheet, key, unguarded
 from ..worth import RatedRoster
-from .players import read_squad
-from .season_stats import SeasonStats, in_plain_digits
+from .season_stats import LONGEST_GAME, SeasonStats, in_plain_digits
+
+MAX_NAME_LENGTH = 40
+"""A longer name would not fit on the printed card."""
+_SCHOOL_YEAR = r"(?i) ?\((fr|so|jr|sr|\d\d?th)\.?\)$"
+"""As MaxPreps writes it after a name."""
+_SHIRT_NUMBER = r"\d{1,3}( ?/ ?\d{1,3})?"
+"""One number, or those of the home and away shirts."""
+_MEANT_AS_A_NUMBER = r"\d|^[OoIl]+$"
+"""A digit, or only letters that look like one. Other text, such as n/a, stands for no number."""
 
 MAX_RATING = 20
 """Nobody is worth this many points a game, so a larger number is on some other scale."""
@@ -56,6 +65,76 @@ RATINGS = {
 }
 """Measures that need no column of their own, because they are computed from BOX_SCORE."""
 BOX_SCORE = ("pts", "fgm", "fga", "ftm", "fta", "oreb", "dreb", "ast", "stl", "blk", "tov", "pf")
+
+
+# What any kind of roster may say of its players
+
+
+def _read_squad(sheet: Sheet, usual_minutes: pd.Series | float = np.nan) -> dict[str, Any]:
+    """The fields of a `Squad` that the sheet gives. `usual_minutes` fill in where it has none."""
+    names = _read_names(sheet)
+    fewest = _read_limit(sheet, "min_minutes", blank=0)
+    most = _read_limit(sheet, "max_minutes", blank=np.inf)
+    sheet.require(most >= fewest, "max_minutes", "is below the player's fewest minutes")
+    usual = _read_up_to(sheet, "usual_minutes", LONGEST_GAME, "a game's", is_time=True)
+    usual = usual.fillna(usual_minutes)
+
+    def if_headed(column: str, cells: pd.Series) -> pd.Series | None:
+        return cells if column in sheet.headings else None
+
+    return {
+        "names": names,
+        "numbers": if_headed("number", _read_shirt_numbers(sheet)),
+        "positions": if_headed("position", sheet.text("position", blank="")),
+        "min_minutes": if_headed("min_minutes", fewest),
+        "max_minutes": if_headed("max_minutes", most),
+        "usual_minutes": usual if usual.notna().any() else None,
+    }
+
+
+def _read_names(sheet: Sheet) -> pd.Series:
+    typed = unguarded(sheet.text("player"))
+    typed = typed.str.replace("’", "'")  # the apostrophe that a keyboard types
+    names = typed.str.replace(_SCHOOL_YEAR, "", regex=True)
+    names = names.mask(names.duplicated(keep=False), typed)  # The year tells two J. Smiths apart.
+    sheet.require(~names.str.contains(r"[\x00-\x1f]"), "player", "holds a control character")
+    sheet.require(names.map(key) != "", "player", "is not a name; delete its row")
+    sheet.require(~names.str.casefold().duplicated(), "player", "is named twice")
+    fits = names.str.len() <= MAX_NAME_LENGTH
+    sheet.require(fits, "player", f"is longer than {MAX_NAME_LENGTH} characters")
+    return names
+
+
+def _read_shirt_numbers(sheet: Sheet) -> pd.Series:
+    # pandas stores whole numbers as 7.0 if their column has a blank.
+    numbers = sheet.cells["number"].str.lstrip("# ").str.removesuffix(".0")
+    is_number = numbers.str.fullmatch(_SHIRT_NUMBER)
+    if is_number.any():  # Otherwise the column is of something else, such as telephone numbers.
+        sheet.used.add("number")
+        is_sound = is_number | ~numbers.str.contains(_MEANT_AS_A_NUMBER)
+        problem = "is not a shirt's number. Type digits alone, as 10, or as 10/11 for home and away"
+        sheet.require(is_sound, "number", problem)
+    return numbers.where(is_number, "")
+
+
+def _read_limit(sheet: Sheet, column: str, blank: float) -> pd.Series:
+    """A limit on each player's minutes. `blank` is the limit that an empty cell stands for."""
+    minutes = sheet.minutes(column, blank)
+    sheet.require(minutes >= 0, column, "is negative")
+    is_share = minutes.between(0, 1, inclusive="neither")
+    sheet.require(~is_share, column, "is under a minute; give minutes, not a share of the game")
+    return minutes
+
+
+def _read_up_to(
+    sheet: Sheet, column: str, most: float, unit: str, is_time: bool = False
+) -> pd.Series:
+    """An optional column's numbers, with NaN for a blank. A time may be typed as 2:30."""
+    read = sheet.minutes if is_time else sheet.numbers
+    numbers = read(column, blank=np.nan)
+    is_sound = numbers.isna() | numbers.between(0, most)
+    sheet.require(is_sound, column, f"must be {unit}, from 0 to {most}")
+    return numbers
 
 
 # In points
@@ -170,7 +249,7 @@ def _rated_roster(
     sd: pd.Series | float = ASSUMED_SD,
 ) -> RatedRoster:
     """A roster with these ratings. The sheet's own sd comes before the one given."""
-    squad = read_squad(sheet, stats.usual_minutes)
+    squad = _read_squad(sheet, stats.usual_minutes)
     errors = _read_up_to(sheet, "sd", MAX_RATING, "points").fillna(sd)
     fitness = None
     if "fitness" in sheet.headings:
@@ -183,15 +262,15 @@ def _rated_roster(
     )
     if stats.minutes.any():
         rates = rates.fillna(forecast.foul_rates(stats.total("fouls"), stats.minutes))
-    elif "fouls" in stats.columns and "usual_minutes" in squad:
+    elif "fouls" in stats.columns and squad["usual_minutes"] is not None:
         fouls = _read_up_to(sheet, stats.columns["fouls"], MOST_FOULS, "fouls a game")
         rates = rates.fillna((fouls / np.maximum(squad["usual_minutes"], 1)).clip(upper=1))
     return RatedRoster(
         **squad,
-        ratings=ratings.to_numpy(),
-        sd=errors.to_numpy(),
+        ratings=ratings,
+        sd=errors,
         fitness=fitness,
-        foul_rates=rates.to_numpy() if rates.notna().any() else None,
+        foul_rates=rates if rates.notna().any() else None,
         scale_note=scale_note,
     )
 
@@ -202,14 +281,6 @@ def _read_grades(sheet: Sheet, column: str, blank: float | None = None) -> pd.Se
     return grades
 
 
-def _read_up_to(sheet: Sheet, column: str, most: float, unit: str) -> pd.Series:
-    """An optional column's numbers, with NaN for a blank."""
-    numbers = sheet.numbers(column, blank=np.nan)
-    is_sound = numbers.isna() | numbers.between(0, most)
-    sheet.require(is_sound, column, f"must be {unit}, from 0 to {most}")
-    return numbers
-
-
 # By treadmill times
 
 
@@ -218,12 +289,12 @@ def from_test_times(sheet: Sheet, weights: Mapping[str, float] | None) -> Roster
     if missing := [column for column in TIMES if column not in sheet.headings]:
         raise ValueError(f"{sheet.name}: found no column headed {', '.join(missing)}.")
     if weights is None:
-        squad = read_squad(sheet)
+        squad = _read_squad(sheet)
         fresh_values = sheet.numbers("value")
         sheet.require(fresh_values >= 0, "value", "is negative; values start from 0")
     else:
         stats = SeasonStats(sheet)
-        squad = read_squad(sheet, stats.usual_minutes)
+        squad = _read_squad(sheet, stats.usual_minutes)
         fresh_values = _weighted_values(sheet, weights, stats.minutes)
     times = {column: sheet.minutes(column) for column in TIMES}
     for column, minutes in times.items():
