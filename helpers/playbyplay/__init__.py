@@ -1,9 +1,9 @@
 """From play-by-play logs to the stint table. `read.py` runs these steps in this order:
 
-files, sources   open folders and archives, and gather their logs about a season at a time
-feeds/           turn each format into one table of events, which `events` declares
+files            open folders and archives
+feeds/           cut each file into named parts, and turn the plays into the table of `events`
 companions       add the box scores and facts that come with a log, and lasting ids from `identity`
-cleaning         keep each game once and whole, in playing order
+cleaning         keep each log once and whole, in playing order
 scoring          give each play its points
 spellings        join the spellings of one player's name
 identify         find the id of a player whom a log only names
@@ -15,13 +15,13 @@ unmentioned      fill in a player who went through a period without an event
 stints           cut the events into stints, the table that `schema` declares
 possessions      find the event that ends each possession, for `stints` to credit
 counts           count each player's shots, rebounds, assists and so on
+whole_games      find the games that are there twice, in part or not at all
+calendar         mend a mistyped year, and say where one season ends
+seasons          give each game its site and rules, and make the `Season`
 
-`official` and `overrides` bring in box scores and the user's corrections. `copies` and
-`partial_games` find games that are there twice, in part or not at all.
+`official` and `overrides` bring in box scores and the user's corrections.
 `boxscore` sums stints by player.
 `mishaps` keeps a fault in one game from costing the others.
-`games` gives each game its site and rules, and `calendar` its season.
-`seasons` makes a `Season` of a stint table, or of several seasons.
 `cells` and `league_ids` convert the text that all formats have in common.
 """
 

@@ -29,13 +29,6 @@ def extract(column: pd.Series, pattern: str) -> pd.DataFrame:
     return pa.table(parts).to_pandas().set_axis(column.index)
 
 
-def says(column: pd.Series, words: str, among: pd.Series) -> np.ndarray:
-    """(rows,) whether a row is marked in `among` and has the words. No others are searched."""
-    found = among.to_numpy(copy=True)
-    found[among] = column[among].str.contains(words, regex=False)
-    return found
-
-
 def spread(cells: pd.Series, rows: int) -> pd.Series:
     """A whole column from the cells of a few of its rows, which are numbered from 0."""
     cell_of_row = np.full(rows, -1)

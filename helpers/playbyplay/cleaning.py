@@ -1,15 +1,14 @@
 """The faults in a log that can be mended, or must be given up on, before any lineup is known."""
 
-from functools import partial
-
 import numpy as np
 import pandas as pd
 
-from .copies import pasted_again, report_copies
-from .events import describe, run_starts, stated
-from .games import SHORTEST_HALF
+from ..tables import each
+from .events import describe, stated
 from .schema import SIDES, Report
 from .scoring import add_points
+from .seasons import periods_in_regulation
+from .whole_games import is_among, pasted_again, report_copies
 
 MOST_PERIODS = 20
 LONGEST_PERIOD = 20 * 60
@@ -25,25 +24,23 @@ SHUFFLED_SHARE = 0.25
 """A game is shuffled if this share of its events lie over `FAR_ROWS` from their place in time."""
 MOST_STRAY_PLAYS = 20
 """A second team with more plays than this on one side is another game, and not a typing slip."""
-_USUAL_NUMBERS = 10_000
-"""Few logs number their events beyond this."""
+MOST_UNEXPLAINED_PLAYERS = 1
+"""One player too many for a team's substitutions may be a slip, which a later step can mend."""
 
 
-def clean(events: pd.DataFrame, report: Report, finals: pd.DataFrame) -> pd.DataFrame:
-    """Each game once and whole, in playing order, with the columns that `events` says it adds.
-
-    `finals` has the `final_points` and `final_time` of the games for which other files give them.
-    """
+def clean(events: pd.DataFrame, report: Report) -> pd.DataFrame:
+    """Each game once and whole, in playing order, with the columns that `events` says it adds."""
     game_numbers, _ = pd.factorize(events["game_id"], sort=True)
     events = events.assign(game=game_numbers)
     steps = (
+        _drop_games_without_substitutions,
         _drop_unreadable,
         _drop_spare_files,
         _drop_repeated_events,
         _put_in_order,
         _add_times,
         _drop_unplayed_overtimes,
-        partial(_keep_whole_games, finals=finals),
+        _keep_whole_games,
         _note_coarse_clocks,
         add_points,
     )
@@ -53,47 +50,65 @@ def clean(events: pd.DataFrame, report: Report, finals: pd.DataFrame) -> pd.Data
     return events.reset_index(drop=True)
 
 
+def _drop_games_without_substitutions(events: pd.DataFrame, report: Report) -> pd.DataFrame:
+    """Leave out a game that logs no substitutions, or lacks them for a team or part of the game."""
+    if "may_lack_substitutions" not in events:
+        return events
+    copy = ["file", "game_id"]
+    team = [*copy, "side"]
+    plays = events[events["may_lack_substitutions"].notna()]
+    is_substitution = plays["kind"] == "substitution"
+    highest_clock = plays.groupby([*copy, "period"])["clock"].transform("max")
+    at_a_break = (plays["clock"] == 0) | (plays["clock"] == highest_clock)
+    plays = plays.assign(
+        substitutions=is_substitution,
+        in_play=is_substitution & ~at_a_break,
+        players=plays["id_1"].where(plays["kind"].isin(["shot", "free throw", "foul", "play"])),
+    )
+    teams = plays.groupby(team).agg({"substitutions": "any", "players": "nunique"})
+    has_none = ~teams["substitutions"]
+    is_unlogged = (has_none & (teams["players"] > 5)) | has_none.groupby(copy).transform("all")
+
+    # Each player of a period beyond the fifth must have come on during it.
+    periods = plays.groupby([*team, "period"]).agg({"in_play": "sum", "players": "nunique"})
+    unexplained = (periods["players"] - 5 - periods["in_play"]).clip(lower=0).groupby(team).sum()
+    has_silent_half = (periods["in_play"] == 0).groupby(team).mean() >= 0.5
+    is_unlogged |= (unexplained > MOST_UNEXPLAINED_PLAYERS) | (has_silent_half & (unexplained > 0))
+    lost = teams[is_unlogged].reset_index().drop_duplicates(copy)
+    reason = "for all or part of the game, the log does not say when players came on and went off"
+    report.add(lost, "left out", "no substitutions", reason)
+    return events[~is_among(events, lost, copy)]
+
+
 def _drop_unreadable(events: pd.DataFrame, report: Report) -> pd.DataFrame:
     """Drop the events that cannot be placed in time, and the games that have many of them."""
     has_game = events["game"] >= 0
     has_period = events["period"].between(1, MOST_PERIODS)
     readable = has_game & has_period & events["clock"].between(0, LONGEST_PERIOD)
     says_something = (events["text"] != "") | events["id_1"].notna()
-    lost = events.loc[~readable & says_something, ["game_id", "text"]]
-    if len(lost):
-        losses = lost["game_id"].value_counts()
-        share = losses / events["game_id"].value_counts()[losses.index]
-        partly_readable = share.index.isin(events.loc[readable, "game_id"])
-        ruined = share.index[(share > MOST_DAMAGE) & partly_readable]
-        advice = "over a tenth are not like 11:40 or PT11M40.00S, or have no period"
-        report.add(ruined.to_frame(index=False), "left out", "clocks unreadable", advice)
-        readable &= ~events["game_id"].isin(ruined)
-        lost = lost[~lost["game_id"].isin(ruined)]
+    is_lost = ~readable & says_something
+    share_lost = is_lost.groupby(events["game"]).transform("mean")
+    is_ruined = (share_lost > MOST_DAMAGE) & readable.groupby(events["game"]).transform("any")
+    ruined = events.loc[is_ruined, ["game_id"]].drop_duplicates()
+    advice = "over a tenth are not like 11:40 or PT11M40.00S, or have no period"
+    report.add(ruined, "left out", "clocks unreadable", advice)
+    lost = events.loc[is_lost & ~is_ruined, ["game_id", "text"]]
     report.add(lost, "left out", "event without a game, period or clock", lost["text"])
-    return events[readable].astype({"period": int})
+    return events[readable & ~is_ruined].astype({"period": int})
 
 
 def _drop_spare_files(events: pd.DataFrame, report: Report) -> pd.DataFrame:
     """Where several files have a game, keep the longest copy."""
-    copy = ["game", "file"]
-    if events["game"][run_starts(events["game"], events["file"])].is_unique:
-        return events  # Each game is one run of rows from one file, as is usual.
-    copies = events.groupby(copy).agg(game_id=("game_id", "first"), length=("clock", "size"))
-    copies = copies.sort_values("length", ascending=False, kind="stable")
-    spare = copies[copies.duplicated("game_id")]
-    if spare.empty:
+    lengths = events.groupby(["game", "file"]).size()
+    longest_file = lengths.groupby("game").idxmax().str[1]
+    is_spare = events["file"] != events["game"].map(longest_file)
+    if not is_spare.any():
         return events
-    is_spare = pd.MultiIndex.from_frame(events[copy]).isin(spare.index)
-    dropped = events[is_spare]
-    events = events[~is_spare]
-
-    # A spare copy is of the same game if most of its plays are among those that were kept.
-    play = ["game", "period", "clock", "id_1"]
-    kept_plays = events.loc[events["game"].isin(dropped["game"].unique()), play]
-    was_kept = pd.MultiIndex.from_frame(dropped[play]).isin(pd.MultiIndex.from_frame(kept_plays))
-    same_game = dropped.assign(was_kept=was_kept).groupby(copy)["was_kept"].mean() > 0.5
-    report_copies(spare, same_game[spare.index], "longest copy", report)
-    return events
+    spare = events[is_spare]
+    kept = events[~is_spare]
+    was_kept = is_among(spare, kept, ["game", "period", "clock", "id_1"])
+    report_copies(spare, was_kept, "longest copy", report)
+    return kept
 
 
 def _drop_repeated_events(events: pd.DataFrame, report: Report) -> pd.DataFrame:
@@ -105,29 +120,12 @@ def _drop_repeated_events(events: pd.DataFrame, report: Report) -> pd.DataFrame:
     content = [*moment, "kind", "text"]
     plays = events[["game", "game_id", "number", *content, "id_1"]]
     has_number = plays["number"].notna()
-    shares_number = plays[_may_share_number(plays)]
-    repeats = shares_number.index[shares_number.duplicated(["game", "number", *content])]
-    if not has_number.all():
-        unnumbered = pasted_again(plays[~has_number], "game", moment, [*content, "id_1"])
-        repeats = repeats.append(unnumbered)
-    if repeats.empty:
-        return events
-
-    counts = plays.loc[repeats].groupby("game_id").size().reset_index(name="events")
-    detail = counts["events"].map("dropped {}".format)
-    report.add(counts, "repaired", "events present twice", detail)
-    return events.drop(repeats)
-
-
-def _may_share_number(events: pd.DataFrame) -> np.ndarray:
-    """(events,) True for all that share their game and number with another, and perhaps more."""
-    key = events["game"].to_numpy() * _USUAL_NUMBERS + events["number"].to_numpy()
-    # A log is nearly in the order of its numbers, so sorting is far faster than hashing.
-    order = np.argsort(key, kind="stable")
-    as_before = ~run_starts(key[order])
-    shares = np.zeros(len(events), bool)
-    shares[order] = as_before | np.roll(as_before, -1)
-    return shares
+    numbered = plays[has_number & plays.duplicated(["game", "number"], keep=False)]
+    repeats = numbered.index[numbered.duplicated(["game", "number", *content])]
+    repeats = repeats.append(pasted_again(plays[~has_number], "game", moment, [*content, "id_1"]))
+    counts = plays.loc[repeats].groupby("game_id", as_index=False).size()
+    report.add(counts, "repaired", "events present twice", counts["size"].map("dropped {}".format))
+    return events.drop(repeats) if len(repeats) else events
 
 
 def _put_in_order(events: pd.DataFrame, report: Report) -> pd.DataFrame:
@@ -166,16 +164,13 @@ def _add_times(events: pd.DataFrame, report: Report) -> pd.DataFrame:
     highest_clocks = events.groupby(["game", "period"])["clock"].max()
     # The upper quartile passes over the short overtimes, and over one clock that is too high.
     usual_highest = highest_clocks.groupby("game").quantile(0.75, "lower")
-    regular_length = 60 * stated(events, "period_minutes")
-    regular_length = regular_length.fillna(_up_to_minute(game.map(usual_highest)))
-    by_length = np.where(regular_length >= SHORTEST_HALF, 2, 4)
-    periods = stated(events, "periods")
-    periods = periods.where(periods.notna(), by_length).astype(int)
+    regular_length = (60 * events["period_minutes"]).fillna(_up_to_minute(game.map(usual_highest)))
+    periods = events["periods"].fillna(periods_in_regulation(regular_length)).astype(int)
 
     overtimes = (events["period"] - periods).clip(lower=0)
     highest_in_overtime = events["clock"].where(overtimes > 0, 0).groupby(game).transform("max")
     overtime_length = _up_to_minute(highest_in_overtime).clip(upper=LONGEST_OVERTIME)
-    overtime_length = (60 * stated(events, "overtime_minutes")).fillna(overtime_length)
+    overtime_length = (60 * events["overtime_minutes"]).fillna(overtime_length)
     length = regular_length.where(overtimes == 0, overtime_length)
 
     too_high = events.loc[events["clock"] > length, ["game_id", "period", "team", "clock", "text"]]
@@ -201,17 +196,14 @@ def _drop_unplayed_overtimes(events: pd.DataFrame, report: Report) -> pd.DataFra
     return events.drop(stray.index).assign(went_on=events["game_id"].isin(stray["game_id"]))
 
 
-def _keep_whole_games(events: pd.DataFrame, report: Report, finals: pd.DataFrame) -> pd.DataFrame:
+def _keep_whole_games(events: pd.DataFrame, report: Report) -> pd.DataFrame:
     """Name each game's teams, and leave out any part of a game, since its result would be false."""
-    ends_game = np.roll(run_starts(events["game"]), -1)
-    last = events[ends_game].set_index("game", drop=False).join(finals, on="game_id")
     plays = events.value_counts(["game", "side", "team"]).reset_index(name="plays")
     commonest = plays.drop_duplicates(["game", "side"]).set_index("game")
-    place = ends_game.cumsum() - ends_game  # of each event's game, among these games
     for side, column in enumerate(SIDES):
-        last[column] = commonest.loc[commonest["side"] == side, "team"]
-        events[column] = last[column].array.take(place)
+        events[column] = each(events["game"], commonest["team"][commonest["side"] == side].reindex)
 
+    last = events.drop_duplicates("game", keep="last").set_index("game", drop=False)
     regulars = plays[plays["plays"] > MOST_STRAY_PLAYS]
     merged_games = regulars.loc[regulars.duplicated(["game", "side"]), "game"]
     faults = pd.DataFrame(
@@ -221,7 +213,7 @@ def _keep_whole_games(events: pd.DataFrame, report: Report, finals: pd.DataFrame
     first_fault = faults[is_faulty].idxmax(axis=1)
     lost = last[is_faulty]
     report.add(lost[["game_id", "period"]], "left out", first_fault, "ends at " + describe(lost))
-    return events[~is_faulty.to_numpy()[place]]
+    return events[~events["game"].isin(lost["game"])]
 
 
 def _note_coarse_clocks(events: pd.DataFrame, report: Report) -> pd.DataFrame:

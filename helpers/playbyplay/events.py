@@ -18,12 +18,14 @@ turnover, 2 or 3 steals the ball. A feed may instead give any of these a row of 
 
 It may also give:
 
-date, season            the season is the year in which it began
+season                  the year in which it began
 number                  the feed's own number for the event
 surname, called         player 1's surname, and what the text calls him
 credit_at_shot          True if the league credits a free throw to those on court as it is shot
+may_lack_substitutions  True if the feed also has games whose substitutions were not logged
+any of `seasons.FACTS`  such as the date. `companions.with_facts` adds those that other files give
 
-A feed that is `accompanied` may also give `games.FACTS`, and ids that hold only within a game.
+Its ids may hold only within a file, if that has a box score from which to make lasting ones.
 
 `cleaning.clean` adds `game` (0, 1, ...), `home`, `away`, the number of `periods` in regulation,
 the period's `length`, the `time` since tip-off, `home_points` and `away_points`.
@@ -31,7 +33,6 @@ the period's `length`, the `time` since tip-off, `home_points` and `away_points`
 
 import numpy as np
 import pandas as pd
-import pyarrow as pa
 
 from .cells import clock_text
 
@@ -72,31 +73,9 @@ _TYPES = {
 
 def standardize(events: pd.DataFrame) -> pd.DataFrame:
     """A feed's events in the one set of types, with empty columns for those that it lacks."""
-    changed = {}
-    for column, dtype in _TYPES.items():
-        if column not in events:
-            changed[column] = pd.array([None], dtype).repeat(len(events))
-        elif events[column].dtype != dtype:
-            changed[column] = events[column].astype(dtype)
-    return events.assign(**changed)
-
-
-def joined(pieces: list[pd.DataFrame]) -> pd.DataFrame:
-    """Tables of events as one, with rows numbered from 0. The list is emptied to save memory."""
-    events = pd.concat(pieces, ignore_index=True)
-    pieces.clear()
-    # pandas leaves text in pieces, and then joins all of it whenever a few rows are picked.
-    for column in events.select_dtypes("str"):
-        text = pa.array(events[column])
-        if isinstance(text, pa.ChunkedArray):
-            events[column] = pd.array(text.combine_chunks(), "str")
-    return events
-
-
-def details(marked: dict[str, pd.Series]) -> pd.Categorical:
-    """The column `detail`, given which events are each of some of the `DETAILS`."""
-    codes = np.select(list(marked.values()), [DETAILS.index(name) for name in marked], -1)
-    return pd.Categorical.from_codes(codes, pd.Index(DETAILS))
+    lacking = [column for column in _TYPES if column not in events]
+    empty = {column: pd.array([None], _TYPES[column]).repeat(len(events)) for column in lacking}
+    return events.assign(**empty).astype(_TYPES)
 
 
 def is_personal_foul(events: pd.DataFrame) -> pd.Series:

@@ -7,12 +7,10 @@ import os
 import tarfile
 import zipfile
 import zlib
-from collections.abc import Callable, Iterator, Sequence
-from contextlib import contextmanager
-from functools import partial
+from collections.abc import Iterator, Sequence
 from pathlib import Path, PurePath, PurePosixPath
 from tarfile import TarError
-from typing import Any, NamedTuple, TypeAlias
+from typing import IO, Any, TypeAlias
 from zipfile import BadZipFile
 
 import pandas as pd
@@ -32,14 +30,6 @@ _DAMAGE = (OSError, EOFError, RuntimeError, zlib.error, lzma.LZMAError, TarError
 """What the standard library raises for an archive that is cut short, corrupt or encrypted."""
 
 
-class _Member(NamedTuple):
-    """A file in an archive, or a plain file, which is its own only member."""
-
-    name: str
-    size: int
-    open: Callable[[], Any]
-
-
 def contents(
     path: Path, report: Report, only: Sequence[str] = ()
 ) -> Iterator[tuple[PurePath, bytes]]:
@@ -47,18 +37,18 @@ def contents(
 
     If there are patterns in `only`, a file's path must end in one of them.
     """
-    for file in files_on_disk(path):
+    for file in files_on_disk(path.expanduser()):
         try:
-            expanded = 0
-            for member in map(_unzipped, _members(file)):
-                if only and not matches(member.name, only):
-                    continue
-                if member.size > MAX_FILE_BYTES or expanded + member.size > MAX_ARCHIVE_BYTES:
-                    raise _too_large(file)
-                if not holds_files(file) or not _is_hidden(member.name):
-                    content = _read(member, file)
-                    expanded += len(content)
-                    yield PurePosixPath(member.name), content
+            room = MAX_ARCHIVE_BYTES
+            for name, stream in _members(file):
+                if name.lower().endswith(".gz"):
+                    name = name[:-3]
+                    stream = gzip.GzipFile(fileobj=stream)
+                is_hidden = holds_files(file) and _is_hidden(name)
+                if not is_hidden and (not only or matches(name, only)):
+                    content = _read(stream, min(room, MAX_FILE_BYTES), file)
+                    room -= len(content)
+                    yield PurePosixPath(name), content
         except _DAMAGE as error:
             report.add(None, "left out", "unreadable file", f"{file.name} is damaged: {error}")
 
@@ -70,7 +60,7 @@ def matches(name: str, patterns: Sequence[str]) -> bool:
 
 def holds_files(path: Path) -> bool:
     """Whether a path is that of a folder or an archive."""
-    return path.is_dir() or path.name.lower().endswith((".zip", *_TAR_SUFFIXES))
+    return path.expanduser().is_dir() or path.name.lower().endswith((".zip", *_TAR_SUFFIXES))
 
 
 def files_on_disk(path: Path) -> list[Path]:
@@ -89,54 +79,37 @@ def files_on_disk(path: Path) -> list[Path]:
     return sorted(filter(Path.is_file, found))
 
 
-def _members(file: Path) -> Iterator[_Member]:
+def _members(file: Path) -> Iterator[tuple[str, Any]]:
+    """The name and open stream of each file in an archive. A plain file is its own only member."""
     name = file.name.lower()
     if name.endswith(".zip"):
         with zipfile.ZipFile(file) as zipped:
-            if sum(entry.file_size for entry in zipped.infolist()) > MAX_ARCHIVE_BYTES:
-                raise _too_large(file)
             for entry in zipped.infolist():
                 if not entry.is_dir():
-                    yield _Member(entry.filename, entry.file_size, partial(zipped.open, entry))
+                    with zipped.open(entry) as stream:
+                        yield entry.filename, stream
     elif name.endswith(_TAR_SUFFIXES):
         with tarfile.open(file) as archive:
             for member in archive:
                 if member.isfile():
-                    yield _Member(member.name, member.size, partial(archive.extractfile, member))
+                    yield member.name, archive.extractfile(member)
     else:
-        yield _Member(file.as_posix(), file.stat().st_size, partial(file.open, "rb"))
+        with file.open("rb") as stream:
+            yield file.as_posix(), stream
 
 
-def _unzipped(member: _Member) -> _Member:
-    """The file that a .gz file holds, or any other file as it is."""
-    if not member.name.lower().endswith(".gz"):
-        return member
-    return _Member(member.name[:-3], member.size, partial(_open_gzip, member))
-
-
-@contextmanager
-def _open_gzip(member: _Member) -> Iterator[gzip.GzipFile]:
-    with member.open() as packed, gzip.open(packed) as stream:
-        yield stream
-
-
-def _read(member: _Member, file: Path) -> bytes:
-    # A .gz file does not declare its size, so it is counted as it expands.
+def _read(stream: IO[bytes], most_bytes: int, file: Path) -> bytes:
+    """A member's bytes, which are counted as they expand, since not all declare their size."""
     content = io.BytesIO()
-    with member.open() as stream:
-        while content.write(stream.read(_CHUNK_BYTES)):
-            if content.tell() > MAX_FILE_BYTES:
-                raise _too_large(file)
+    while content.write(stream.read(_CHUNK_BYTES)):
+        if content.tell() > most_bytes:
+            raise ValueError(
+                f"{file.name} expands past the limit of {MAX_FILE_BYTES / 1e9:g} GB a file or "
+                f"{MAX_ARCHIVE_BYTES / 1e9:g} GB an archive. Split it by season."
+            )
     return content.getvalue()
 
 
 def _is_hidden(name: str) -> bool:
     parts = name.split("/")
     return any(part.startswith((".", "__MACOSX")) and part not in (".", "..") for part in parts)
-
-
-def _too_large(file: Path) -> ValueError:
-    return ValueError(
-        f"{file.name} expands past the limit of {MAX_FILE_BYTES / 1e9:g} GB a file or "
-        f"{MAX_ARCHIVE_BYTES / 1e9:g} GB an archive. Split it by season."
-    )

@@ -1,7 +1,6 @@
 """Game ids. Any text will do, but the ten digits of the NBA's also give a season and a stage."""
 
 import re
-from pathlib import PurePath
 from typing import overload
 
 import numpy as np
@@ -14,7 +13,7 @@ LEAGUE_GAME_ID = r"(?P<league>[012]0)(?P<stage>[1-6])(?P<year>\d\d)(?P<number>0\
 """0022300061 is the NBA (00), regular season (2), 2023-24 (23), game 61."""
 FIRST_SEASON = 1946
 """The NBA's first year, which settles the century of a two-digit year."""
-_WITHOUT_ZEROS = r"[1-6]\d\d0\d{4}"
+WITHOUT_ZEROS = r"[1-6]\d\d0\d{4}"
 """An NBA id that has been stored as a number, and so has lost its two leading zeros."""
 _STAGES = "163254"
 """In playing order: preseason, cup final, All-Star game, regular season, play-in, playoffs."""
@@ -23,37 +22,15 @@ REGULAR_SEASON = "2"
 CUP_FINAL = "6"
 EXHIBITIONS = ["1", "3"]
 """Preseason games and the All-Star game."""
-_CONTENT_WORDS = (
-    r"(?i)[-_. ]?(?<![a-z])"
-    r"(data|fiba|livestats|game|match|raw|pbp|play.?by.?play|box.?scores?|box|headers?)(?![a-z])"
-)
 
 
 def game_ids(column: pd.Series) -> pd.Series:
     """Game ids as text. An NBA id gets its two leading zeros back if they were lost."""
 
     def restore(text: pd.Series) -> pd.Series:
-        return ids(text).str.replace(f"^({_WITHOUT_ZEROS})$", r"00\1", regex=True)
+        return ids(text).str.replace(f"^({WITHOUT_ZEROS})$", r"00\1", regex=True)
 
     return each(column, restore)
-
-
-def game_id_of_file(file: PurePath) -> str:
-    """The league's game id in the name of the file or of its folder, or else the file's name."""
-    in_name = re.search(rf"(?<!\d)(\d{{10}}|{_WITHOUT_ZEROS})(?!\d)", file.stem)
-    found = in_name or re.fullmatch(rf"\d0{_WITHOUT_ZEROS}", file.parent.name)
-    return found[0] if found else file.stem
-
-
-def game_id_of_document(file: PurePath) -> str:
-    """A file's name without the words that say what it holds, or else the nearest such folder's.
-
-    So data-1976446.json and 1976446/data.json are one game, as are 7_Header.json and 7_pbp.json.
-    """
-    for name in (file.stem, *reversed(file.parent.parts)):
-        if rest := re.sub(_CONTENT_WORDS, "", name).strip("-_. "):
-            return rest
-    return file.stem
 
 
 def find_game(typed: object, game_id: pd.Series) -> str:

@@ -11,7 +11,6 @@ import pandas as pd
 
 from .schema import Report
 
-UNREADABLE = "unreadable game"
 Result = TypeVar("Result")
 
 
@@ -24,41 +23,34 @@ class CannotApply(ValueError):
 
 
 def sparing_sound_games(
-    step: Callable[[pd.DataFrame, Report], Result],
-    rows: pd.DataFrame,
-    report: Report,
-    game_column: str = "game_id",
-) -> Result | None:
-    """`step(rows, report)`, without the games on which it fails. None if no game is left."""
-    findings = Report()  # What a failed attempt found does not count.
+    step: Callable[[pd.DataFrame], Result], rows: pd.DataFrame, report: Report
+) -> list[Result]:
+    """`[step(rows)]`, without the games on which it fails. It is empty if no game is left."""
+    findings_before = len(report.findings)
     try:
-        result = step(rows.reset_index(drop=True), findings) if len(rows) else None
+        return [step(rows.reset_index(drop=True))] if len(rows) else []
     except (CannotApply, MemoryError):
         raise
     except Exception:
-        faults = pd.DataFrame(_faults(step, rows, game_column), columns=["game_id", "error"])
+        faults = pd.DataFrame(_faults(step, rows), columns=["game_id", "error"])
         if faults.empty:
             raise
-        report.add(faults, "left out", UNREADABLE, faults["error"])
-        sound = rows[~rows[game_column].isin(faults["game_id"])]
-        return sparing_sound_games(step, sound, report, game_column)
-    report.extend(findings)
-    return result
+    del report.findings[findings_before:]  # What the failed attempts found does not count.
+    report.add(faults, "left out", "unreadable game", faults["error"])
+    return sparing_sound_games(step, rows[~rows["game_id"].isin(faults["game_id"])], report)
 
 
-def _faults(
-    step: Callable[[pd.DataFrame, Report], object], rows: pd.DataFrame, game_column: str
-) -> Iterator[tuple[str, str]]:
+def _faults(step: Callable[[pd.DataFrame], object], rows: pd.DataFrame) -> Iterator[tuple]:
     """Each game on which a step fails, with the error. They are found by halving."""
     try:
-        step(rows.reset_index(drop=True), Report())
+        step(rows.reset_index(drop=True))
     except CannotApply:
         raise
     except Exception as error:
-        games = rows[game_column].unique()
+        games = rows["game_id"].unique()
         if len(games) == 1:
             yield games[0], f"{type(error).__name__}: {error}"
             return
-        in_first_half = rows[game_column].isin(games[: len(games) // 2])
-        yield from _faults(step, rows[in_first_half], game_column)
-        yield from _faults(step, rows[~in_first_half], game_column)
+        in_first_half = rows["game_id"].isin(games[: len(games) // 2])
+        yield from _faults(step, rows[in_first_half])
+        yield from _faults(step, rows[~in_first_half])

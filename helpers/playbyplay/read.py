@@ -1,45 +1,99 @@
-"""Any supported source in; the stint table, the box, the quality report and the events out."""
+"""Any supported source in; the stint table, the box, the quality report and the events out.
+
+`read_season` is the whole way of a log, and each of its stages is visited once.
+"""
 
 import warnings
 from collections.abc import Sequence
-from functools import cached_property
+from dataclasses import replace
+from functools import partial
 from os import PathLike
 from pathlib import Path
 from typing import Any, NamedTuple
 
 import pandas as pd
 
-from ..tables import as_pandas, each
-from .boxscore import box_with_counts
+from ..tables import Sheet, as_pandas, each
 from .calendar import mend_years
 from .carried import carry_lineups
 from .cleaning import clean
-from .companions import Companions, insert_starters, settle_lone_moves, starters_of
-from .copies import find_copies, first_copies, join_stint_tables
+from .companions import (
+    final_scores,
+    insert_starters,
+    joined_lines,
+    lines_of,
+    settle_lone_moves,
+    starters_of,
+    with_facts,
+)
 from .counts import count_plays
+from .events import game_openings
 from .feeds.authors import read_players
-from .feeds.box_scores import read_box_scores
 from .feeds.dates import read_dates
-from .feeds.saved_season import report_stray_counts
+from .feeds.feed import Parts, in_batches, translated
+from .feeds.nba import read_box_scores
+from .feeds.registry import read_parts
 from .files import Source
-from .games import game_table, stated_facts
 from .identify import fill_ids
+from .identity import replace_local_ids
 from .late_substitutions import move_late_substitutions
 from .league_ids import in_playing_order
 from .mishaps import CannotApply, sparing_sound_games
 from .official import check_minutes, match_lines, with_own_lines
 from .oncourt import follow_substitutions
 from .overrides import insert_overrides, read_overrides, require_known_games
-from .partial_games import drop_partial_games, report_games_without_plays
 from .repair import repair
-from .schema import EVENT_COLUMNS, PLAYER_GAME, SHIRT, Report, Season, validate, with_declared_types
-from .sources import gather
+from .schema import (
+    EVENT_COLUMNS,
+    PLAYER_GAME,
+    SHIRT,
+    Report,
+    Season,
+    validate,
+    with_declared_types,
+)
+from .seasons import FACTS, season_of, stated_facts
 from .spellings import merge_spellings, one_name_each
 from .stints import tabulate
 from .unmentioned import fill_lineups
+from .whole_games import (
+    drop_partial_games,
+    find_copies,
+    first_copies,
+    report_gaps,
+    report_stray_counts,
+)
 
 MOST_QUOTED = 5
 """A warning or an error quotes this many rows of the quality table."""
+
+
+class _Given(NamedTuple):
+    """The arguments of `read_season`, with their files read."""
+
+    source_name: str
+    patterns: Sequence[str]
+    free_throws: str
+    dates: pd.DataFrame | None
+    official: pd.DataFrame | None
+    corrections: list[Sheet]
+    player_names: dict[str, str]
+
+    @property
+    def lists(self) -> list[pd.DataFrame]:
+        """The tables of games that the user gave. What they state comes before all else."""
+        return [table for table in (self.dates, self.official) if table is not None]
+
+
+class _Logged(NamedTuple):
+    """What a batch of logs gives."""
+
+    stints: pd.DataFrame
+    counts: pd.DataFrame
+    events: pd.DataFrame
+    facts: pd.DataFrame
+    has_official_lines: bool
+    """Whether the user's `box_scores` had any of its games."""
 
 
 def read_season(
@@ -94,7 +148,27 @@ def read_season(
     >>> season.quality["issue"].tolist()
     ['game present twice']
     """
-    return Reading(path, free_throws, dates, box_scores, overrides, players, only).season()
+    path = as_pandas(path)
+    report = Report()
+    given = _read_arguments(path, free_throws, dates, box_scores, overrides, players, only, report)
+
+    # Every file is read first, since a log's box score or date may be in the very last one.
+    parts = read_parts(path, given.patterns, given.player_names, report)
+    lines = joined_lines(translated(parts.lines, report), report)
+    facts = [*translated(parts.facts, report), *parts.dates, final_scores(given.official, lines)]
+
+    # The plays become stints about a season at a time, which bounds the memory.
+    follow = partial(_follow_logs, feed_lines=lines, beside=facts, given=given, report=report)
+    logs: list[_Logged] = []
+    for batch in in_batches(parts.plays):
+        events = pd.concat(translated(batch, report) or [pd.DataFrame()])
+        logs += filter(None, sparing_sound_games(follow, events, report))
+    lost = _left_out(report)["game_id"]
+
+    season = _join_games(logs, parts, facts, given, report)
+    _require_applied(given, season, logs, lost)
+    report_gaps(season.stints, [*given.lists, *facts, lines, *parts.games], report)
+    return replace(season, quality=report.table())
 
 
 def read_stints(path: Source, **options: Any) -> pd.DataFrame:
@@ -119,186 +193,154 @@ def read_stints(path: Source, **options: Any) -> pd.DataFrame:
     0       1     0.0           30           28
     1       2  1200.0           30           31
     """
-    reading = Reading(path, **options)
-    doubts = reading.quality[reading.quality["status"].isin(["guessed", "doubtful", "left out"])]
+    season = read_season(path, **options)
+    doubts = season.quality[season.quality["status"].isin(["guessed", "doubtful", "left out"])]
     if len(doubts):
         counts = doubts.groupby(["status", "issue"]).size()
         tally = "; ".join(f"{status}: {issue} ({n})" for (status, issue), n in counts.items())
         left_out_first = doubts.sort_values("status", ascending=False, kind="stable")
         message = f"{tally}.\n{_quote(left_out_first)}\nread_season(...).quality has all."
         warnings.warn(message, stacklevel=2)
-    return reading.stints
+    return season.stints
 
 
-class _Logged(NamedTuple):
-    """What a batch of logs gives."""
-
-    stints: pd.DataFrame
-    counts: pd.DataFrame
-    events: pd.DataFrame
-    has_official_lines: bool
-    """Whether the user's `box_scores` had any of its games."""
-
-
-class Reading:
-    """One reading of a source, with the arguments of `read_season`.
-
-    It has the `stints` and their `quality` table. Only `season` goes on to make the other tables.
-    """
-
-    def __init__(
-        self,
-        path: Source,
-        free_throws: str = "official",
-        dates: Source | None = None,
-        box_scores: Source | None = None,
-        overrides: Source | None = None,
-        players: str | Path | None = None,
-        only: str | Sequence[str] = (),
-    ) -> None:
-        path, dates, box_scores = map(as_pandas, (path, dates, box_scores))
-        _check_arguments(free_throws, only, path=path, dates=dates, box_scores=box_scores)
-        self._free_throws = free_throws
-        self._report = Report()
-        self._given_dates = None if dates is None else read_dates(dates, self._report)
-        self._official = None if box_scores is None else read_box_scores(box_scores, self._report)
-        self._listed = [table for table in (self._given_dates, self._official) if table is not None]
-        self._corrections = read_overrides(overrides)
-        self._player_names = {} if players is None else read_players(players)
-        self._companions = Companions()
-        self._logged: list[_Logged] = []
-
-        patterns = [only] if isinstance(only, str) else only
-        for events in gather(path, patterns, self._player_names, self._companions, self._report):
-            if logged := sparing_sound_games(self._read_logs, events, self._report):
-                self._logged.append(logged)
-        self._beside = [*self._companions.games, *self._companions.ready["dates"]]
-        self._dated_games = stated_facts([*self._listed, *self._beside])["date"].dropna().index
-        self._join_games(path)
-        self._require_arguments_applied()
-        self._report_on_games()
-        self.quality = self._report.table()
-
-    def season(self) -> Season:
-        """All five tables."""
-        events = pd.DataFrame(columns=EVENT_COLUMNS)
-        if self._logged:
-            events, _ = first_copies([logged.events for logged in self._logged])
-        if len(self._originals):
-            events = events[~events["game_id"].isin(self._originals.index)].reset_index(drop=True)
-        games = game_table(self.stints, self._facts)
-        return Season(self.stints, self.quality, _dated(events, self._facts), self._box, games)
-
-    @cached_property
-    def _box(self) -> pd.DataFrame:
-        counts = [logged.counts for logged in self._logged]
-        return box_with_counts(self.stints, counts + self._saved("counts"))
-
-    def _saved(self, gives: str) -> list[pd.DataFrame]:
-        """Some tables of the saved seasons, without the games that were read from another copy."""
-        replaced = self._logged_games.union(self._originals.index)
-        return [table[~table["game_id"].isin(replaced)] for table in self._companions.ready[gives]]
-
-    def _read_logs(self, events: pd.DataFrame, report: Report) -> _Logged | None:
-        """Follow a batch of logs all the way to their stints. None if none of them is whole."""
-        events = clean(events, report, self._companions.final_scores(self._official))
-        if events.empty:
-            return None
-        events = _dated(events, stated_facts(self._listed))
-        own_lines = self._companions.lines_of(events)
-        starters = starters_of(own_lines)
-        if len(own_lines):
-            events = settle_lone_moves(events)
-        events = insert_starters(merge_spellings(events, report), starters)
-        official_lines = match_lines(self._official, events)
-        box_lines = with_own_lines(official_lines, own_lines)
-        events = fill_ids(events, box_lines, report)
-
-        corrected = insert_overrides(events, self._corrections, pd.concat([own_lines, box_lines]))
-        court = follow_substitutions(corrected, box_lines)
-        carry_lineups(court, starters, box_lines, report)
-        move_late_substitutions(court, box_lines, report)
-        repair(court, report)
-        fill_lineups(court, box_lines, report)
-
-        stints = validate(tabulate(court, self._free_throws, report))
-        check_minutes(stints, box_lines, self._official is not None, report)
-        counts = count_plays(court).merge(own_lines[[*PLAYER_GAME, *SHIRT]], "left")
-        return _Logged(stints, counts, events[EVENT_COLUMNS], not official_lines.empty)
-
-    def _join_games(self, source: Source) -> None:
-        """Set the `stints` of every whole game, once, and the facts about the games."""
-        ready = self._companions.ready
-        logs = [logged.stints for logged in self._logged]
-        self._logged_games = _game_ids(logs)
-        if not any(map(len, logs + ready["stints"])):
-            raise _no_game(source, self._report)
-        stints = join_stint_tables(logs + ready["stints"], self._logged_games, self._report)
-        self._originals = find_copies(stints, self._logged_games, self._dated_games, self._report)
-        if len(self._originals):
-            stints = stints[~stints["game_id"].isin(self._originals.index)]
-        stints = drop_partial_games(stints, self._report)
-        if stints.empty:
-            raise _no_game(source, self._report)
-
-        # A copy that was dropped may still know a date or a site that its original does not.
-        own = [table.drop_duplicates("game_id") for table in logs + ready["stints"]]
-        tables = [*self._listed, *own, *self._beside, *ready["games"]]
-        self._facts = stated_facts(tables, self._originals)
-        stints = _dated(stints, self._facts)
-        if len(logs) > 1:
-            stints = one_name_each(stints)
-        # Each table was validated as it was made, and joining whole games breaks no rule.
-        self.stints = mend_years(in_playing_order(with_declared_types(stints)), self._report)
-        self._facts.update(self.stints.drop_duplicates("game_id").set_index("game_id")["date"])
-
-    def _require_arguments_applied(self) -> None:
-        """Refuse an argument that changed nothing, or that could reach only some of the games."""
-        games = _game_ids([self.stints])
-        unlogged = games.difference(self._logged_games)
-        if self._free_throws != "official" and len(unlogged):
-            raise CannotApply(
-                f"free_throws cannot be applied to game {unlogged[0]}, which comes from a stint "
-                "table with its points credited already. Read its log, or leave free_throws out.",
-                "free_throws",
-            )
-        if self._official is not None and not any(log.has_official_lines for log in self._logged):
-            problem = "box_scores has none of the games whose logs were read, and serves only logs."
-            raise CannotApply(problem, "box_scores")
-        known = games.union(self._originals.index)
-        if self._given_dates is not None and not self._given_dates["game_id"].isin(known).any():
-            raise CannotApply(
-                f"dates has none of the games, whose ids are like {games[0]}.", "dates"
-            )
-        if self._player_names and not self.stints["home_1"].isin(self._player_names).any():
-            raise CannotApply("players serves only the stint table of the talk's authors.")
-        if self._corrections:
-            lost = _game_ids([self._report.table().query("status == 'left out'")]).difference(games)
-            require_known_games(self._corrections, games.difference(unlogged).union(lost))
-
-    def _report_on_games(self) -> None:
-        """Add the findings that were saved with a season, and those that need all of its games."""
-        for findings in self._saved("quality"):
-            self._report.add(findings, findings["status"], findings["issue"], findings["detail"])
-        for counts in self._saved("counts"):
-            report_stray_counts(counts, self._box, self._report)
-        games = self.stints.drop_duplicates("game_id")
-        if len(self._dated_games):
-            undated = games.loc[games["date"].isna(), ["game_id"]]
-            self._report.add(undated, "doubtful", "no date", "only other games are given one")
-        lines = [self._companions.lines, *self._listed]
-        report_games_without_plays(games, self._facts, lines, self._report)
-
-
-def _check_arguments(free_throws: str, only: str | Sequence[str], **sources: object) -> None:
+def _read_arguments(
+    path: Source,
+    free_throws: str,
+    dates: Source | None,
+    box_scores: Source | None,
+    overrides: Source | None,
+    players: str | Path | None,
+    only: str | Sequence[str],
+    report: Report,
+) -> _Given:
     if free_throws not in ("official", "foul", "substitution"):
         choices = '"official", "foul" or "substitution"'
         raise ValueError(f"free_throws must be {choices}, not {free_throws!r}.")
-    for name, source in sources.items():
+    dates, box_scores = map(as_pandas, (dates, box_scores))
+    for name, source in {"path": path, "dates": dates, "box_scores": box_scores}.items():
         if not isinstance(source, str | PathLike | pd.DataFrame | None):
             raise ValueError(f"{name} must be one path or DataFrame. Join tables with pd.concat.")
-    if only and isinstance(sources["path"], pd.DataFrame):
+    is_frame = isinstance(path, pd.DataFrame)
+    if only and is_frame:
         raise CannotApply("only chooses among files, and a DataFrame has none.")
+    return _Given(
+        "the DataFrame" if is_frame else Path(path).name,
+        [only] if isinstance(only, str) else only,
+        free_throws,
+        None if dates is None else read_dates(dates, report),
+        None if box_scores is None else read_box_scores(box_scores, report),
+        read_overrides(overrides),
+        {} if players is None else read_players(players),
+    )
+
+
+def _follow_logs(
+    events: pd.DataFrame,
+    feed_lines: pd.DataFrame,
+    beside: list[pd.DataFrame],
+    given: _Given,
+    report: Report,
+) -> _Logged | None:
+    """Follow a batch of logs all the way to their stints. None if none of them is whole."""
+    events = replace_local_ids(events, feed_lines)
+    events = clean(with_facts(events, given.lists, beside), report)
+    if events.empty:
+        return None
+    facts = game_openings(events, ["game_id", *FACTS])
+
+    own_lines = lines_of(feed_lines, events)
+    starters = starters_of(own_lines)
+    if len(own_lines):
+        events = settle_lone_moves(events)
+    events = insert_starters(merge_spellings(events, report), starters)
+    official_lines = match_lines(given.official, events)
+    box_lines = with_own_lines(official_lines, own_lines)
+    events = fill_ids(events, box_lines, report)
+
+    corrected = insert_overrides(events, given.corrections, pd.concat([own_lines, box_lines]))
+    court = follow_substitutions(corrected, box_lines)
+    carry_lineups(court, starters, box_lines, report)
+    move_late_substitutions(court, box_lines, report)
+    repair(court, report)
+    fill_lineups(court, box_lines, report)
+
+    stints = validate(tabulate(court, given.free_throws, report))
+    check_minutes(stints, box_lines, given.official is not None, report)
+    counts = count_plays(court).merge(own_lines[[*PLAYER_GAME, *SHIRT]], "left")
+    return _Logged(stints, counts, events[EVENT_COLUMNS], facts, not official_lines.empty)
+
+
+def _join_games(
+    logs: list[_Logged], saved: Parts, beside: list[pd.DataFrame], given: _Given, report: Report
+) -> Season:
+    """Every whole game once, from the logs or else from the saved tables, in playing order."""
+    tables = [*(log.stints for log in logs), *saved.stints]
+    _require_games(tables, given, report)
+    logged = _game_ids([log.stints for log in logs])
+    own = [
+        *(log.facts for log in logs),
+        *(table.drop_duplicates("game_id") for table in saved.stints),
+    ]
+    facts = stated_facts([*given.lists, *own, *beside, *saved.games])
+
+    stints = first_copies(tables, logged, report)
+    originals = find_copies(stints, logged, facts["date"].dropna().index, report)
+    stints = drop_partial_games(stints[~stints["game_id"].isin(originals.index)], report)
+    _require_games([stints], given, report)
+    # A copy that was dropped may still know a date or a site that its original does not.
+    facts = facts.fillna(facts.reindex(originals.index).groupby(originals).first())
+    stints = _dated(with_declared_types(stints), facts["date"])
+    if len(logs) > 1:
+        stints = one_name_each(stints)
+    stints = mend_years(in_playing_order(stints), report)
+    facts.update(stints.groupby("game_id")["date"].first())
+
+    # A game's events, counts and findings are those of the copy that was kept.
+    events = []
+    elsewhere = originals.index
+    for log in logs:
+        events.append(_dated(_without(log.events, elsewhere), facts["date"]))
+        elsewhere = elsewhere.union(log.events["game_id"].unique())
+    replaced = logged.union(originals.index)
+    saved_counts = [_without(counts, replaced) for counts in saved.counts]
+    report.findings += [_without(quality, replaced) for quality in saved.quality]
+    counts = [*(log.counts for log in logs), *saved_counts]
+    season = season_of(stints, counts, [facts.reset_index()], events)
+    for table in saved_counts:
+        report_stray_counts(table, season.box, report)
+    return season
+
+
+def _require_games(stint_tables: list[pd.DataFrame], given: _Given, report: Report) -> None:
+    if not any(map(len, stint_tables)):
+        causes = _quote(_left_out(report))
+        causes = causes or "It is empty, holds only box scores, or has no file that `only` names."
+        raise ValueError(f"No game could be read from {given.source_name}. {causes}")
+
+
+def _require_applied(given: _Given, season: Season, logs: list[_Logged], lost: pd.Series) -> None:
+    """Refuse an argument that changed nothing, or that could reach only some of the games.
+
+    The `lost` games had logs, which were left out.
+    """
+    games = _game_ids([season.games])
+    logged = _game_ids([log.stints for log in logs])
+    unlogged = games.difference(logged)
+    if given.free_throws != "official" and len(unlogged):
+        raise CannotApply(
+            f"free_throws cannot be applied to game {unlogged[0]}, which comes from a stint "
+            "table with its points credited already. Read its log, or leave free_throws out.",
+            "free_throws",
+        )
+    if given.official is not None and not any(log.has_official_lines for log in logs):
+        problem = "box_scores has none of the games whose logs were read, and serves only logs."
+        raise CannotApply(problem, "box_scores")
+    if given.dates is not None and not given.dates["game_id"].isin(games.union(logged)).any():
+        raise CannotApply(f"dates has none of the games, whose ids are like {games[0]}.", "dates")
+    if given.player_names and not season.stints["home_1"].isin(given.player_names).any():
+        raise CannotApply("players serves only the stint table of the talk's authors.")
+    require_known_games(given.corrections, games.union(lost.dropna()).difference(unlogged))
 
 
 def _game_ids(tables: list[pd.DataFrame]) -> pd.Index:
@@ -307,19 +349,17 @@ def _game_ids(tables: list[pd.DataFrame]) -> pd.Index:
     return pd.Index([], "str").append(ids).dropna().unique()
 
 
-def _dated(table: pd.DataFrame, facts: pd.DataFrame) -> pd.DataFrame:
-    """Events or stints, with the dates among the `facts` in the place of their own."""
-    days = facts["date"].dropna()
-    if days.empty or table.empty:
-        return table
-    return table.assign(date=each(table["game_id"], days.reindex).fillna(table["date"]))
+def _without(table: pd.DataFrame, game_ids: pd.Index) -> pd.DataFrame:
+    return table[~table["game_id"].isin(game_ids)]
 
 
-def _no_game(source: Source, report: Report) -> ValueError:
-    name = "the DataFrame" if isinstance(source, pd.DataFrame) else Path(source).name
-    causes = _quote(report.table().query("status == 'left out'"))
-    causes = causes or "It is empty, holds only box scores, or has no file that `only` names."
-    return ValueError(f"No game could be read from {name}. {causes}")
+def _dated(table: pd.DataFrame, dates: pd.Series) -> pd.DataFrame:
+    """Events or stints, with the `dates` of their games in the place of their own."""
+    return table.assign(date=each(table["game_id"], dates.reindex))
+
+
+def _left_out(report: Report) -> pd.DataFrame:
+    return report.table().query("status == 'left out'")
 
 
 def _quote(quality: pd.DataFrame) -> str:

@@ -7,7 +7,7 @@ order within a game. A stint of zero seconds is kept only if a shot or foul is c
 from collections.abc import Iterable
 from dataclasses import dataclass, field
 from datetime import date as Date
-from itertools import combinations, pairwise
+from itertools import pairwise
 from typing import TypeAlias
 
 import numpy as np
@@ -100,6 +100,7 @@ QUALITY = {
     "issue": "str",
     "detail": "str",
 }
+_NO_FINDINGS = pd.DataFrame(columns=list(QUALITY)).astype(QUALITY)
 Text: TypeAlias = str | list[str] | pd.Series
 """One string for all the rows of a report, or one for each."""
 
@@ -155,7 +156,7 @@ class Report:
     """Collects the rows of the quality table."""
 
     def __init__(self) -> None:
-        self._parts: list[pd.DataFrame] = []
+        self.findings: list[pd.DataFrame] = []
 
     def add(self, where: pd.DataFrame | None, status: Text, issue: Text, detail: Text) -> None:
         """Add a row for each row of `where`, with its game_id, period and team if it has them.
@@ -167,21 +168,15 @@ class Report:
         if len(where):
             rows = where.reindex(columns=list(QUALITY))
             rows = rows.assign(status=status, issue=issue, detail=detail)
-            self._parts.append(rows.astype(QUALITY))
+            self.findings.append(rows.astype(QUALITY))
 
     def forget(self, game_ids: pd.Series) -> None:
         """Take back the rows about some games."""
-        self._parts = [part[~part["game_id"].isin(game_ids)] for part in self._parts]
-
-    def extend(self, other: "Report") -> None:
-        """Add all the rows of another report."""
-        self._parts += other._parts
+        self.findings = [part[~part["game_id"].isin(game_ids)] for part in self.findings]
 
     def table(self) -> pd.DataFrame:
         """The rows so far, by game, period and team."""
-        if not self._parts:
-            return pd.DataFrame({column: pd.array([], dtype) for column, dtype in QUALITY.items()})
-        rows = pd.concat(self._parts)
+        rows = pd.concat([_NO_FINDINGS, *self.findings])
         # A saved season brings its doubts with it, and reading it may raise the same ones again.
         rows = rows[~(rows.duplicated() & (rows["status"] == "doubtful"))]
         return rows.sort_values(["game_id", "period", "team"], kind="stable", ignore_index=True)
@@ -194,13 +189,6 @@ def number_players(stints: pd.DataFrame) -> tuple[np.ndarray, pd.Index]:
     return numbers.reshape(len(ID_COLUMNS), -1).T, ids
 
 
-def number_games(stints: pd.DataFrame) -> tuple[np.ndarray, np.ndarray]:
-    """(stints,) each one's game, numbered in order of appearance, and (games,) its first row."""
-    game, _ = stints["game_id"].array.factorize(use_na_sentinel=False)
-    highest_so_far = np.maximum.accumulate(game)
-    return game, np.searchsorted(highest_so_far, np.arange(game.max(initial=-1) + 1))
-
-
 def with_possessions(stints: pd.DataFrame) -> pd.DataFrame:
     """A stint table with its columns of possessions, which are NaN if it had none."""
     return stints.assign(**{column: np.nan for column in POSSESSIONS if column not in stints})
@@ -208,11 +196,7 @@ def with_possessions(stints: pd.DataFrame) -> pd.DataFrame:
 
 def with_declared_types(stints: pd.DataFrame) -> pd.DataFrame:
     """The `COLUMNS` of a stint table, each in its type."""
-    if list(stints.columns) != list(COLUMNS):
-        stints = with_possessions(stints)[list(COLUMNS)]
-    types = zip(COLUMNS.items(), stints.dtypes, strict=True)
-    others = {column: declared for (column, declared), found in types if found != declared}
-    return stints.astype(others) if others else stints
+    return with_possessions(stints)[list(COLUMNS)].astype(COLUMNS)
 
 
 def sort_slots(stints: pd.DataFrame) -> pd.DataFrame:
@@ -231,42 +215,26 @@ def validate(stints: pd.DataFrame) -> pd.DataFrame:
     """The table in its declared types. The error quotes the index label of the first bad row."""
     stints = with_declared_types(stints)
 
-    def refuse(is_bad: np.ndarray, problem: str, column: str = "") -> None:
+    def refuse(is_bad: np.ndarray | pd.Series, problem: str, column: str = "") -> None:
         if is_bad.any():
             where = f", column {column}" if column else ""
             raise ValueError(f"row {stints.index[is_bad.argmax()]}{where}: {problem}.")
 
-    for column, dtype in COLUMNS.items():
-        cells = stints[column].array
+    for column, cells in stints.items():
         if column not in ["date", *POSSESSIONS]:
-            refuse(np.asarray(cells.isna()), "the cell is empty", column)
-        if dtype in ("int64", "float64"):
-            refuse(np.asarray(cells) < 0, "the number cannot be negative", column)
-    for problem, rule in _RULES.items():
-        refuse(~rule(stints), problem)
-    return stints
+            refuse(cells.isna(), "the cell is empty", column)
+        if COLUMNS[column] in ("int64", "float64"):
+            refuse(cells < 0, "the number cannot be negative", column)
 
-
-def _has_ten_players(stints: pd.DataFrame) -> np.ndarray:
     players, _ = number_players(stints)
-    return np.all([one != other for one, other in combinations(players.T, 2)], axis=0)
-
-
-def _follows_the_last(stints: pd.DataFrame) -> np.ndarray:
-    game, _ = number_games(stints)
-    elapsed = stints["seconds"].groupby(game).cumsum() - stints["seconds"]
-    return np.abs(elapsed.to_numpy() - stints["start"].to_numpy()) < ROUNDING_SECONDS
-
-
-def _agrees_with_its_game(stints: pd.DataFrame) -> np.ndarray:
-    game, first_rows = number_games(stints)
-    facts = [pd.factorize(stints[column])[0] for column in ("date", "home", "away")]
-    return np.all([fact == fact[first_rows[game]] for fact in facts], axis=0)
-
-
-_RULES = {
-    "a stint needs ten different players": _has_ten_players,
-    "a stint must start when the one before it ends": _follows_the_last,
-    "a game has one date, one home team and one away team": _agrees_with_its_game,
-    "a team cannot play itself": lambda stints: (stints["home"] != stints["away"]).to_numpy(),
-}
+    is_there_twice = np.diff(np.sort(players)) == 0
+    refuse(is_there_twice.any(axis=1), "a stint needs ten different players")
+    games = stints.groupby("game_id")
+    elapsed = games["seconds"].cumsum() - stints["seconds"]
+    is_on_time = (elapsed - stints["start"]).abs() < ROUNDING_SECONDS
+    refuse(~is_on_time, "a stint must start when the one before it ends")
+    is_new_heading = ~stints.duplicated(["game_id", "date", *SIDES])
+    problem = "a game has one date, one home team and one away team"
+    refuse(is_new_heading & stints.duplicated("game_id"), problem)
+    refuse(stints["home"] == stints["away"], "a team cannot play itself")
+    return stints

@@ -1,18 +1,34 @@
-"""A `Season` from whatever stands for one: a stint table alone, or several seasons."""
+"""A `Season` from a stint table or from several seasons, and what is known of each of its games."""
 
 from collections.abc import Sequence
+from dataclasses import replace
 from typing import TypeAlias
 
+import numpy as np
 import pandas as pd
 
 from .boxscore import box_with_counts
-from .games import game_table, stated_facts
-from .league_ids import in_playing_order
-from .schema import EVENT_COLUMNS, Report, Season, with_possessions
+from .league_ids import LEAGUE_GAME_ID, in_playing_order
+from .schema import EVENT_COLUMNS, GAMES, Report, Season, with_possessions
 from .spellings import one_name_each
 
 SeasonLike: TypeAlias = Season | pd.DataFrame | Sequence[Season | pd.DataFrame]
 """What `as_season` takes."""
+RULES = ["periods", "period_minutes", "overtime_minutes", "foul_limit"]
+FACTS = {
+    "date": "datetime64[s]",
+    "neutral": "boolean",
+    "league": "str",
+    **dict.fromkeys([*RULES, "final_points", "final_time"], "float64"),
+}
+"""What a file may state about a game. `periods` are those of regulation. `final_points` are both
+teams' together after `final_time` seconds of play, which is early in a file saved during the game.
+"""
+LEAGUES = ("nba", "wnba", "fiba", "ncaa_men", "ncaa_women", "high_school")
+SHORTEST_HALF = 14 * 60
+"""No league plays quarters this long, and halves last from 14 to 20 minutes."""
+_SIX_FOULS = ["nba", "wnba"]
+_WNBA = "10"
 
 
 def as_season(source: SeasonLike) -> Season:
@@ -32,11 +48,18 @@ def as_season(source: SeasonLike) -> Season:
     return _join([as_season(part) for part in source])
 
 
-def season_of(stints: pd.DataFrame, count_tables: list[pd.DataFrame]) -> Season:
-    """The Season of stints and counts that came from no log, and so has no events or findings."""
-    no_events = pd.DataFrame(columns=EVENT_COLUMNS)
+def season_of(
+    stints: pd.DataFrame,
+    count_tables: list[pd.DataFrame],
+    fact_tables: Sequence[pd.DataFrame] = (),
+    event_tables: Sequence[pd.DataFrame] = (),
+) -> Season:
+    """The Season of a stint table and whatever else is known of its games, with no findings."""
+    logs = [events for events in event_tables if len(events)]
+    events = pd.concat(logs, ignore_index=True) if logs else pd.DataFrame(columns=EVENT_COLUMNS)
     box = box_with_counts(stints, count_tables)
-    return Season(stints, Report().table(), no_events, box, game_table(stints, stated_facts([])))
+    games = _game_table(stints, stated_facts(fact_tables))
+    return Season(stints, Report().table(), events, box, games)
 
 
 def _join(seasons: list[Season]) -> Season:
@@ -46,11 +69,54 @@ def _join(seasons: list[Season]) -> Season:
     if not games.is_unique:
         repeated = games[games.duplicated()].iat[0]
         raise ValueError(f"Game {repeated!r} is in two of the seasons. Give each game once.")
-    stints = pd.concat([season.stints for season in seasons], ignore_index=True)
-    stints = in_playing_order(one_name_each(stints))
+    joined = season_of(
+        in_playing_order(one_name_each(pd.concat([season.stints for season in seasons]))),
+        [season.box for season in seasons],
+        [season.games for season in seasons],
+        [season.events for season in seasons],
+    )
     quality = pd.concat([season.quality for season in seasons], ignore_index=True)
-    logs = [season.events for season in seasons if len(season.events)]
-    events = pd.concat(logs, ignore_index=True) if logs else seasons[0].events
-    box = box_with_counts(stints, [season.box for season in seasons])
-    facts = stated_facts([season.games for season in seasons])
-    return Season(stints, quality, events, box, game_table(stints, facts))
+    return replace(joined, quality=quality)
+
+
+def stated_facts(tables: Sequence[pd.DataFrame]) -> pd.DataFrame:
+    """The `FACTS` by game id, each from the first table that states it."""
+    types = {"game_id": "str", **FACTS}
+    typed = [
+        table.reindex(columns=list(types)).astype(types) for table in tables or [pd.DataFrame()]
+    ]
+    stated = pd.concat(typed, ignore_index=True)
+    stated[RULES] = stated[RULES].where(stated[RULES] > 0)  # A scorer leaves 0 for "not set".
+    return stated.groupby("game_id").first()
+
+
+def periods_in_regulation(period_seconds: pd.Series) -> pd.Series:
+    """Two halves or four quarters, for games whose periods are this long."""
+    return pd.Series(np.where(period_seconds >= SHORTEST_HALF, 2, 4), period_seconds.index)
+
+
+def _game_table(stints: pd.DataFrame, facts: pd.DataFrame) -> pd.DataFrame:
+    """`Season.games`. What the `facts` do not state follows from the length of the periods."""
+    period_seconds = stints.groupby(["game_id", "period"], sort=False)["seconds"].sum()
+    longest_period = period_seconds.groupby("game_id", sort=False).max()
+    games = facts.reindex(longest_period.index)
+    games["periods"] = games["periods"].fillna(periods_in_regulation(longest_period))
+    games["period_minutes"] = games["period_minutes"].fillna((longest_period / 60).round())
+    games["league"] = games["league"].fillna(_nearest_league(games))
+    by_league = 5 + games["league"].isin(_SIX_FOULS)
+    games["foul_limit"] = games["foul_limit"].fillna(by_league)
+    games["neutral"] = games["neutral"].fillna(False)
+    return games.reset_index()[list(GAMES)].astype(GAMES)
+
+
+def _nearest_league(games: pd.DataFrame) -> pd.Series:
+    """The league whose games are timed most like each of these."""
+    minutes = games["periods"] * games["period_minutes"]
+    game_id = games.index.to_series().astype("str")
+    fits = {
+        "wnba": game_id.str.fullmatch(LEAGUE_GAME_ID) & game_id.str.startswith(_WNBA),
+        "nba": minutes > 44,
+        "high_school": minutes <= 36,
+        "ncaa_men": games["periods"] == 2,
+    }
+    return pd.Series(np.select(list(fits.values()), list(fits), "fiba"), games.index, "str")

@@ -3,7 +3,7 @@
 import pandas as pd
 import pytest
 
-from helpers.playbyplay.cells import extract, says, spread
+from helpers.playbyplay.cells import extract, spread
 
 TEXT = pd.Series(
     ["SUB: Šarić FOR Ash", None, "", "Ash 3PT", "SUB: Ash FOR "], [7, 5, 3, 1, 0], "str"
@@ -14,11 +14,6 @@ TEXT = pd.Series(
 def test_extract_agrees_with_pandas(rows):
     pattern = r"SUB: (?P<on>.*) FOR ?(?P<off>.*)"
     pd.testing.assert_frame_equal(extract(TEXT[:rows], pattern), TEXT[:rows].str.extract(pattern))
-
-
-def test_only_the_marked_rows_say_anything():
-    marked = pd.Series([True, True, True, False, True], TEXT.index)
-    assert says(TEXT, "Ash", among=marked).tolist() == [True, False, False, False, True]
 
 
 @pytest.mark.parametrize("rows", [0, len(TEXT)])

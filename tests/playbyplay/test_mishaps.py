@@ -31,7 +31,7 @@ def games(tmp_path_factory):
     [
         (fiba_feed, "pair_substitutions"),
         (companions, "with_lasting_ids"),
-        (companions, "replace_local_ids"),
+        (read, "replace_local_ids"),
         (cleaning, "add_points"),
         (read, "repair"),
         (read, "validate"),
@@ -55,10 +55,10 @@ def test_a_game_on_which_any_step_fails_costs_no_other(games, monkeypatch, modul
 
 
 def test_a_file_on_which_a_parser_fails_costs_no_other(games, monkeypatch):
-    def split(name, document):
-        return 1 / 0 if name.stem == "101" else fiba_feed.split(name, document)
+    def parse(name, document):
+        return 1 / 0 if name.stem == "101" else fiba_feed.parse(name, document)
 
-    monkeypatch.setattr(registry, "JSON_FORMATS", [split])
+    monkeypatch.setattr(registry, "JSON_FORMATS", [parse])
     season = helpers.read_season(games)
     assert set(season.games["game_id"]) == {"100", "102"}
     assert "101.json: division by zero" in set(season.quality["detail"])

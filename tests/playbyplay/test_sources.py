@@ -9,7 +9,7 @@ import pytest
 
 import helpers
 from helpers import save_stints
-from helpers.playbyplay import sources
+from helpers.playbyplay.feeds import feed
 from tests.playbyplay.examples import (
     PLAYS,
     TRUTH,
@@ -94,23 +94,16 @@ def test_bad_files_are_named_and_cost_nothing_else(season):
 
 @pytest.mark.parametrize("kind", ["zip", "gztar"])
 def test_an_archive_read_in_turns_equals_its_folder(folder, season, tmp_path, monkeypatch, kind):
-    monkeypatch.setattr(sources, "ROWS_AT_ONCE", 3000)
+    monkeypatch.setattr(feed, "ROWS_AT_ONCE", 3000)
     archive = shutil.make_archive(tmp_path / "season", kind, folder)
     pd.testing.assert_frame_equal(read_variations(archive).stints, season.stints)
-
-
-def test_logs_translated_in_pieces_give_the_same_season(folder, season, monkeypatch):
-    monkeypatch.setattr(sources, "ROWS_A_PIECE", 1)
-    in_pieces = read_variations(folder)
-    for table in ("stints", "box", "quality", "games", "events"):
-        pd.testing.assert_frame_equal(getattr(in_pieces, table), getattr(season, table))
 
 
 def test_one_long_table_is_split_between_games(monkeypatch):
     log = pd.concat(v2(PLAYS, game) for game in "abc").sort_index(kind="stable")
     whole = read_variations(log)
-    monkeypatch.setattr(sources, "ROWS_AT_ONCE", 1000)
-    monkeypatch.setattr(sources, "GAMES_AT_ONCE", 2)
+    monkeypatch.setattr(feed, "ROWS_AT_ONCE", 1000)
+    monkeypatch.setattr(feed, "GAMES_AT_ONCE", 2)
     parts = read_variations(log)
     pd.testing.assert_frame_equal(parts.stints, whole.stints)
     assert len(parts.events) == len(log)

@@ -1,12 +1,17 @@
-"""One file a format. Nothing outside this folder knows how a format is written.
+"""One file a provider. Nothing outside this folder knows how a format is written.
 
-Logs:          v2, v3 and live (with what they share in `nba`), and pages
-               espn (with `espn_tables` and `espn_summary`) and college_xml, which share `college`
-               fiba and euroleague
-Shared steps:  moves (on and off in separate rows) and unstated (what a feed leaves unsaid)
-Stint tables:  saved (with the rest of a season in `saved_season`) and authors
-Beside them:   box_scores and dates
+nba           PlayByPlayV2 and V3, the live feed, and the box scores that a user gives with them
+espn          tables of plays, box scores and schedules, and a game's summary
+college_xml   StatCrew's file of a game
+fiba          LiveStats' data.json
+euroleague    the API's responses, and tables of them
+authors       the talk's web pages, and its authors' stint table
+saved         our own stint table and season
+dates         a list of games' dates
 
-To add a log format, write a file whose `FEED` turns its rows into the event table (see `feed`),
-and list it in `registry.FEEDS`; or, for JSON that is no plain table, its `split` in `JSON_FORMATS`.
+`registry` recognises each file, and gives the named `Parts` that `feed` declares.
+`plays` has the steps that the logs share on their way to the event table.
+
+To add a format, write a `Feed` whose `translate` names each play and calls `plays.event_table`.
+Then list it in `registry.TABLES`, or its parser in `registry.DOCUMENTS` or `registry.JSON_FORMATS`.
 """

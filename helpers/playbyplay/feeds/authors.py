@@ -1,19 +1,25 @@
-"""The stint table and the list of players that the talk's authors made. Neither has a header.
+"""The talk's sources: the STATS LLC pages, and the stint table and list of players of its authors.
 
-Their table has a row for every substitution. It holds running totals where ours holds each stint's
-own, counts no shots or possessions, and records an overtime as 12 minutes.
+A page's name is its date and the home team's number. A play is a sentence, and there are no ids, so
+players' names serve as their ids.
+
+The stint table has no header, and a row for every substitution. It holds running totals where ours
+holds each stint's own, counts no shots or possessions, and records an overtime as 12 minutes.
 """
 
 import io
 import re
-from pathlib import Path
+from pathlib import Path, PurePath
 
 import numpy as np
 import pandas as pd
+import pyarrow as pa
+from lxml import etree
 
-from ...tables import decode, file_bytes, tidy, xlsx
+from ...tables import Content, Layout, decode, each, file_bytes, tidy, xlsx
 from ...tables.text import DELIMITERS, split, top_rows
-from ..cells import team_codes
+from ..cells import clock_seconds, numbers, team_codes
+from ..events import AWAY, HOME
 from ..schema import (
     COLUMNS,
     FOUL_COLUMNS,
@@ -28,7 +34,45 @@ from ..schema import (
     sort_slots,
     validate,
 )
-from .feed import File
+from .feed import Feed, Parts, Rows
+from .plays import PLAYS, event_table
+
+_HEADER = ["Qtr", "Time", "Team", "Event"]
+"""The header row goes on with the visiting team and the home team, above their scores."""
+_CELLS = ["quarter", "time", "team", "text", "away_score", "home_score"]
+_FIRST_MONTH_OF_SEASON = 8
+_DISTANCE = r" from \d+ f..t out"
+
+# The first pattern that fits gives the play. `own` and `mate` play for the row's team, and `rival`
+# for the other. The three players of a jump ball may be on either side.
+_JUMP_BALL = (
+    r"Jump Ball: (?P<own>.+) vs\. (?P<mate>.+?)"
+    r"(?: -- (?P<rival>.+) gains possession)?\.$"
+)
+_SENTENCES = [
+    (play, re.compile(pattern))
+    for play, pattern in [
+        ("substitution", r"Substitution: (?P<mate>.*) in for (?P<own>.*)\.$"),
+        ("starter", r"Starting Lineup - (?P<own>.+)"),
+        ("technical free throw", r"(?P<own>.+?) (?:makes|misses) free throw technical"),
+        ("free throw", r"(?P<own>.+?) (?:makes|misses) free throw"),
+        ("two", r"(?P<own>.+?) (?:makes|misses|dunks)(?:.*?\. (?P<mate>.+) with the assist)?"),
+        ("two", r"(?P<rival>.+?) blocks an? (?P<own>.*[A-Z]\S*) [a-z3]"),
+        ("turnover", r"(?P<rival>.+?) steals the ball from (?P<own>.+)\.$"),
+        ("technical", r"(?:.*Technical|Illegal Defense) foul committed by (?P<own>.+)\.$"),
+        ("foul", r".*foul committed by (?P<own>.+)\.$"),
+        ("ejection", r"(?P<own>.+?) ejected"),
+        ("jump ball", _JUMP_BALL),
+        ("turnover", r"(?P<own>.+?) (?:with an? |is charged with a ).*turnover"),
+        ("violation", r"(?P<own>.+?) (?:commit a |with a lane|with a defensive goal|kicks the)"),
+        ("play", r"(?P<own>.+?) with an? "),
+        ("end", r"End of"),
+    ]
+]
+_BY_PLAYERS_ONLY = [
+    *["two", "three", "free throw", "technical free throw"],
+    *["substitution", "starter", "jump ball"],
+]
 
 _ROW = re.compile(r"\d{8}(\.0)?,\w+,\w+(,-?\d+(\.0)?){35},*")
 """A date, two teams and 35 numbers."""
@@ -56,6 +100,102 @@ QUARTER_SECONDS = 720
 OVERTIME_SECONDS = 300
 
 
+def parse_page(name: PurePath, content: bytes) -> Parts:
+    """The six cells of every row of the page's play-by-play table, with its teams."""
+    table = _find_table(decode(name.stem, content))
+    for title_row in table.xpath("(tr|*/tr)[not(td[6])]"):
+        title_row.getparent().remove(title_row)
+    cells = [cell.text for cell in table.iter("td", "th")]
+    width = len(_CELLS)
+    rows, left_over = divmod(len(cells), width)
+    if left_over:
+        raise ValueError("its table does not have six cells in every row")
+    columns = {column: cells[place::width] for place, column in enumerate(_CELLS)}
+    away, home = cells[len(_HEADER) : width]
+    for column, value in {"game_id": name.stem, "away": away, "home": home}.items():
+        columns[column] = [value] * rows
+    text = {column: pa.array(values, pa.string()) for column, values in columns.items()}
+    return Parts.of(Rows(_PAGES, pa.table(text), name.stem))
+
+
+def _find_table(html: str) -> etree._Element:
+    parser = etree.HTMLParser(encoding="utf-8", collect_ids=False)
+    page = etree.fromstring(html.encode() or b" ", parser)  # lxml refuses an empty document.
+    tables = [] if page is None else page.iter("table")
+    for table in tables:
+        for row in table.xpath("(tr|*/tr)[position()<3]"):
+            if [cell.text for cell in row[: len(_HEADER)]] == _HEADER:
+                return table
+    raise ValueError("it has no table headed Qtr, Time, Team, Event")
+
+
+def _events(rows: pd.DataFrame) -> pd.DataFrame:
+    rows = rows[rows["quarter"] != _HEADER[0]]
+    text = rows["text"].fillna("")
+    # Without their distances far more sentences are alike, and each is read only once.
+    plays = each(text.str.replace(_DISTANCE, "", regex=True), _read_sentences)
+    teams = [rows["team"] == rows["home"], rows["team"] == rows["away"]]
+    side = np.select(teams, [HOME, AWAY], np.nan)
+    own_side = np.where(plays["play"] == "jump ball", np.nan, side)
+    date = pd.to_datetime(rows["game_id"].str[:8], format="%Y%m%d", errors="coerce")
+    return event_table(
+        rows,
+        plays["play"],
+        plays["is_made"],
+        date=date,
+        season=date.dt.year - (date.dt.month < _FIRST_MONTH_OF_SEASON),
+        period=each(rows["quarter"], _periods),
+        clock=clock_seconds(rows["time"]),
+        side=side,
+        team=team_codes(rows["team"]),
+        text=text,
+        home_score=numbers(rows["home_score"]),
+        away_score=numbers(rows["away_score"]),
+        id_1=plays["own"],
+        id_2=plays["mate"],
+        id_3=plays["rival"],
+        name_1=plays["own"],
+        name_2=plays["mate"],
+        name_3=plays["rival"],
+        side_1=own_side,
+        side_2=own_side,
+        side_3=1 - own_side,
+    )
+
+
+def _periods(quarter: pd.Series) -> pd.Series:
+    """1, 2, 3, 4, OT, 2OT and so on, as numbers."""
+    count = numbers(quarter.replace("OT", "1OT").str.removesuffix("OT"))
+    return count.mask(quarter.str.endswith("OT"), count + 4)
+
+
+def _read_sentences(sentences: pd.Series) -> pd.DataFrame:
+    """Each sentence's play, whether it scores, and its three players."""
+    parts = pd.DataFrame(
+        map(_parts, sentences.tolist()), columns=["play", "own", "mate", "rival"], dtype="str"
+    )
+    play = parts.pop("play").astype(PLAYS)
+    play[(play == "two") & sentences.str.contains("3-point")] = "three"
+    play[(play == "play") & sentences.str.contains(" rebound")] = "rebound"
+
+    # Teams take rebounds and coaches commit fouls, in the same words as players do. So a name is
+    # a player's only if it is somewhere given a part that nobody else could have.
+    by_a_player = parts["own"][play.isin(_BY_PLAYERS_ONLY)]
+    players = {*by_a_player, *parts["mate"], *parts["rival"][play != "jump ball"]} - {""}
+    names = parts.where(parts.isin(players))
+    return names.assign(play=play, is_made=sentences.str.contains(" makes | dunks"))
+
+
+def _parts(sentence: str) -> dict[str, str]:
+    for play, pattern in _SENTENCES:
+        if match := pattern.match(sentence):
+            return {"play": play, **match.groupdict()}
+    return {"play": "stoppage"}
+
+
+_PAGES = Feed("plays", Layout("page", _CELLS), _events)
+
+
 def read_players(path: str | Path) -> dict[str, str]:
     """Names by id, from the authors' list: name, id, teams.
 
@@ -78,15 +218,17 @@ def read_players(path: str | Path) -> dict[str, str]:
     raise ValueError(f"{Path(path).name} has no rows of a name followed by a numeric id.")
 
 
-def read_stint_table(file: File, names: dict[str, str], report: Report) -> pd.DataFrame | None:
+def read_stint_table(
+    name: PurePath, content: Content, names: dict[str, str], report: Report
+) -> pd.DataFrame | None:
     """The file as our stint table, or None if it does not hold the authors' table."""
-    is_binary = file.name.suffix.lower() in (".parquet", *xlsx.SUFFIXES)
-    if is_binary or not isinstance(file.content, bytes):
+    is_binary = name.suffix.lower() in (".parquet", *xlsx.SUFFIXES)
+    if is_binary or not isinstance(content, bytes):
         return None
-    text = decode(file.name.name, file.content)
+    text = decode(name.name, content)
     for cells, line, delimiter in top_rows(text):
         if _ROW.fullmatch(",".join(map(str.strip, cells))):
-            return _translate(_raw_rows(text, line, delimiter, report), names, report)
+            return _stints(_raw_rows(text, line, delimiter, report), names, report)
     return None
 
 
@@ -110,7 +252,7 @@ def _raw_rows(text: str, first_line: int, delimiter: str, report: Report) -> pd.
     return raw.astype(dict.fromkeys(["date", *SIDES, *ID_COLUMNS], "str"))
 
 
-def _translate(raw: pd.DataFrame, names: dict[str, str], report: Report) -> pd.DataFrame:
+def _stints(raw: pd.DataFrame, names: dict[str, str], report: Report) -> pd.DataFrame:
     stints = raw.reindex(columns=list(COLUMNS), fill_value=0)
     stints[POSSESSIONS] = np.nan
     for side in SIDES:

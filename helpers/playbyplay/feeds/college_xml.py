@@ -9,18 +9,20 @@ from datetime import datetime
 from pathlib import PurePath
 from typing import Any
 
-import numpy as np
 import pandas as pd
-import pyarrow as pa
 from lxml import etree
 
 from ...names import SUFFIXES, name_key
-from ...tables import decode, each
+from ...tables import Layout, decode, each
 from ..cells import clock_seconds, flags, numbers
-from ..events import AWAY, HOME, details
-from .college import TECHNICAL_SHOTS, with_college_rules
-from .feed import DocumentFeed, Feed, Parts, text_rows
-from .moves import pair_substitutions
+from ..events import AWAY, HOME
+from .feed import Feed, Parts
+from .plays import (
+    event_table,
+    first_fit,
+    pair_substitutions,
+    with_fiba_or_college_rules,
+)
 
 _PLAY = ["period", "time", "vh", "uni", "checkname", "action", "type", "hscore", "vscore"]
 _PLAYER = ["vh", "team", "team_name", "uni", "name", "checkname", "pos", "gs", "min", "tp"]
@@ -31,17 +33,19 @@ _RULES = {
     "fouls": "foul_limit",
 }
 _SIDES = {"H": HOME, "V": AWAY}
-_KINDS = {
-    **dict.fromkeys(["GOOD", "MISS"], "shot"),
-    **dict.fromkeys(["REBOUND", "STEAL", "BLOCK"], "play"),
-    "ASSIST": "note",
-    "FOUL": "foul",
-    "TURNOVER": "turnover",
-    "SUB": "substitution",
-    "END": "end",
+_PLAYS = {
+    "free throw": "^(GOOD|MISS) FT$",
+    "three": "^(GOOD|MISS) 3PTR$",
+    "two": "^(GOOD|MISS) ",
+    "offensive rebound": "^REBOUND OFF$",
+    "defensive rebound": "^REBOUND DEF$",
+    "play": "^REBOUND ",
+    "technical": "^FOUL .*(TECH|BENCH|COACH|ADMIN)",
+    **{play: f"^{play} " for play in ("foul", "turnover", "assist", "steal", "block", "end")},
+    "goes off": "^SUB OUT$",
+    "comes on": "^SUB IN$",
 }
-"""By `action`. Any other is a stoppage."""
-_TECHNICAL = "TECH|BENCH|COACH|ADMIN"
+"""By `action` and `type`."""
 _TEAM_SHIRT = "TM"
 """A team's own rebounds and turnovers are listed under this shirt."""
 _IS_OVER = "status[@complete='Y' or @clock='00:00'] | plays/period[last()]/clock[@time='00:00']"
@@ -55,7 +59,7 @@ _DATE_FORMATS = ["%m/%d/%Y", "%m/%d/%y", "%Y-%m-%d"]
 
 
 def parse(name: PurePath, content: bytes) -> Parts:
-    """The raw rows of a file's plays, box score and game."""
+    """A file's plays, box score and facts."""
     root = _root(name, content)
     venue = _attributes(root.find("venue"))
     rules = _attributes(root.find("venue/rules"))
@@ -68,13 +72,13 @@ def parse(name: PurePath, content: bytes) -> Parts:
     date = _date(venue.get("date", "").strip())
     codes = [teams[side].get("id", "").strip().upper() for side in "VH"]
     game_id = f"{date} {codes[0]} at {codes[1]}" if date else name.stem
-    game = [venue | rules | {"date": date}]
-    same = {"game_id": game_id, "is_college": _is_college(root, rules)}
-    return {
-        FEED: text_rows(plays, _PLAY, **same),
-        _LINES: pa.concat_tables(_players(team, plays, game_id) for team in teams.values()),
-        _GAMES: text_rows(game, ["date", "neutralgame", "gender", *_RULES], **same),
-    }
+    players = [player for team in teams.values() for player in _players(team, plays)]
+    is_college = _is_college(root, rules)
+    return Parts.of(
+        _LOG.rows(plays, game_id, is_college=is_college),
+        _BOX_SCORE.rows(players, game_id),
+        _VENUE.rows([venue | rules], game_id, date=date, is_college=is_college),
+    )
 
 
 def _root(name: PurePath, content: bytes) -> etree._Element:
@@ -138,7 +142,7 @@ def _period_number(period: etree._Element, rules: dict[str, str]) -> str:
     return str(int(regulation) + len(earlier_overtimes) + 1)
 
 
-def _players(team: etree._Element, plays: list[dict[str, Any]], game_id: str) -> pa.Table:
+def _players(team: etree._Element, plays: list[dict[str, Any]]) -> list[dict[str, Any]]:
     """A team's box score, and anyone whom only the plays name."""
     listed = [
         _attributes(player) | _attributes(player.find("stats"))
@@ -149,52 +153,30 @@ def _players(team: etree._Element, plays: list[dict[str, Any]], game_id: str) ->
     unlisted = {play.get("uni"): play for play in plays if play.get("vh") == team.get("vh")}
     for player in listed:
         unlisted.pop(player.get("uni"), None)
-    players = [player for player in [*listed, *unlisted.values()] if player.get("uni")]
     same = {"vh": team.get("vh"), "team": team.get("id"), "team_name": team.get("name")}
-    return text_rows(players, _PLAYER, game_id=game_id, **same)
+    return [player | same for player in [*listed, *unlisted.values()] if player.get("uni")]
 
 
-def translate(rows: pd.DataFrame) -> pd.DataFrame:
-    """The event table, with shirts for ids and H and V for teams."""
-    action = rows["action"].fillna("").str.upper()
-    manner = rows["type"].fillna("").str.upper()
-    kind = action.map(_KINDS).fillna("stoppage")
-    kind = kind.mask((kind == "shot") & (manner == "FT"), "free throw")
-    kind = kind.mask((kind == "foul") & manner.str.contains(_TECHNICAL), "technical")
-    kind = kind.mask((action == "SUB") & ~manner.isin(["IN", "OUT"]), "stoppage")
-    worth = np.select([kind == "free throw", kind != "shot", manner == "3PTR"], [1, 0, 3], 2)
-    is_rebound = action == "REBOUND"
-    marked = {
-        "offensive rebound": is_rebound & (manner == "OFF"),
-        "defensive rebound": is_rebound & (manner == "DEF"),
-        **{detail: action == detail.upper() for detail in ("assist", "steal", "block")},
-    }
-    side = rows["vh"].str.upper().map(_SIDES)
+def _events(rows: pd.DataFrame) -> pd.DataFrame:
+    """Shirts serve as ids, and H and V as teams."""
+    words = (rows["action"].fillna("") + " " + rows["type"].fillna("")).str.upper()
     shirts = _shirts(rows["uni"])
-    words = (action + " " + manner).str.strip() + (" by " + rows["checkname"]).fillna("")
-    events = pd.DataFrame(
-        {
-            "file": rows["file"],
-            "game_id": rows["game_id"],
-            "period": numbers(rows["period"]),
-            "clock": clock_seconds(rows["time"]),
-            "side": side,
-            "team": rows["vh"],
-            "kind": kind,
-            "detail": details(marked),
-            "worth": worth,
-            "points": np.where(action == "GOOD", worth, 0),
-            "text": words,
-            "home_score": numbers(rows["hscore"]),
-            "away_score": numbers(rows["vscore"]),
-            "id_1": shirts,
-            "name_1": rows["checkname"].where(shirts.notna()),
-            "side_1": side,
-        }
+    events = event_table(
+        rows,
+        first_fit(_PLAYS, words),
+        words.str.startswith("GOOD"),
+        period=numbers(rows["period"]),
+        clock=clock_seconds(rows["time"]),
+        side=rows["vh"].str.upper().map(_SIDES),
+        team=rows["vh"],
+        text=words.str.strip() + (" by " + rows["checkname"]).fillna(""),
+        home_score=numbers(rows["hscore"]),
+        away_score=numbers(rows["vscore"]),
+        id_1=shirts,
+        name_1=rows["checkname"].where(shirts.notna()),
+        may_lack_substitutions=True,
     )
-    is_college = flags(rows["is_college"]).astype(bool)
-    events = with_college_rules(events, shots=np.where(is_college, TECHNICAL_SHOTS, 1))
-    return pair_substitutions(events, manner.str.lower())
+    return pair_substitutions(with_fiba_or_college_rules(events, flags(rows["is_college"])))
 
 
 def _shirts(uni: pd.Series) -> pd.Series:
@@ -206,7 +188,7 @@ def _shirts(uni: pd.Series) -> pd.Series:
 def _lines(rows: pd.DataFrame) -> pd.DataFrame:
     shirts = _shirts(rows["uni"])
     names = rows["name"].fillna(rows["checkname"])
-    return rows[["file", "game_id", "team_name"]].assign(
+    return rows.assign(
         side=rows["vh"].str.upper().map(_SIDES),
         team=rows["team"].str.upper(),
         local_id=shirts,
@@ -228,7 +210,7 @@ def _first_name_first(name: str) -> str:
     return " ".join([*given, parts[0], *suffixes]).strip()
 
 
-def _games(rows: pd.DataFrame) -> pd.DataFrame:
+def _facts(rows: pd.DataFrame) -> pd.DataFrame:
     """In college only women play quarters. Any other game's league follows from its periods."""
     games = pd.DataFrame({fact: numbers(rows[rule]) for rule, fact in _RULES.items()})
     games = games.fillna({"foul_limit": 5})
@@ -242,6 +224,6 @@ def _games(rows: pd.DataFrame) -> pd.DataFrame:
     )
 
 
-FEED = DocumentFeed(translate, "game_id", suffixes=(".xml",), parse=parse, accompanied=True)
-_LINES = Feed(_lines, "game_id", gives="lines")
-_GAMES = Feed(_games, "game_id", gives="games")
+_LOG = Feed("plays", Layout("XML play", _PLAY), _events)
+_BOX_SCORE = Feed("lines", Layout("XML player", _PLAYER), _lines)
+_VENUE = Feed("facts", Layout("XML venue", ["neutralgame", "gender", *_RULES]), _facts)

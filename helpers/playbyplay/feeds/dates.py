@@ -30,8 +30,8 @@ LAYOUT = Layout(
 
 def read_dates(source: files.Source, report: Report, only: Sequence[str] = ()) -> pd.DataFrame:
     """game_id, date and neutral. A game may be listed once a team or player, or with no date."""
-    if not isinstance(source, pd.DataFrame) and files.holds_files(Path(source).expanduser()):
-        source = _game_info_table(Path(source).expanduser(), only, report)
+    if not isinstance(source, pd.DataFrame) and files.holds_files(Path(source)):
+        source = _game_info_table(Path(source), only, report)
     return _games(read_sheets(source, LAYOUT))
 
 
@@ -58,11 +58,6 @@ def _games(sheets: list[Sheet]) -> pd.DataFrame:
         sited.require(neutral.notna(), "neutral", "is neither yes nor no")
         sites = sites.combine_first(neutral.groupby(game_ids(sited.text("game_id"))).first())
     return pd.DataFrame({"date": days, "neutral": sites}).reset_index(names="game_id")
-
-
-def is_game_info(name: PurePath) -> bool:
-    """Whether a file among the logs is one of those that describe a game."""
-    return name.suffix == ".json" and name.parent.name == "game_info"
 
 
 def _game_info_table(path: Path, only: Sequence[str], report: Report) -> pd.DataFrame:

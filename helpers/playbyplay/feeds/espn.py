@@ -1,20 +1,29 @@
-"""ESPN's plays, college and professional, in the tables of hoopR, wehoop and sportsdataverse.
+"""ESPN's college and professional games: three tables, or a game's summary that holds all three.
 
-Ids last across games, but most tables have names only in the text. A college log gives each steal,
-block, coming on and going off a row. A professional one adds a second player to the play instead.
+The tables are those of hoopR, wehoop and sportsdataverse. Ids last across games, but most tables
+have names only in the text. A college log gives each steal, block, coming on and going off a row.
+A professional one adds a second player to the play instead.
 """
+
+from pathlib import PurePath
+from typing import Any
 
 import numpy as np
 import pandas as pd
 
 from ...tables import Layout, each
-from ..cells import clock_seconds, flags, ids, local_dates, numbers, team_codes
-from ..events import AWAY, HOME, details
-from .college import with_college_rules
-from .feed import TableFeed
-from .moves import pair_substitutions
+from ..cells import clock_seconds, extract, flags, ids, local_dates, numbers, team_codes
+from ..events import AWAY, HOME, PLAYER_NUMBERS
+from .feed import Feed, Parts
+from .plays import (
+    event_table,
+    first_fit,
+    in_counted_order,
+    pair_substitutions,
+    with_fiba_or_college_rules,
+)
 
-LAYOUT = Layout(
+_LOG_LAYOUT = Layout(
     "play-by-play of ESPN",
     [
         *["game_id", "type_text", "text", "period_number", "clock_display_value"],
@@ -28,20 +37,53 @@ LAYOUT = Layout(
     ],
     {f"participants.{place}.athlete.id": f"athlete_id_{place + 1}" for place in range(3)},
 )
-_KINDS = {
-    "stoppage": r"^no foul|time ?out$|challenge|review|replay",
-    "substitution": r"substitution",
-    "end": r"^end (?:of )?(?:period|game)",
-    "technical free throw": r"free throw.*technical",
-    "free throw": r"free ?throw",
-    "turnover": r"turnover|traveling",
-    "technical": r"technical",
-    "ejection": r"ejection",
-    "foul": r"foul|charge|(?:personal|shooting) block",
-    "violation": r"violation|goaltending|kicked ball|lane",
-    "play": r"rebound|steal|^block|jump ?ball",
+_BOX_SCORE_LAYOUT = Layout(
+    "player box score of ESPN",
+    ["game_id", "athlete_id", "athlete_display_name", "home_away", "minutes", "starter"],
+    ["athlete_jersey", "athlete_position_abbreviation", "points"],
+)
+_SCHEDULE_LAYOUT = Layout(
+    "schedule of ESPN",
+    ["game_id", "neutral_site", "home_id", "away_id"],
+    ["game_date", "game_date_time"],
+    {"id": "game_id", "date": "game_date_time"},
+)
+_PLAY_FIELDS = {
+    "type_text": "type.text",
+    "text": "text",
+    "period_number": "period.number",
+    "clock_display_value": "clock.displayValue",
+    "team_id": "team.id",
+    "athlete_id_1": "participants.0.athlete.id",
+    "athlete_id_2": "participants.1.athlete.id",
+    "athlete_id_3": "participants.2.athlete.id",
+    "home_score": "homeScore",
+    "away_score": "awayScore",
+    "scoring_play": "scoringPlay",
+    "shooting_play": "shootingPlay",
+    "score_value": "scoreValue",
+    "points_attempted": "pointsAttempted",
 }
-"""The first of these patterns that fits a play's type, in lower case, gives its kind."""
+"""Where each column lies in a summary's play. The Python package has these as its keys."""
+
+_PLAYS = {
+    "stoppage": "^no foul|time ?out$|challenge|review|replay",
+    "substitution": "substitution",
+    "end": "^end (of )?(period|game)",
+    "technical free throw": "free throw.*technical",
+    "free throw": "free ?throw",
+    "turnover": "turnover|traveling",
+    "technical": "technical",
+    "ejection": "ejection",
+    "double foul": "^double personal foul$",
+    "foul": "foul|charge|(personal|shooting) block",
+    "violation": "violation|goaltending|kicked ball|lane",
+    **{play: f"^{play}$" for play in ("offensive rebound", "defensive rebound", "steal")},
+    "block": "^block shot$",
+    "jump ball": "^jump ?ball$",
+    "play": "rebound|steal|^block|jump ?ball",
+}
+"""By `type_text`. Shots have dozens of types, so a flag or the text tells them."""
 _COLLEGE_TYPES = ["JumpShot", "LayUpShot", "MadeFreeThrow", "PersonalFoul"]
 _LEAGUES = {
     "nba": "nba",
@@ -70,47 +112,105 @@ _FIRST_NAMED = (
 _SECOND_NAMED = r"the game for (.+)"
 
 
-def translate(rows: pd.DataFrame) -> pd.DataFrame:
-    """The event table, with each game's date and league."""
-    game, _ = pd.factorize(rows["game_id"])
-    order = np.lexsort((numbers(rows["game_play_number"]), game, rows["file"]))
-    rows = rows.take(order).reset_index(drop=True)
-    rows["game_id"] = ids(rows["game_id"]).fillna(rows["file_id"])
-    rows["text"] = rows["text"].fillna("")
+def parse(name: PurePath, document: dict[str, Any]) -> Parts | None:
+    """A summary's plays, box score and facts, or None if the document is of another kind.
 
-    kind = _kinds(rows)
-    worth = _worth(rows, kind)
-    is_made = flags(rows["scoring_play"]).fillna(rows["text"].str.contains(_MADE)).astype(bool)
-    clock = _clocks(rows["clock_display_value"]).mask(kind == "end", 0)
+    It may be as ESPN sends it, or as sportsdataverse's Python or JavaScript package passes it on.
+    """
+    summary = document.get("gamepackageJSON", document)
+    header = summary.get("header", summary)
+    if not (isinstance(header, dict) and "competitions" in header):
+        return None
+    if not summary.get("plays"):
+        raise ValueError("it has no plays; ESPN has none for a game that it did not cover")
+    contest = header["competitions"][0]
+    teams = {team["homeAway"]: team["team"] for team in contest["competitors"]}
+    game_id = str(contest.get("id", name.stem))
+    game = {"game_date_time": contest.get("date"), "neutral_site": contest.get("neutralSite")}
+
+    shared = {"game_date_time": contest.get("date"), "league": header.get("league", {}).get("slug")}
+    for side, team in teams.items():
+        shared[f"{side}_team_id"] = team["id"]
+        shared[f"{side}_team_abbrev"] = team.get("abbreviation")
+        shared[f"{side}_team_name"] = team.get("location")
+    plays = [_summary_play(play, number) for number, play in enumerate(summary["plays"], 1)]
+    box_score = summary.get("boxscore") or summary.get("boxScore") or {}
+    return Parts.of(
+        LOG.rows(plays, game_id, **shared),
+        BOX_SCORE.rows(_summary_lines(box_score, teams["home"]["id"]), game_id),
+        SCHEDULE.rows([game], game_id),
+    )
+
+
+def _summary_play(play: dict[str, Any], number: int) -> dict[str, Any]:
+    flat = dict(play)
+    for group in ("type", "period", "clock", "team"):
+        if isinstance(play.get(group), dict):
+            flat |= {f"{group}.{field}": value for field, value in play[group].items()}
+    for place, participant in enumerate(play.get("participants") or []):
+        flat[f"participants.{place}.athlete.id"] = participant.get("athlete", {}).get("id")
+    row = {column: flat.get(field) for column, field in _PLAY_FIELDS.items()}
+    return row | {"game_play_number": number}
+
+
+def _summary_lines(box_score: dict[str, Any], home_id: str) -> list[dict[str, Any]]:
+    lines = []
+    for team in box_score.get("players", []):
+        for table in team["statistics"]:
+            headings = table.get("labels") or table.get("names", [])
+            for line in table["athletes"]:
+                athlete = line.get("athlete", {})
+                position = athlete.get("position", {})
+                figures = dict(zip(headings, line.get("stats", []), strict=False))
+                row = {
+                    "athlete_id": athlete.get("id"),
+                    "athlete_display_name": athlete.get("displayName"),
+                    "athlete_jersey": athlete.get("jersey"),
+                    "athlete_position_abbreviation": position.get("abbreviation"),
+                    "home_away": "home" if team["team"]["id"] == home_id else "away",
+                    "minutes": figures.get("MIN"),
+                    "points": figures.get("PTS"),
+                    "starter": line.get("starter"),
+                }
+                lines.append(row)
+    return lines
+
+
+def _events(rows: pd.DataFrame) -> pd.DataFrame:
+    rows = in_counted_order(rows, "game_play_number").fillna({"text": ""})
+    play = _plays(rows)
+    clock = _clocks(rows["clock_display_value"]).mask(play == "end", 0)
     is_college = rows["type_text"].isin(_COLLEGE_TYPES).groupby(rows["game_id"]).transform("any")
     league = _leagues(rows, clock, is_college)
     side, team = _teams(rows, league == "nba")
-    events = pd.DataFrame(
-        {
-            "file": rows["file"],
-            "game_id": rows["game_id"],
-            "date": game_dates(rows),
-            "league": league,
-            "foul_limit": np.where(league.isin(["nba", "wnba"]), 6, 5),
-            "number": numbers(rows["game_play_number"]),
-            "period": numbers(rows["period_number"]),
-            "clock": clock,
-            "side": side,
-            "team": team,
-            "kind": kind,
-            "detail": _details(rows["type_text"]),
-            "worth": worth,
-            "points": np.where(is_made, worth, 0),
-            "text": rows["text"],
-            "home_score": numbers(rows["home_score"]),
-            "away_score": numbers(rows["away_score"]),
-        }
+    is_made = flags(rows["scoring_play"]).fillna(rows["text"].str.contains(_MADE)).astype(bool)
+    events = event_table(
+        rows,
+        play,
+        is_made,
+        number=numbers(rows["game_play_number"]),
+        period=numbers(rows["period_number"]),
+        clock=clock,
+        side=side,
+        team=team,
+        text=rows["text"],
+        home_score=numbers(rows["home_score"]),
+        away_score=numbers(rows["away_score"]),
+        date=_dates(rows),
+        league=league,
+        may_lack_substitutions=True,
+        foul_limit=np.where(league.isin(["nba", "wnba"]), 6, 5),
+        **_players(rows, play, is_made, side, is_college),
     )
-    events = events.assign(**_players(rows, events, is_college))
-    return _with_substitutions(with_college_rules(events, is_college))
+    events = with_fiba_or_college_rules(events, is_college, applies=is_college)
+    # A substitution with both players is made a row for each, since it may pair with a lone one.
+    swaps = events[(play == "comes on") & events["id_2"].notna()]
+    leavers = swaps.assign(play="goes off", id_1=swaps["id_2"], name_1=swaps["name_2"])
+    events = pd.concat([leavers, events]).sort_index(kind="stable", ignore_index=True)
+    return pair_substitutions(events)
 
 
-def game_dates(rows: pd.DataFrame) -> pd.Series:
+def _dates(rows: pd.DataFrame) -> pd.Series:
     """Each row's `game_date`, or failing that the day of the first time of day that it has."""
     day = each(rows["game_date"], lambda text: text.str.extract(r"^(\d{4}-\d\d-\d\d)")[0])
     dates = pd.to_datetime(day, errors="coerce", format="ISO8601")
@@ -121,38 +221,31 @@ def game_dates(rows: pd.DataFrame) -> pd.Series:
     return dates
 
 
-def _kinds(rows: pd.DataFrame) -> pd.Series:
-    """By the play's type. Shots have dozens of types, so a flag or the text tells them."""
+def _plays(rows: pd.DataFrame) -> pd.Series:
+    """By the play's type, or else by its text, which also says whether a lone player came on."""
+    text = rows["text"]
+    play = first_fit(_PLAYS, rows["type_text"], otherwise=None)
+    is_shot = flags(rows["shooting_play"]).fillna(False) | text.str.contains(_SHOT)
+    play[play.isna() & text.str.contains("(?i)free throw")] = "free throw"
+    play[play.isna() & is_shot] = "two"
+    play[play.isna() & text.str.contains("(?i)turnover")] = "turnover"
+    play[(play == "two") & _is_three(rows)] = "three"
 
-    def first_fit(types: pd.Series) -> pd.Series:
-        words = types.fillna("").str.lower()
-        fits = [words.str.contains(pattern) for pattern in _KINDS.values()]
-        return pd.Series(np.select(fits, list(_KINDS), ""), dtype="str")
-
-    kind = each(rows["type_text"], first_fit)
-    others = rows.loc[kind == "", ["shooting_play", "text"]]
-    is_shot = flags(others["shooting_play"]).fillna(False) | others["text"].str.contains(_SHOT)
-    fits = {
-        "free throw": others["text"].str.contains("(?i)free throw"),
-        "shot": is_shot.astype(bool),
-        "turnover": others["text"].str.contains("(?i)turnover"),
-    }
-    kind[others.index] = np.select(list(fits.values()), list(fits), "stoppage")
-    return kind
+    is_lone_move = (play == "substitution") & ids(rows["athlete_id_2"]).isna()
+    play[is_lone_move] = first_fit(
+        {"goes off": _GOES_OFF, "comes on": _COMES_ON}, text[is_lone_move]
+    )
+    return play.mask(play == "substitution", "comes on").fillna("stoppage")
 
 
-def _worth(rows: pd.DataFrame, kind: pd.Series) -> np.ndarray:
-    """(plays,) 2 or 3 for a shot and 1 for a free throw, from the best evidence in each row."""
-    shots = rows[kind == "shot"]
-    value = numbers(shots["score_value"])
-    attempted = numbers(shots["points_attempted"])
-    stated = value.where(value >= 2, attempted.where(attempted >= 2))
-    words = shots["text"][stated.isna()].str.lower()
-    feet = words.str.extract(r"(\d+)-foot")[0].astype(float)
+def _is_three(rows: pd.DataFrame) -> pd.Series:
+    """Whether each row would be a three if it were a shot, from the best evidence that it has."""
+    value = numbers(rows["score_value"])
+    stated = value.where(value >= 2, numbers(rows["points_attempted"]))
+    words = rows["text"].str.lower()
+    feet = numbers(extract(words, r"(?P<feet>\d+)-foot")["feet"])
     is_far = (feet >= _SHORTEST_THREE_FEET) & ~words.str.contains("two point")
-    by_words = 2 + (words.str.contains("three point") | is_far)
-    is_free_throw = kind.isin(["free throw", "technical free throw"])
-    return stated.fillna(by_words).reindex(rows.index).fillna(is_free_throw * 1).to_numpy(int)
+    return (stated >= 3).where(stated >= 2, words.str.contains("three point") | is_far)
 
 
 def _clocks(display: pd.Series) -> pd.Series:
@@ -186,50 +279,40 @@ def _teams(rows: pd.DataFrame, is_nba: pd.Series) -> tuple[pd.Series, pd.Series]
     return side, team_id.map(labels).astype("str").where(side.notna())
 
 
-def _details(types: pd.Series) -> pd.Categorical:
-    return details(
-        {
-            "offensive rebound": types == "Offensive Rebound",
-            "defensive rebound": types == "Defensive Rebound",
-            "steal": types == "Steal",
-            "block": types == "Block Shot",
-            "double foul": types == "Double Personal Foul",
-        }
-    )
-
-
 def _players(
-    rows: pd.DataFrame, events: pd.DataFrame, is_college: pd.Series
+    rows: pd.DataFrame, play: pd.Series, is_made: pd.Series, side: pd.Series, is_college: pd.Series
 ) -> dict[str, pd.Series]:
-    """The columns of ids, names and sides. In a substitution, player 1 is still who comes on."""
-    first, second, third = (ids(rows[f"athlete_id_{number}"]) for number in (1, 2, 3))
-    kind = events["kind"]
-    side = events["side"]
-    is_basket = (kind == "shot") & (events["points"] > 0)
+    """The columns of ids, names and sides."""
+    first, second, third = (ids(rows[f"athlete_id_{number}"]) for number in PLAYER_NUMBERS)
+    is_shot = play.isin(["two", "three"])
+    is_basket = is_shot & is_made
     # Where ESPN does not know the scorer, the passer is the only player listed.
     only_passer = is_basket & second.isna() & rows["text"].str.contains(_NO_SHOOTER)
     second = second.mask(only_passer, first)
     first = first.mask(only_passer)
 
-    is_teammate = is_basket | (kind == "substitution")
-    is_blocked = (kind == "shot") & ~is_basket & ~is_college
-    is_stolen = (kind == "turnover") & ~is_college
+    is_teammate = is_basket | (play == "comes on")
+    is_blocked = is_shot & ~is_made & ~is_college
+    is_stolen = (play == "turnover") & ~is_college
     # A jump ball and a double foul belong to both teams, so they say nothing of anyone's side.
-    is_jump = rows["type_text"].isin(["Jumpball", "Jump Ball"]) & ~is_college
-    is_shared = is_jump | (events["detail"] == "double foul")
-    id_2 = second.where(is_teammate | is_stolen | is_shared)
-    id_3 = second.where(is_blocked, third.where(is_jump))
+    is_jump = (play == "jump ball") & ~is_college
+    is_shared = is_jump | (play == "double foul")
+    third = second.where(is_blocked, third.where(is_jump))
+    second = second.where(is_teammate | is_stolen | is_shared)
+    names = _names(first, rows, _FIRST_NAMED).combine_first(_names(second, rows, _SECOND_NAMED))
 
-    names = pd.concat([_names(first, rows, _FIRST_NAMED), _names(id_2, rows, _SECOND_NAMED)])
-    names = names[~names.index.duplicated()]
-    players = {"id_1": first, "id_2": id_2, "id_3": id_3}
-    for number in (1, 2, 3):
-        players[f"name_{number}"] = players[f"id_{number}"].map(names).astype("str")
-    return players | {
-        "side_1": side.mask(is_shared),
-        "side_2": side.where(is_teammate, 1 - side).mask(is_shared),
-        "side_3": (1 - side).mask(is_shared),
+    own_side = side.mask(is_shared)
+    players = {
+        "id_1": first,
+        "id_2": second,
+        "id_3": third,
+        "side_1": own_side,
+        "side_2": own_side.where(is_teammate, 1 - own_side),
+        "side_3": 1 - own_side,
     }
+    for number in PLAYER_NUMBERS:
+        players[f"name_{number}"] = players[f"id_{number}"].map(names)
+    return players
 
 
 def _names(players: pd.Series, rows: pd.DataFrame, pattern: str) -> pd.Series:
@@ -240,20 +323,24 @@ def _names(players: pd.Series, rows: pd.DataFrame, pattern: str) -> pd.Series:
     return plays[["id", "name"]].value_counts().reset_index().groupby("id")["name"].first()
 
 
-def _with_substitutions(events: pd.DataFrame) -> pd.DataFrame:
-    """One row a substitution. A row that has both players is first made a row for each."""
-    moves = events[events["kind"] == "substitution"]
-    has_both = moves["id_2"].notna()
-    goes_off = moves["text"].str.contains(_GOES_OFF) & ~has_both
-    comes_on = moves["text"].str.contains(_COMES_ON) | has_both
-    way = pd.Series(np.select([goes_off, comes_on], ["out", "in"], ""), moves.index, "str")
-    events.loc[moves.index[way == ""], "kind"] = "stoppage"
-
-    swaps = moves[has_both]
-    leavers = swaps.assign(id_1=swaps["id_2"], name_1=swaps["name_2"], way="out")
-    events = pd.concat([leavers, events.assign(way=way)]).sort_index(kind="stable")
-    events = events.reset_index(drop=True)
-    return pair_substitutions(events.drop(columns="way"), events["way"])
+def _lines(rows: pd.DataFrame) -> pd.DataFrame:
+    return rows.assign(
+        side=rows["home_away"].map({"home": HOME, "away": AWAY}),
+        player_id=ids(rows["athlete_id"]),
+        player=rows["athlete_display_name"],
+        number=rows["athlete_jersey"].str.removesuffix(".0"),
+        position=rows["athlete_position_abbreviation"],
+        starter=flags(rows["starter"]),
+        seconds=60 * numbers(rows["minutes"]),
+        rounding=60,
+        points=numbers(rows["points"]),
+    )
 
 
-FEED = TableFeed(translate, "game_id", layout=LAYOUT, accompanied=True)
+def _facts(rows: pd.DataFrame) -> pd.DataFrame:
+    return rows.assign(neutral=flags(rows["neutral_site"]), date=_dates(rows))
+
+
+LOG = Feed("plays", _LOG_LAYOUT, _events)
+BOX_SCORE = Feed("lines", _BOX_SCORE_LAYOUT, _lines)
+SCHEDULE = Feed("facts", _SCHEDULE_LAYOUT, _facts)

@@ -14,82 +14,87 @@ import pandas as pd
 
 from ...tables import Layout, each
 from ..cells import clock_seconds, flags, ids, numbers
-from ..events import ON_COURT, details
-from ..league_ids import game_id_of_document
-from .feed import Parts, TableFeed, text_rows
-from .moves import pair_substitutions
-from .unstated import clocks_in_listed_order, sides_by_score, with_technical_free_throws
+from ..events import ON_COURT
+from .feed import Feed, Parts, game_id_of_document
+from .plays import (
+    event_table,
+    first_fit,
+    in_counted_order,
+    kinds,
+    pair_substitutions,
+    with_fiba_or_college_rules,
+)
 
 _GAME = ["Season", "Gamecode"]
-_PLAYS = Layout(
+_LOG_LAYOUT = Layout(
     "Euroleague play-by-play",
     ["CODETEAM", "PLAYER_ID", "PLAYTYPE", "MINUTE", "MARKERTIME", "POINTS_A", "POINTS_B"],
     ["PERIOD", "PLAYER", "PLAYINFO", "NUMBEROFPLAY", "TRUE_NUMBEROFPLAY", *_GAME],
 )
-_BOX = Layout(
+_BOX_SCORE_LAYOUT = Layout(
     "Euroleague box score",
     ["Player_ID", "IsStarter", "Team", "Minutes"],
     ["Player", "Dorsal", "Points", *_GAME],
 )
-_HEADER = Layout(
+_HEADER_LAYOUT = Layout(
     "Euroleague header",
     ["Gamecode", "Date"],
     ["Season", "Phase", "homescore", "ScoreA", "ScoreB", "GameTime"],
 )
 _QUARTERS = ["FirstQuarter", "SecondQuarter", "ThirdQuarter", "ForthQuarter", "ExtraTime"]
 _OVERTIME = 5
-_RULES = {"periods": 4, "period_minutes": 10, "overtime_minutes": 5, "foul_limit": 5}
-
-# Layups, dunks and blocked shots had codes of their own in the earlier seasons.
-_MADE = {"FTM": 1, "2FGM": 2, "LAYUPMD": 2, "DUNK": 2, "3FGM": 3}
-_MISSED = {"FTA": 1, "2FGA": 2, "2FGAB": 2, "LAYUPATT": 2, "3FGA": 3, "3FGAB": 3}
-_KINDS = {
-    **{code: "shot" if worth > 1 else "free throw" for code, worth in (_MADE | _MISSED).items()},
-    **dict.fromkeys(["O", "D", "ST", "FV", "AG", "RV"], "play"),
-    **dict.fromkeys(["CM", "OF", "CMU", "CMTI"], "foul"),
-    **dict.fromkeys(["CMT", "CMD", "C", "B"], "technical"),
-    **dict.fromkeys(["IN", "OUT"], "substitution"),
-    **dict.fromkeys(["EP", "EG"], "end"),
-    "TO": "turnover",
-    "AS": "note",
-    "F": "ejection",
+_PLAYS = {
+    # Layups, dunks and blocked shots had codes of their own in the earlier seasons.
+    "two": "^(2FG(M|A|AB)|LAYUP(MD|ATT)|DUNK)$",
+    "three": "^3FG(M|A|AB)$",
+    "free throw": "^FT(M|A)$",
+    "offensive rebound": "^O$",
+    "defensive rebound": "^D$",
+    "assist": "^AS$",
+    "steal": "^ST$",
+    "block": "^FV$",
+    "play": "^(AG|RV)$",
+    "turnover": "^TO$",
+    "foul": "^(CM|OF|CMU|CMTI)$",
+    "technical": "^(CMT|CMD|C|B)$",
+    "ejection": "^F$",
+    "goes off": "^OUT$",
+    "comes on": "^IN$",
+    "end": "^(EP|EG)$",
 }
-"""Any other code is a stoppage."""
+"""By PLAYTYPE."""
+_MADE = ["FTM", "2FGM", "LAYUPMD", "DUNK", "3FGM"]
 _FOUL_VARIANT = r"^(CM[A-Z]*)[_\d].*"
 """Later seasons add to a foul's code, as in CMT1 and CMU_FL."""
-_DETAILS = {
-    "offensive rebound": "O",
-    "defensive rebound": "D",
-    "assist": "AS",
-    "steal": "ST",
-    "block": "FV",
-}
 _NOT_A_PLAYER = r"(CO|AC)_[AB]|Team|Total"
 _FIRST_MONTH = 8
 """A season is named for the year in which it begins, in this month or later."""
+JITTER_SECONDS = 2
+"""A substitution whose clock is further out of order than this was entered late."""
+MOST_BACKWARD_STEPS = 0.05
+"""The share of a game's rows at which the clock may run backwards through a scorer's slips."""
 
 
-def split(name: PurePath, document: dict[str, Any]) -> Parts:
-    """The rows of one of the three responses, or nothing if the document is another kind."""
+def parse(name: PurePath, document: dict[str, Any]) -> Parts | None:
+    """The rows of one of the three responses, or None if the document is of another kind."""
     if "FirstQuarter" in document:
-        feed = FEED
+        feed = LOG
         records = [
             play | {"PERIOD": period}
             for period, quarter in enumerate(_QUARTERS, 1)
             for play in document.get(quarter) or []
         ]
     elif {"Stats", "ByQuarter"} <= document.keys():
-        feed = LINES
+        feed = BOX_SCORE
         records = [player for team in document["Stats"] or [] for player in team["PlayersStats"]]
     elif {"CodeTeamA", "Date"} <= document.keys():
-        feed = GAMES
+        feed = HEADER
         records = [document]
     else:
-        return {}
+        return None
     if not records:
         raise ValueError("it has no rows")
-    game = _game_of_file(name)
-    return {feed: text_rows(records, feed.layout.columns, Gamecode=game, Season=None)}
+    return Parts.of(feed.rows(records, _game_of_file(name), Season=None))
 
 
 def _game_of_file(name: PurePath) -> str:
@@ -99,42 +104,36 @@ def _game_of_file(name: PurePath) -> str:
     return f"{years[-1]}_{game}" if years and game.isdecimal() else game
 
 
-def translate(rows: pd.DataFrame) -> pd.DataFrame:
-    """The event table. The rows are in playing order, which NUMBEROFPLAY is not."""
-    rows = _unpadded(rows, ["CODETEAM", "PLAYER_ID", "PLAYTYPE", "MARKERTIME", "PLAYER"])
-    rows = rows.assign(game_id=_game_ids(rows), order=numbers(rows["TRUE_NUMBEROFPLAY"]))
-    if rows["order"].notna().any():
-        rows = rows.sort_values(["file", "game_id", "order"], ignore_index=True)
+def _events(rows: pd.DataFrame) -> pd.DataFrame:
+    """Unless a table counts them, the rows are in playing order, which NUMBEROFPLAY is not."""
+    rows = _tidied(rows, ["CODETEAM", "PLAYER_ID", "PLAYTYPE", "MARKERTIME", "PLAYER"])
+    rows = in_counted_order(rows, "TRUE_NUMBEROFPLAY")
     code = each(rows["PLAYTYPE"], lambda codes: codes.str.replace(_FOUL_VARIANT, r"\1", regex=True))
-    kind = each(code, lambda codes: codes.map(_KINDS).fillna("stoppage"))
+    play = first_fit(_PLAYS, code)
     player = _player_ids(rows["PLAYER_ID"])
     name = each(rows["PLAYER"], _plain_names).where(player.notna())
-    marked = {detail: code == its_code for detail, its_code in _DETAILS.items()}
-    marked["personal"] = (kind == "technical") & player.notna()
-    events = rows[["file", "game_id"]].assign(
-        **_times(rows, kind),
+    events = event_table(
+        rows,
+        play,
+        code.isin(_MADE),
+        **_times(rows, play),
         number=numbers(rows["NUMBEROFPLAY"]),
         team=rows["CODETEAM"],
-        kind=kind,
-        detail=details(marked),
-        worth=each(code, lambda codes: codes.map(_MADE | _MISSED).fillna(0)),
-        points=each(code, lambda codes: codes.map(_MADE).fillna(0)),
         text=(name + ": ").fillna("") + rows["PLAYINFO"].fillna(code).fillna(""),
         home_score=numbers(rows["POINTS_A"]),
         away_score=numbers(rows["POINTS_B"]),
         id_1=player,
         name_1=name,
-        credit_at_shot=True,
-        **_RULES,
+        periods=4,
+        period_minutes=10,
+        overtime_minutes=5,
+        foul_limit=5,
+        may_lack_substitutions=True,
     )
-    events["clock"] = clocks_in_listed_order(events)
-    events["side"] = sides_by_score(events)
-    events["side_1"] = events["side"]
-    events = with_technical_free_throws(events)
-    return pair_substitutions(events, code.str.lower())
+    return pair_substitutions(with_fiba_or_college_rules(events))
 
 
-def _times(rows: pd.DataFrame, kind: pd.Series) -> dict[str, pd.Series]:
+def _times(rows: pd.DataFrame, play: pd.Series) -> dict[str, pd.Series]:
     """Each row's period and clock. MINUTE counts from tip-off, and the clock counts down."""
     game = [rows["file"], rows["game_id"]]
     code = rows["PLAYTYPE"]
@@ -157,19 +156,39 @@ def _times(rows: pd.DataFrame, kind: pd.Series) -> dict[str, pd.Series]:
     clock = clock.mask(is_stuck, by_minute)
 
     # Up to 2016, a change between periods is logged with the clock a minute short of full.
-    has_begun = kind.isin(ON_COURT).groupby(within_period).cummax()
+    has_begun = kinds(play).isin(ON_COURT).groupby(within_period).cummax()
     is_at_break = (code == "BP") | (~has_begun & (clock == length - 60))
     clock = clock.mask(is_at_break, length).mask(code == "EP", 0)
     # A row whose clock is blank or unreadable, such as ND, shares the time of the one before it.
     is_timed = clock.notna().groupby(within_period).transform("mean") > 0.5
-    return {"period": period, "clock": clock.mask(is_timed, clock.groupby(within_period).ffill())}
+    clock = clock.mask(is_timed, clock.groupby(within_period).ffill())
+    is_substitution = kinds(play) == "substitution"
+    return {
+        "period": period,
+        "clock": _never_backwards(clock, is_substitution, within_period, game),
+    }
+
+
+def _never_backwards(
+    clock: pd.Series, is_substitution: pd.Series, period: pd.Series, game: list[pd.Series]
+) -> pd.Series:
+    """Clocks in the order of the rows, which is surer than their times.
+
+    Substitutions keep their times, which make the minutes, and other plays move to fit between
+    them. A game that is far out of order has been sorted again, and is left for `cleaning`.
+    """
+    next_substitution = clock.where(is_substitution).groupby(period).bfill()
+    fitted = clock.clip(lower=next_substitution).groupby(period).cummin()
+    is_misplaced = is_substitution & (clock - fitted > JITTER_SECONDS)
+    runs_backwards = clock.groupby(period).diff() > 0
+    is_shuffled = runs_backwards.groupby(game).transform("mean") > MOST_BACKWARD_STEPS
+    return fitted.mask(is_misplaced | is_shuffled, clock)
 
 
 def _lines(rows: pd.DataFrame) -> pd.DataFrame:
-    """The box score. A player who did not play has DNP for his minutes."""
-    rows = _unpadded(rows, _BOX.columns)
-    return rows[["file"]].assign(
-        game_id=_game_ids(rows),
+    """A player who did not play has DNP for his minutes."""
+    rows = _tidied(rows, _BOX_SCORE_LAYOUT.columns)
+    return rows.assign(
         team=rows["Team"],
         player_id=_player_ids(rows["Player_ID"]),
         player=each(rows["Player"], _plain_names),
@@ -180,7 +199,7 @@ def _lines(rows: pd.DataFrame) -> pd.DataFrame:
     )
 
 
-def _games(rows: pd.DataFrame) -> pd.DataFrame:
+def _facts(rows: pd.DataFrame) -> pd.DataFrame:
     """Dates, sites and scores, from the headers or from the package's list of a season's games."""
     date = pd.Series(pd.NaT, rows.index, "datetime64[s]")
     for form in ("%d/%m/%Y", "%b %d, %Y", "%Y-%m-%d"):
@@ -188,28 +207,24 @@ def _games(rows: pd.DataFrame) -> pd.DataFrame:
     # The list of games has no column for the season, and its codes may be as long as E2022_100.
     is_listed = rows["homescore"].notna()
     year = (date.dt.year - (date.dt.month < _FIRST_MONTH)).astype("Int64").astype("str")
-    rows = rows.assign(
-        Season=rows["Season"].mask(is_listed, year),
-        Gamecode=rows["Gamecode"].mask(is_listed, rows["Gamecode"].str.split("_").str[-1]),
-    )
-    neutral = rows["Phase"].str.strip().str.upper().isin(["FINAL FOUR", "FF"])
-    neutral = neutral.astype("boolean").where(neutral)  # A table of dates may know of others.
-    return pd.DataFrame({"game_id": _game_ids(rows), "date": date, "neutral": neutral}).assign(
+    rows.loc[is_listed, "Season"] = year
+    rows.loc[is_listed, "game_id"] = rows["game_id"].str.replace(".*_", "", regex=True)
+    rows = _tidied(rows, ["Phase"])
+    neutral = rows["Phase"].str.upper().isin(["FINAL FOUR", "FF"])
+    return rows.assign(
+        date=date,
+        neutral=neutral.where(neutral),  # A table of dates may know of others.
         final_points=numbers(rows["ScoreA"]) + numbers(rows["ScoreB"]),
         final_time=clock_seconds(rows["GameTime"]),
     )
 
 
-def _unpadded(rows: pd.DataFrame, columns: list[str]) -> pd.DataFrame:
-    """The API pads its codes with spaces, and the package's tables keep some of them."""
-    return rows.assign(**{name: rows[name].str.strip().replace("", None) for name in columns})
-
-
-def _game_ids(rows: pd.DataFrame) -> pd.Series:
+def _tidied(rows: pd.DataFrame, padded: list[str]) -> pd.DataFrame:
+    """The rows with the season in their game ids, and without the spaces that pad the codes."""
+    rows = rows.assign(**{name: rows[name].str.strip().replace("", None) for name in padded})
     # A spreadsheet may show the year as 2,022.
     year = each(rows["Season"], lambda text: ids(text).str.replace(r"\W", "", regex=True))
-    season = (year + "_").fillna("")
-    return (season + ids(rows["Gamecode"])).fillna(rows["file_id"])
+    return rows.assign(game_id=(year + "_").fillna("") + rows["game_id"].str.strip())
 
 
 def _player_ids(column: pd.Series) -> pd.Series:
@@ -223,6 +238,6 @@ def _plain_names(names: pd.Series) -> pd.Series:
     return turned.str.replace(capitals, lambda found: found[0].upper(), regex=True)
 
 
-FEED = TableFeed(translate, game_column="Gamecode", layout=_PLAYS, accompanied=True)
-LINES = TableFeed(_lines, game_column="Gamecode", layout=_BOX, gives="lines")
-GAMES = TableFeed(_games, game_column="Gamecode", layout=_HEADER, gives="games")
+LOG = Feed("plays", _LOG_LAYOUT, _events, "Gamecode")
+BOX_SCORE = Feed("lines", _BOX_SCORE_LAYOUT, _lines, "Gamecode")
+HEADER = Feed("facts", _HEADER_LAYOUT, _facts, "Gamecode")

@@ -1,16 +1,32 @@
-"""What a log format must provide."""
+"""What a format provides: the named parts of a file, and a translation of their raw rows.
 
-from collections.abc import Callable, Mapping, Sequence
-from dataclasses import KW_ONLY, dataclass
+A file is only cut into rows of text. The rows of many files are then translated at once, which is
+far faster than a game at a time.
+"""
+
+import re
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from dataclasses import dataclass, field, replace
 from pathlib import PurePath
-from typing import Any, Literal, NamedTuple, TypeAlias
+from typing import Any, Literal
 
+import numpy as np
 import pandas as pd
 import pyarrow as pa
 from pyarrow import compute
 
 from ...tables import Layout
+from ..league_ids import game_ids
+from ..mishaps import sparing_sound_games
+from ..schema import Report
 
+# An NBA season has about 1,300 games and 650,000 events.
+GAMES_AT_ONCE = 1_400
+ROWS_AT_ONCE = 750_000
+_CONTENT_WORDS = (
+    r"(?i)[-_. ]?(?<![a-z])"
+    r"(data|fiba|livestats|game|match|raw|pbp|play.?by.?play|box.?scores?|box|headers?)(?![a-z])"
+)
 _BLANK = pa.scalar("")
 _NULL = pa.scalar(None, pa.string())
 
@@ -19,76 +35,126 @@ _NULL = pa.scalar(None, pa.string())
 class Feed:
     """One kind of raw rows, and how to translate them."""
 
-    translate: Callable[[pd.DataFrame], pd.DataFrame]
-    """Turns the raw rows of many files at once into the table that `playbyplay.events` declares.
-
-    The rows are text, and have gained the columns `file`, a number, and `file_id`, the game id
-    that the file's name suggests.
-    """
-    game_column: str
-    """The raw column of game ids, by which a very long log is cut into batches."""
-    _: KW_ONLY
-    gives: Literal["events", "lines", "games"] = "events"
-    """Lines of box scores and facts about games are declared in `playbyplay.companions`."""
-    accompanied: bool = False
-    """Whether these events may come with lines and games, and so must wait for all the files."""
-    piecemeal: bool = False
-    """Whether `translate` learns nothing from one file about another, and so can take a few."""
-
-
-Parts: TypeAlias = dict[Feed, pa.Table]
-"""The raw rows of a file that holds several kinds, such as plays and a box score."""
-
-
-@dataclass(frozen=True, eq=False)
-class TableFeed(Feed):
-    """A format that is known by its headings, in CSV, xlsx, JSON, parquet or a DataFrame."""
-
+    gives: Literal["plays", "lines", "facts"]
+    """The field of `Parts` to which the rows belong."""
     layout: Layout
+    translate: Callable[[pd.DataFrame], pd.DataFrame]
+    """Takes the layout's columns as text, with `game_id` and the number of each row's `file`."""
+    game_column: str = "game_id"
+    """The column that says which game a row is of, in a table of many."""
+
+    def rows(self, records: Sequence[Mapping[str, Any]], game_id: str, **same: Any) -> "Rows":
+        """One game's rows, from JSON records or XML attributes, and the values that all share."""
+        cells = {name: [record.get(name) for record in records] for name in self.layout.columns}
+        for name, value in (same | {self.game_column: None}).items():
+            cells[name] = [value] * len(records)
+        return Rows(self, pa.table({name: _text(cells[name]) for name in cells}), game_id)
 
 
-@dataclass(frozen=True, eq=False)
-class DocumentFeed(Feed):
-    """A format that is known by the ending of its file's name, and is not laid out as a table."""
-
-    suffixes: tuple[str, ...]
-    parse: Callable[[PurePath, bytes], pa.Table | Parts]
-    """Turns a file's name and bytes into raw rows, or raises a ValueError that says why not."""
-
-
-class File(NamedTuple):
-    """A file that has not been parsed yet, or a user's DataFrame."""
-
-    name: PurePath
-    content: bytes | pd.DataFrame
-
-
-class Log(NamedTuple):
-    """The raw rows of one file or worksheet."""
+@dataclass
+class Rows:
+    """The raw rows that one file or worksheet has for a feed."""
 
     feed: Feed
-    rows: pa.Table
-    file_id: str
-    """The game id that the file's name suggests, for rows that give none."""
+    cells: pa.Table
+    """Stripped text, which is null where a cell is blank or absent."""
+    game_id: str
+    """The id for the rows that give none, which is often from the file's name."""
+    file: int = 0
+    """Shared by the parts of one file, since some feeds number their players only within it."""
 
 
-class Ready(NamedTuple):
-    """A table that needs no translating: part of a saved season, or a list of games' dates."""
+@dataclass
+class Parts:
+    """All that some files hold. The first three parts are still to be `translated`."""
 
-    gives: Literal["stints", "counts", "games", "quality", "dates"]
-    table: pd.DataFrame
+    plays: list[Rows] = field(default_factory=list)
+    """Logs, which become the table that `playbyplay.events` declares."""
+    lines: list[Rows] = field(default_factory=list)
+    """Box scores, which become the table that `playbyplay.companions` declares."""
+    facts: list[Rows] = field(default_factory=list)
+    """Headers and schedules, which become tables of `game_id` and any of `seasons.FACTS`."""
+    dates: list[pd.DataFrame] = field(default_factory=list)
+    """Plain lists of games, with their dates and sites."""
+    stints: list[pd.DataFrame] = field(default_factory=list)
+    counts: list[pd.DataFrame] = field(default_factory=list)
+    games: list[pd.DataFrame] = field(default_factory=list)
+    quality: list[pd.DataFrame] = field(default_factory=list)
+    """These four are the tables of a saved season. Its stints may also come alone."""
+
+    @classmethod
+    def of(cls, *found: Rows) -> "Parts":
+        """The parts of a file that has these rows."""
+        parts = cls()
+        for rows in found:
+            if len(rows.cells):
+                getattr(parts, rows.feed.gives).append(rows)
+        return parts
+
+    def add(self, other: "Parts", file: int) -> None:
+        """Add the parts of one more file, under its number."""
+        for rows in other.plays + other.lines + other.facts:
+            rows.file = file
+        for name, tables in vars(other).items():
+            getattr(self, name).extend(tables)
 
 
-def text_rows(
-    records: Sequence[Mapping[str, Any]], columns: Sequence[str], **same: Any
-) -> pa.Table:
-    """Raw rows from some fields of JSON records or XML attributes, and values that all share.
+def game_id_of_document(file: PurePath) -> str:
+    """A file's name without the words that say what it holds, or else the nearest such folder's.
 
-    Cells are stripped text, and null where they are blank or absent.
+    So data-1976446.json and 1976446/data.json are one game, as are 7_Header.json and 7_pbp.json.
     """
-    cells = {column: [record.get(column) for record in records] for column in columns}
-    cells |= {column: [value] * len(records) for column, value in same.items()}
-    return pa.table({column: _text(values) for column, values in cells.items()})
+    for name in (file.stem, *reversed(file.parent.parts)):
+        if rest := re.sub(_CONTENT_WORDS, "", name).strip("-_. "):
+            return rest
+    return file.stem
+
+
+def in_batches(logs: list[Rows]) -> Iterator[list[Rows]]:
+    """The logs, about a season at a time. The list is emptied, so that the memory is given back."""
+    batch: list[Rows] = []
+    size = 0
+    while logs:
+        for log in _split_between_games(logs.pop(0)):
+            if size + len(log.cells) > ROWS_AT_ONCE:
+                yield batch
+                batch = []
+                size = 0
+            batch.append(log)
+            size += len(log.cells)
+    yield batch
+
+
+def _split_between_games(log: Rows) -> Iterator[Rows]:
+    """A log of many seasons, in pieces that each hold whole games."""
+    if len(log.cells) <= ROWS_AT_ONCE:
+        yield log
+        return
+    game, _ = pd.factorize(log.cells[log.feed.game_column].to_pandas(), use_na_sentinel=False)
+    piece_of_row = game // GAMES_AT_ONCE
+    for piece in np.unique(piece_of_row):
+        yield replace(log, cells=log.cells.filter(piece_of_row == piece))
+
+
+def translated(found: list[Rows], report: Report) -> list[pd.DataFrame]:
+    """A table for each feed among the rows. The list is emptied, as by `in_batches`."""
+    feeds = dict.fromkeys(rows.feed for rows in found)
+    raw = {feed: _as_one_table([rows for rows in found if rows.feed is feed]) for feed in feeds}
+    found.clear()
+    tables = []
+    for feed, rows in raw.items():
+        tables += sparing_sound_games(feed.translate, rows, report)
+    return tables
+
+
+def _as_one_table(files: list[Rows]) -> pd.DataFrame:
+    """The rows of one feed, each with its `file` and `game_id`."""
+    table = pa.concat_tables(rows.cells for rows in files).combine_chunks().to_pandas()
+    file_of_row = np.repeat(np.arange(len(files)), [len(rows.cells) for rows in files])
+    by_default = pd.array([rows.game_id for rows in files], "str").take(file_of_row)
+    typed = table[files[0].feed.game_column].fillna(pd.Series(by_default))
+    file = np.take([rows.file for rows in files], file_of_row)
+    return table.assign(file=file, game_id=game_ids(typed).fillna(typed))
 
 
 def _text(values: list[Any]) -> pa.Array:

@@ -1,153 +1,168 @@
-"""The list of formats, and how a file is recognised as one of them."""
+"""The list of formats, and the reading of a source's files into their named parts."""
 
 import re
-from collections.abc import Callable, Collection
-from pathlib import PurePath
+import sys
+from collections import deque
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from concurrent.futures import Future, ThreadPoolExecutor
+from itertools import count
+from pathlib import Path, PurePath
 from typing import Any
 
 import pandas as pd
+from tqdm import tqdm
 
-from ...tables import (
-    Content,
-    LargeSheet,
-    NearlyATable,
-    NoSuchTable,
-    Sheet,
-    Table,
-    parse_json,
-    read_tables,
-)
-from ..league_ids import game_id_of_file
+from ... import kernel
+from ...tables import Content, NearlyATable, NoSuchTable, Table, parse_json, read_tables
+from .. import files
+from ..league_ids import WITHOUT_ZEROS
 from ..schema import Report
-from . import (
-    authors,
-    box_scores,
-    college_xml,
-    dates,
-    espn,
-    espn_summary,
-    espn_tables,
-    euroleague,
-    fiba,
-    live,
-    pages,
-    saved,
-    saved_season,
-    v2,
-    v3,
-)
-from .feed import DocumentFeed, Feed, File, Log, Parts, Ready, TableFeed
+from . import authors, college_xml, dates, espn, euroleague, fiba, nba, saved
+from .feed import Feed, Parts, Rows
 
-FEEDS: list[Feed] = [v2.FEED, v3.FEED, live.FEED, pages.FEED, college_xml.FEED]
-FEEDS += [espn.FEED, espn_tables.BOX_SCORES, espn_tables.SCHEDULE]
-FEEDS += [euroleague.FEED, euroleague.LINES, euroleague.GAMES]
-"""Every log format. A table belongs to the first whose required headings it has."""
-JSON_FORMATS: list[Callable[[PurePath, dict[str, Any]], Parts]] = [
-    fiba.split,
-    euroleague.split,
-    espn_summary.split,
+DOCUMENTS = {".html": authors.parse_page, ".htm": authors.parse_page, ".xml": college_xml.parse}
+"""The formats that are known by the ending of a file's name."""
+JSON_FORMATS = [fiba.parse, euroleague.parse, espn.parse]
+"""Each knows a JSON object of its own by the keys, and gives None for any other."""
+TABLES = [
+    *[nba.V2, nba.V3, nba.LIVE],
+    *[espn.LOG, espn.BOX_SCORE, espn.SCHEDULE],
+    *[euroleague.LOG, euroleague.BOX_SCORE, euroleague.HEADER],
 ]
-"""Each splits a JSON object of its own format into raw rows, and gives none for any other."""
+"""A table, in a file of any kind, belongs to the first of these whose required headings it has."""
 
-_SAVED_LAYOUTS = [
-    saved.LAYOUT,
-    saved_season.COUNTS_LAYOUT,
-    saved_season.QUALITY_LAYOUT,
-    saved_season.GAMES_LAYOUT,
-]
+FILES_AHEAD = 3
+"""How many files are read in threads at once. lxml and Arrow parse outside Python's lock."""
+LARGE_FILE_BYTES = 20_000_000
+"""A file of this size is read alone, so that the memory holds only one."""
 _HALF_A_LETTER = rb"([\xc0-\xdf]|[\xe0-\xef][\x80-\xbf]?)\Z"
 """The start of a letter of two or three bytes in UTF-8, with nothing after it."""
 _QUOTED_CHARACTERS = 80
 
 
-def is_passed_over(name: PurePath, names_read: Collection[str]) -> bool:
-    """Whether a file is skipped without a report, as a README or a superseded copy is."""
-    return name.suffix == ".md" or dates.is_game_info(name) or pages.is_superseded(name, names_read)
+def read_parts(
+    source: files.Source, only: Sequence[str], player_names: dict[str, str], report: Report
+) -> Parts:
+    """All that a source holds. A file that cannot be read is reported, and holds nothing."""
+
+    def read(name: PurePath, content: Any) -> tuple[list[Parts], Report]:
+        findings = Report()  # Each thread has its own, so that the findings keep the files' order.
+        try:
+            return _parts_of_file(name, content, player_names, findings), findings
+        except MemoryError:
+            raise
+        except Exception as error:
+            detail = str(error) if name.name in str(error) else f"{name.name}: {error}"
+            findings = Report()
+            findings.add(None, "left out", "unreadable file", detail)
+            return [], findings
+
+    found = Parts()
+    numbers = count()
+    for reading in _read_ahead(read, _files(source, only, report)):
+        worksheets, findings = reading.result()
+        report.findings += findings.findings
+        for parts in worksheets:
+            found.add(parts, next(numbers))
+    return found
 
 
-def read_file(file: File, player_names: dict[str, str], report: Report) -> list[Log | Ready]:
-    """The logs and ready tables in a file. A box score is passed over, unless a feed claims it."""
-    for feed in FEEDS:
-        if isinstance(feed, DocumentFeed) and file.name.suffix.lower() in feed.suffixes:
-            parsed = feed.parse(file.name, file.content)
-            return _logs(parsed if isinstance(parsed, dict) else {feed: parsed}, file.name)
+def _files(
+    source: files.Source, only: Sequence[str], report: Report
+) -> Iterator[tuple[PurePath, Any]]:
+    """The name and content of each file that may hold a game, with a counter if anyone watches."""
+    if isinstance(source, pd.DataFrame):
+        yield PurePath("DataFrame"), source
+        return
+    is_watched = kernel.is_live() if "ipykernel" in sys.modules else sys.stderr.isatty()
+    contents = files.contents(Path(source), report, only)
+    counted = tqdm(
+        contents, "Reading", unit=" files", disable=not is_watched, leave=False, delay=0.5
+    )
+    names_read = set()
+    for name, content in counted:
+        # The talk's archive has every page twice: as corrected, and then as first downloaded.
+        is_superseded = name.parent.name == "pbpfiles" and name.name in names_read
+        is_game_info = name.match("game_info/*.json")  # These are for `dates`.
+        if not (is_superseded or is_game_info or name.suffix == ".md"):
+            names_read.add(name.name)
+            yield name, content
 
-    file = _without_half_a_letter(file)
-    content: Content = file.content
-    if file.name.suffix.lower() == ".json":
-        content = parse_json(file.name.name, file.content)
-        if parts := _split_json(file.name, content):
-            return _logs(parts, file.name)
 
-    feed_of = {feed.layout: feed for feed in FEEDS if isinstance(feed, TableFeed)}
-    layouts = [*feed_of, *_SAVED_LAYOUTS, box_scores.LAYOUT]
+def _read_ahead(read: Callable, unread: Iterable[tuple[PurePath, Any]]) -> Iterator[Future]:
+    """The files in their order, each handed over once the next few have been started."""
+    started: deque[Future] = deque()
+    with ThreadPoolExecutor(FILES_AHEAD) as pool:
+        for name, content in unread:
+            started.append(pool.submit(read, name, content))
+            most_ahead = FILES_AHEAD if len(content) < LARGE_FILE_BYTES else 0
+            while len(started) > most_ahead:
+                yield started.popleft()
+        yield from started
+
+
+def _parts_of_file(
+    name: PurePath, content: Any, player_names: dict[str, str], report: Report
+) -> list[Parts]:
+    """The parts of a document, or of each table in a file."""
+    suffix = name.suffix.lower()
+    if suffix in DOCUMENTS:
+        return [DOCUMENTS[suffix](name, content)]
+    if suffix == ".json":
+        content = parse_json(name.name, content)
+        if parts := _parts_of_json(name, content):
+            return [parts]
+    # A download that stopped inside a letter would make a whole CSV look like another encoding.
+    if suffix == ".csv" and (half := re.search(_HALF_A_LETTER, content[-2:])):
+        content = content.removesuffix(half[0])
+
+    feed_of = {feed.layout: feed for feed in TABLES}
     try:
-        tables = read_tables(file.name.name, content, layouts)
+        tables = read_tables(name.name, content, [*feed_of, *saved.LAYOUTS, nba.BOX_SCORE_LAYOUT])
     except NoSuchTable as error:
-        stints = authors.read_stint_table(file, player_names, report)  # It has no header.
+        stints = authors.read_stint_table(name, content, player_names, report)  # It has no header.
         if stints is not None:
-            return [Ready("stints", stints)]
+            return [Parts(stints=[stints])]
         # Many a table has a game and a date. One that is nearly a log must get its own error.
-        games = [] if isinstance(error, NearlyATable) else dates.listed_games(file.name, content)
+        games = [] if isinstance(error, NearlyATable) else dates.listed_games(name, content)
         if not games:
             raise
-        return [Ready("dates", table) for table in games]
+        return [Parts(dates=games)]
 
-    tables = [table for table in tables if table.layout is not box_scores.LAYOUT]
-    # A season in which nothing was amiss is saved with an empty quality table.
-    tables = [t for t in tables if len(t.columns) or t.layout is not saved_season.QUALITY_LAYOUT]
+    # Such box scores count only as `box_scores`, and a season may be saved with no findings.
+    tables = [table for table in tables if table.layout is not nba.BOX_SCORE_LAYOUT]
     filled = [table for table in tables if len(table.columns)]
-    if tables and not filled:
+    if not filled and any(table.layout is not saved.QUALITY_LAYOUT for table in tables):
         raise ValueError("it has no rows")
-    return [
-        _as_log(table, feed_of[table.layout], file.name, report)
-        if table.layout in feed_of
-        else _as_saved(table, report)
-        for table in filled
-    ]
+    return [_parts_of_table(name, table, feed_of.get(table.layout), report) for table in filled]
 
 
-def _split_json(name: PurePath, document: Content) -> Parts:
-    """The raw rows of a document in one of the `JSON_FORMATS`, or else none."""
+def _parts_of_json(name: PurePath, document: Content) -> Parts | None:
     if not isinstance(document, dict):
-        return {}
+        return None
     try:
-        return next(filter(None, (split(name, document) for split in JSON_FORMATS)), {})
+        return next(filter(None, (parse(name, document) for parse in JSON_FORMATS)), None)
     except (LookupError, TypeError, AttributeError) as error:
         raise ValueError(f"a part of it is missing or misshapen ({error!r})") from error
 
 
-def _logs(parts: Parts, name: PurePath) -> list[Log | Ready]:
-    return [Log(feed, rows, name.stem) for feed, rows in parts.items() if len(rows)]
-
-
-def _without_half_a_letter(file: File) -> File:
-    """A download that stopped inside a letter would make a whole CSV look like another encoding."""
-    if file.name.suffix.lower() != ".csv":
-        return file
-    half = re.search(_HALF_A_LETTER, file.content[-2:])
-    return File(file.name, file.content.removesuffix(half[0])) if half else file
-
-
-def _as_log(table: Table, feed: Feed, name: PurePath, report: Report) -> Log:
-    """A log can do without a few rows, so those with the wrong number of cells are reported."""
-    if table.broken:
-        lines = [f"{name.name}: {line[:_QUOTED_CHARACTERS]}" for line in table.broken]
-        report.add(pd.DataFrame(index=range(len(lines))), "left out", "broken row", lines)
+def _parts_of_table(name: PurePath, table: Table, feed: Feed | None, report: Report) -> Parts:
+    """A log can do without a few broken rows. A saved table, which has no feed, needs them all."""
+    broken = [line[:_QUOTED_CHARACTERS] for line in table.broken]
+    if feed is None:
+        if broken:
+            raise ValueError(f"a row has too few or too many cells: {broken[0]}")
+        return saved.read_table(table, report)
+    if broken:
+        lines = f"{name.name}: " + pd.Series(broken)
+        report.add(lines.to_frame(), "left out", "broken row", lines)
     if table.place.worksheet:
         name = PurePath(f"{table.place.worksheet.replace('/', '-')} of {name.name}")
-    return Log(feed, table.columns, game_id_of_file(name))
+    return Parts.of(Rows(feed, table.columns, _game_id_of_file(name)))
 
 
-def _as_saved(table: Table, report: Report) -> Ready:
-    """A saved table needs every row, so one with the wrong number of cells is an error."""
-    if table.broken:
-        line = table.broken[0][:_QUOTED_CHARACTERS]
-        raise ValueError(f"a row has too few or too many cells: {line}")
-    if table.layout is saved_season.COUNTS_LAYOUT:
-        return Ready("counts", saved_season.read_counts(LargeSheet(table)))
-    if table.layout is saved_season.GAMES_LAYOUT:
-        return Ready("games", saved_season.read_games(Sheet.of(table)))
-    if table.layout is saved_season.QUALITY_LAYOUT:
-        return Ready("quality", saved_season.read_quality(LargeSheet(table)))
-    return Ready("stints", saved.read_stint_table(table, report))
+def _game_id_of_file(file: PurePath) -> str:
+    """The league's game id in the name of the file or of its folder, or else the file's name."""
+    in_name = re.search(rf"(?<!\d)(\d{{10}}|{WITHOUT_ZEROS})(?!\d)", file.stem)
+    found = in_name or re.fullmatch(rf"\d0{WITHOUT_ZEROS}", file.parent.name)
+    return found[0] if found else file.stem

@@ -1,34 +1,48 @@
-"""The stint table as a file: one that `save_stints` wrote, or one that a user made."""
+"""Our own files: the stint table, as `save_stints` or a user wrote it, and a whole season.
 
+A season is one zip file of four CSV tables: its stints, box, games and quality table. Each is known
+by its headings, so the unpacked folder opens too, and so do a user's counts beside a stint table.
+"""
+
+import zipfile
 from collections.abc import Sequence
 from pathlib import Path
-from typing import Any
 
 import numpy as np
 import pandas as pd
-from pandas.api.extensions import ExtensionArray
 
-from ...tables import LargeSheet, Layout, Table, csv_bytes, replacing, unguarded
-from ..copies import pasted_again
+from ...tables import Layout, Sheet, Table, csv_bytes, each, replacing, unguarded
+from ...tables.layout import BLANKS
+from ..cells import flags
 from ..league_ids import game_ids
-from ..partial_games import IF_PARTIAL
 from ..schema import (
     COLUMNS,
+    COUNTS,
+    GAMES,
     ID_COLUMNS,
     NAME_COLUMNS,
+    PLAYER_GAME,
     POINTS,
     POSSESSIONS,
+    QUALITY,
+    SHIRT,
     SIDES,
     Report,
     Season,
-    number_games,
     sort_slots,
     validate,
 )
+from ..seasons import LEAGUES, SeasonLike, as_season
+from ..whole_games import IF_PARTIAL, pasted_again
+from .feed import Parts
 
 _REQUIRED = ["game_id", "home", "away", "period", "seconds", *ID_COLUMNS, *POINTS]
 _OPTIONAL = [column for column in COLUMNS if column not in _REQUIRED]
-LAYOUT = Layout("stint", _REQUIRED, _OPTIONAL, blanks=[""], keeps_types=True)
+STINT_LAYOUT = Layout("stint", _REQUIRED, _OPTIONAL, blanks=[""])
+COUNTS_LAYOUT = Layout("counts", [*PLAYER_GAME, *COUNTS], SHIRT, blanks=[""])
+QUALITY_LAYOUT = Layout("quality", list(QUALITY), blanks=[""])
+GAMES_LAYOUT = Layout("games", list(GAMES), blanks=[""])
+LAYOUTS = [STINT_LAYOUT, COUNTS_LAYOUT, QUALITY_LAYOUT, GAMES_LAYOUT]
 _VERSION_1 = {column for column in COLUMNS if column not in POSSESSIONS}
 """The columns that every saved table has. Version 2 adds the possessions."""
 
@@ -72,137 +86,190 @@ def save_stints(stints: pd.DataFrame | Season, path: str | Path) -> None:
         scratch.write_bytes(content)
 
 
-def read_stint_table(table: Table, report: Report) -> pd.DataFrame:
+def save_season(season: SeasonLike, path: str | Path) -> None:
+    """Write a season to one file, from which `read_season` gives back all but its events.
+
+    Parameters
+    ----------
+    season
+        A `Season`, a stint table, or a list of either.
+    path
+        The file to write or replace. Its name must end in .zip. It holds stints.csv, box.csv,
+        games.csv and quality.csv.
+
+    Examples
+    --------
+    >>> import tempfile
+    >>> from helpers import read_season
+    >>> from helpers.season.league import simulate_league
+    >>> season = simulate_league(teams=4, rounds=2).season
+    >>> with tempfile.TemporaryDirectory() as folder:
+    ...     save_season(season, f"{folder}/season.zip")
+    ...     read_season(f"{folder}/season.zip").box.equals(season.box)
+    True
+    """
+    path = Path(path).expanduser()
+    if path.suffix.lower() != ".zip":
+        raise ValueError(
+            f"Cannot save {path.name}: a season is four tables, so the name must end in .zip. "
+            "save_stints writes the stints alone as .csv or .parquet."
+        )
+    season = as_season(season)
+    tables = {"stints": validate(season.stints), "box": season.box, "quality": season.quality}
+    tables["games"] = season.games
+    with replacing(path) as scratch, zipfile.ZipFile(scratch, "w", zipfile.ZIP_DEFLATED) as archive:
+        for name, table in tables.items():
+            archive.writestr(f"{name}.csv", csv_bytes(table))
+
+
+def read_table(table: Table, report: Report) -> Parts:
+    """The part of a season that a table in one of the `LAYOUTS` is."""
+    sheet = Sheet.of(table)
+    if table.layout is COUNTS_LAYOUT:
+        return Parts(counts=[_counts(sheet)])
+    if table.layout is GAMES_LAYOUT:
+        return Parts(games=[_games(sheet)])
+    if table.layout is QUALITY_LAYOUT:
+        return Parts(quality=[_quality(sheet)])
+    return Parts(stints=[_stints(sheet, report)])
+
+
+def _stints(sheet: Sheet, report: Report) -> pd.DataFrame:
     """Names default to the ids, tallies to 0, and `start` to the sum of the seconds before.
 
     Possessions default to NaN. A table that lacks any other column was made by hand, and is checked
     for slips. One that has them all came from `save_stints` and always opens whole, since its owner
     may have meant to keep only part of a game.
     """
-    sheet = LargeSheet(table)
-    by_hand = not _VERSION_1.issubset(table.headings)
-    has_starts = not sheet.is_blank("start")
-    stints = _drop_pasted_games(_typed(sheet, has_starts, by_hand), report)
+    by_hand = not _VERSION_1.issubset(sheet.headings)
+    has_starts = (sheet.cells["start"] != "").any()
+    stints = _typed(sheet, [*_REQUIRED, "start"] if has_starts else _REQUIRED, by_hand)
+    stints = _drop_pasted_games(stints, report).sort_values(["game_id", "period"])
     if not has_starts:
-        stints = _in_order_within_games(stints, ["period"])
         stints["start"] = stints.groupby("game_id")["seconds"].cumsum() - stints["seconds"]
-    stints = _in_order_within_games(stints, ["period", "start", "seconds"])
+    stints = stints.sort_values(["game_id", "period", "start", "seconds"])
     stints = _undo_running_scores(stints, report)
     if by_hand:
         _require_believable(stints, sheet)
     try:
         stints = sort_slots(validate(stints))
     except ValueError as error:
-        raise ValueError(f"{table.place.name}, {error}") from None
+        raise ValueError(f"{sheet.name}, {error}") from None
     stints[IF_PARTIAL] = "left out" if by_hand else "doubtful"
     return stints
 
 
-def _typed(sheet: LargeSheet, has_starts: bool, by_hand: bool) -> pd.DataFrame:
+def _typed(sheet: Sheet, required: list[str], by_hand: bool) -> pd.DataFrame:
     """Every column of the stint table, from the sheet or else from its default."""
-    required = [*_REQUIRED, "start"] if has_starts else _REQUIRED
-    columns: dict[str, Any] = {"game_id": read_game_ids(sheet)}
-    columns |= read_spellings(sheet, SIDES, by_hand)
-    columns |= read_spellings(sheet, ID_COLUMNS, by_hand)
+    columns = {"game_id": _game_ids(sheet), "date": sheet.filled("date").dates("date")}
+    columns |= _spellings(sheet, SIDES, by_hand) | _spellings(sheet, ID_COLUMNS, by_hand)
+    for slot, name in zip(ID_COLUMNS, NAME_COLUMNS, strict=True):
+        columns[name] = _text_if_any(sheet, name).fillna(columns[slot])
     for column, dtype in COLUMNS.items():
         if column in POSSESSIONS:
-            columns[column] = sheet.numbers_if_known(column)
-        elif dtype in ("int64", "float64"):
-            numbers = sheet.numbers(column, None if column in required else 0)
-            if dtype == "int64":
-                sheet.require(numbers == numbers.round(), column, "is not a whole number")
-            columns[column] = numbers.astype(dtype)
-
-    columns["date"] = sheet.dates("date")
-    if np.isnat(columns["date"]).any():  # A date is often typed on a game's first row alone.
-        dates = pd.Series(columns["date"])
-        columns["date"] = dates.fillna(dates.groupby(columns["game_id"]).transform("first")).array
-
-    codes, names = sheet.coded(NAME_COLUMNS, may_be_blank=True)
-    names = unguarded(names)
-    is_blank = (names == "").to_numpy()
-    for slot, column, slot_codes in zip(ID_COLUMNS, NAME_COLUMNS, codes.T, strict=True):
-        columns[column] = names.array.take(slot_codes)
-        if is_blank.any():
-            columns[column][is_blank[slot_codes]] = columns[slot][is_blank[slot_codes]]
-    return pd.DataFrame({column: columns[column] for column in COLUMNS}, sheet.rows, copy=False)
-
-
-def read_game_ids(sheet: LargeSheet) -> ExtensionArray:
-    """The column game_id, with any leading zeros that the NBA's ids have lost."""
-    codes, typed = sheet.coded(["game_id"])
-    typed = unguarded(typed)
-    return game_ids(typed).fillna(typed).array.take(codes[:, 0])
-
-
-def read_spellings(
-    sheet: LargeSheet, columns: Sequence[str], by_hand: bool
-) -> dict[str, ExtensionArray]:
-    """Each team or player in his commonest spelling: "Ann" and "ANN" are one, as are 7 and 7.0."""
-    codes, typed = sheet.coded(columns)
-    spellings = unguarded(typed).str.replace(r"^(\d+)\.0+$", r"\1", regex=True)
-    if by_hand:
-        digits_only = spellings.str.replace(r"\D", "", regex=True)
-        spellings = spellings.mask(spellings.str.fullmatch(_GROUPED_DIGITS), digits_only)
-    keys = spellings.str.lower()
-    if not keys.is_unique:
-        commonest_first = spellings.take(codes.ravel()).value_counts().index.to_series()
-        spellings = keys.map(commonest_first.groupby(commonest_first.str.lower()).first())
-    return {column: spellings.array.take(codes[:, at]) for at, column in enumerate(columns)}
+            columns[column] = _numbers_if_known(sheet, column)
+        elif column not in columns:
+            columns[column] = sheet.numbers(column, None if column in required else 0)
+        if dtype == "int64":
+            sheet.require(columns[column] % 1 == 0, column, "is not a whole number")
+    stints = pd.DataFrame(columns).astype(COLUMNS)
+    # A date is often typed on a game's first row alone.
+    return stints.fillna({"date": stints.groupby("game_id")["date"].transform("first")})
 
 
 def _drop_pasted_games(stints: pd.DataFrame, report: Report) -> pd.DataFrame:
-    # Only a game whose first stint seems to come again needs the slow comparison of all its rows.
-    game, first_rows = number_games(stints)
-    times = stints[["period", "start", "seconds"]].to_numpy()
-    is_like_first = (times == times[first_rows[game]]).all(axis=1)
-    is_suspect = np.bincount(game, is_like_first)[game] > 1
-    if not is_suspect.any():
-        return stints
     content = [column for column in [*_REQUIRED, "start"] if column != "game_id"]
-    repeats = pasted_again(stints[is_suspect], "game_id", counted_by=content, alike_in=content)
+    repeats = pasted_again(stints, "game_id", counted_by=content, alike_in=content)
     games = stints.loc[repeats, ["game_id"]].drop_duplicates()
     report.add(games, "repaired", "game present twice", "kept the first copy")
     return stints.drop(repeats)
 
 
-def _in_order_within_games(stints: pd.DataFrame, columns: list[str]) -> pd.DataFrame:
-    """Each game's rows together, and sorted by some columns."""
-    game, _ = number_games(stints)
-    keys = [game, *(stints[column].to_numpy() for column in columns)]
-    is_in_order = np.ones_like(game[1:], bool)
-    for steps in map(np.diff, reversed(keys)):
-        is_in_order = (steps > 0) | ((steps == 0) & is_in_order)
-    return stints if is_in_order.all() else stints.take(np.lexsort(keys[::-1]))
-
-
 def _undo_running_scores(stints: pd.DataFrame, report: Report) -> pd.DataFrame:
     """Where a game's points are a running score, give each stint what was added during it."""
-    too_many = _scores_too_many(stints).any(axis=1)
-    if not too_many.any():
-        return stints
     game = stints["game_id"]
     added = stints[POINTS] - stints[POINTS].groupby(game).shift(fill_value=0)
     never_falls = (added >= 0).all(axis=1).groupby(game).transform("all")
     mostly_rises = (added > 0).any(axis=1).groupby(game).transform("mean") > 0.5
-    is_running = never_falls & mostly_rises & too_many
+    is_running = never_falls & mostly_rises & _scores_too_many(stints).any(axis=1)
     games = stints.loc[is_running, ["game_id"]].drop_duplicates()
     report.add(games, "repaired", "points are a running score", "took each stint's own")
     return stints.assign(**stints[POINTS].mask(is_running, added, axis=0))
 
 
-def _require_believable(stints: pd.DataFrame, sheet: LargeSheet) -> None:
+def _require_believable(stints: pd.DataFrame, sheet: Sheet) -> None:
     """Refuse a stint longer than any period, and the highest cell of an impossible score."""
     too_long = f"is over {LONGEST_STINT:,} seconds, and so longer than any period"
     sheet.require(stints["seconds"] <= LONGEST_STINT, "seconds", too_long)
     too_many = "helps to make more points than a team can score in the game's seconds"
-    for column, is_impossible in zip(POINTS, _scores_too_many(stints).T, strict=True):
+    for column, is_impossible in _scores_too_many(stints).items():
         is_highest = stints[column] == stints.groupby("game_id")[column].transform("max")
-        sheet.require(~(is_highest & is_impossible), column, too_many)
+        sheet.require(~(is_highest & is_impossible), str(column), too_many)
 
 
-def _scores_too_many(stints: pd.DataFrame) -> np.ndarray:
-    """(stints, sides) whether a side's points in the stint's game are more than it had time for."""
-    game, _ = number_games(stints)
-    most = MOST_POINTS_A_MINUTE * np.bincount(game, stints["seconds"]) / 60 + SPARE_POINTS
-    return np.column_stack([np.bincount(game, stints[column]) > most for column in POINTS])[game]
+def _scores_too_many(stints: pd.DataFrame) -> pd.DataFrame:
+    """By stint and side, whether the points in the stint's game are more than it had time for."""
+    totals = stints.groupby("game_id")[["seconds", *POINTS]].transform("sum")
+    return totals[POINTS].gt(MOST_POINTS_A_MINUTE * totals["seconds"] / 60 + SPARE_POINTS, axis=0)
+
+
+def _counts(sheet: Sheet) -> pd.DataFrame:
+    """game_id, player_id and `schema.COUNTS`. An empty cell is a count that is not known."""
+    counts = pd.DataFrame({"game_id": _game_ids(sheet), **_spellings(sheet, ["player_id"], False)})
+    for count in COUNTS:
+        counts[count] = _numbers_if_known(sheet, count)
+        known = counts[count].dropna()
+        sheet.require((known >= 0) & (known % 1 == 0), count, "is not a whole number of 0 or more")
+    for column in SHIRT:
+        counts[column] = _text_if_any(sheet, column)
+    counts = counts.drop_duplicates()
+    is_repeat = counts.duplicated(PLAYER_GAME)
+    sheet.require(~is_repeat, "player_id", "has other counts for this game in an earlier row")
+    return counts
+
+
+def _games(sheet: Sheet) -> pd.DataFrame:
+    """The columns of `Season.games`."""
+    games = sheet.cells.assign(game_id=_game_ids(sheet), neutral=flags(sheet.text("neutral")))
+    sheet.require(games["neutral"].notna(), "neutral", "is neither yes nor no")
+    sheet.require(games["league"].isin(LEAGUES), "league", f"is none of {', '.join(LEAGUES)}")
+    for column in ("periods", "period_minutes", "foul_limit"):
+        games[column] = sheet.numbers(column)
+        sheet.require(games[column] >= 0, column, "cannot be negative")
+    return games
+
+
+def _quality(sheet: Sheet) -> pd.DataFrame:
+    """The findings of the reading from which a season was saved."""
+    rows = pd.DataFrame({column: _text_if_any(sheet, column) for column in QUALITY})
+    rows = rows.assign(game_id=game_ids(rows["game_id"]), period=_numbers_if_known(sheet, "period"))
+    return rows.astype(QUALITY)
+
+
+def _game_ids(sheet: Sheet) -> pd.Series:
+    """The column game_id, with any leading zeros that the NBA's ids have lost."""
+    typed = unguarded(sheet.text("game_id"))
+    return game_ids(typed).fillna(typed)
+
+
+def _spellings(sheet: Sheet, columns: Sequence[str], by_hand: bool) -> dict[str, pd.Series]:
+    """Each team or player in his commonest spelling: "Ann" and "ANN" are one, as are 7 and 7.0."""
+    typed = pd.concat(map(sheet.text, columns)).sort_index(kind="stable")
+    commonest_first = typed.value_counts().index.to_series()
+    spellings = unguarded(commonest_first).str.replace(r"^(\d+)\.0+$", r"\1", regex=True)
+    if by_hand:
+        digits_only = spellings.str.replace(r"\D", "", regex=True)
+        spellings = spellings.mask(spellings.str.fullmatch(_GROUPED_DIGITS), digits_only)
+    spelling_of = spellings.groupby(spellings.str.lower()).transform("first")
+    return {column: each(sheet.cells[column], spelling_of.reindex) for column in columns}
+
+
+def _text_if_any(sheet: Sheet, column: str) -> pd.Series:
+    """A column's text, which is missing where a cell is empty."""
+    return each(sheet.cells[column], lambda text: unguarded(text).mask(text == ""))
+
+
+def _numbers_if_known(sheet: Sheet, column: str) -> pd.Series:
+    """Numbers, which are missing where a cell is empty or has a word for that, such as R's NA."""
+    sheet.cells[column] = sheet.cells[column].mask(sheet.cells[column].isin(BLANKS), "")
+    return sheet.numbers(column, np.nan)

@@ -5,12 +5,13 @@ import json
 from pathlib import Path
 
 import pandas as pd
-import pyarrow as pa
 import pytest
 
 import helpers
 from helpers.playbyplay.feeds import registry
-from helpers.playbyplay.feeds.feed import DocumentFeed
+from helpers.playbyplay.feeds.feed import Feed, Parts
+from helpers.playbyplay.feeds.plays import event_table, first_fit
+from helpers.tables import Layout
 from tests.playbyplay.examples import (
     AFTER_SWAP,
     PLAYS,
@@ -100,33 +101,32 @@ def test_a_new_format_needs_only_its_feed(tmp_path, monkeypatch):
     """The format is invented: a line a play, with its period, clock, kind and players' numbers."""
 
     def parse(name, content):
-        cells = [line.split() for line in content.decode().splitlines()]
-        return pa.table(pd.DataFrame(cells, columns=Play._fields))
+        lines = content.decode().splitlines()
+        records = [dict(zip(Play._fields, line.split(), strict=True)) for line in lines]
+        return Parts.of(
+            feed.rows([play for play in records if play["player"] != "None"], name.stem)
+        )
 
     def translate(rows):
-        plays = rows[rows["player"] != "None"]
-        side = plays["player"].astype(int) // 8
-        is_swap = plays["kind"] == "sub"
-        return plays[["file"]].assign(
-            game_id=plays["file_id"],
-            period=plays["period"].astype(float),
-            clock=plays["clock"].astype(float),
+        side = rows["player"].astype(int) // 8
+        return event_table(
+            rows,
+            first_fit({"two": "two|miss", "three": "three", "substitution": "sub"}, rows["kind"]),
+            rows["kind"] != "miss",
+            period=rows["period"].astype(float),
+            clock=rows["clock"].astype(float),
             side=side,
             team=side.map({0: "AAA", 1: "BBB"}),
-            kind=is_swap.map({True: "substitution", False: "shot"}),
-            worth=plays["kind"].map({"two": 2, "miss": 2, "three": 3, "sub": 0}),
-            points=plays["kind"].map({"two": 2, "miss": 0, "three": 3, "sub": 0}),
-            text=plays["kind"],
+            text=rows["kind"],
             home_score=float("nan"),
             away_score=float("nan"),
-            id_1="1" + plays["player"].str.zfill(2),
-            side_1=side,
-            id_2=("1" + plays["enters"].str.zfill(2)).where(is_swap),
+            id_1="1" + rows["player"].str.zfill(2),
+            id_2=("1" + rows["enters"].str.zfill(2)).where(rows["kind"] == "sub"),
             side_2=side,
         )
 
-    feed = DocumentFeed(translate, game_column="file_id", suffixes=(".plays",), parse=parse)
-    monkeypatch.setattr(registry, "FEEDS", [*registry.FEEDS, feed])
+    feed = Feed("plays", Layout("invented", Play._fields), translate)
+    monkeypatch.setitem(registry.DOCUMENTS, ".plays", parse)
     plays = edited(SWAPPED, add=[Play(4, 0, "miss", 1)])
     (tmp_path / "final.plays").write_text("\n".join(" ".join(map(str, play)) for play in plays))
     assert seconds_played(helpers.read_stints(tmp_path)) == AFTER_SWAP

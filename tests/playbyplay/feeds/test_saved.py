@@ -6,7 +6,7 @@ import pandas as pd
 import pytest
 
 import helpers
-from helpers.playbyplay.feeds.saved import LAYOUT
+from helpers.playbyplay.feeds.saved import STINT_LAYOUT
 from helpers.playbyplay.schema import COLUMNS, ID_COLUMNS, PLAYERS, POINTS
 from tests.playbyplay.examples import (
     FIXTURES,
@@ -17,7 +17,7 @@ from tests.playbyplay.invented_logs import (
 )
 
 SAVED = helpers.read_stints(pd.concat(v2(random_game(n)[0], f"game {n}") for n in range(2)))
-OWN = SAVED[list(LAYOUT.required)]
+OWN = SAVED[list(STINT_LAYOUT.required)]
 FIRST = OWN["game_id"] == "game 0"
 TOTALS = SAVED.groupby("game_id")[[*POINTS, "seconds"]].sum()
 RUNNING = OWN[POINTS].mask(FIRST, OWN[POINTS].cumsum(), axis=0)
