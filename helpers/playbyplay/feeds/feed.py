@@ -46,7 +46,8 @@ class Feed:
     def rows(self, records: Sequence[Mapping[str, Any]], game_id: str, **same: Any) -> "Rows":
         """One game's rows, from JSON records or XML attributes, and the values that all share."""
         cells = {name: [record.get(name) for record in records] for name in self.layout.columns}
-        for name, value in (same | {self.game_column: None}).items():
+        same[self.game_column] = None  # A record's own is passed over for the `game_id`.
+        for name, value in same.items():
             cells[name] = [value] * len(records)
         return Rows(self, pa.table({name: _text(cells[name]) for name in cells}), game_id)
 
@@ -148,13 +149,14 @@ def translated(found: list[Rows], report: Report) -> list[pd.DataFrame]:
 
 
 def _as_one_table(files: list[Rows]) -> pd.DataFrame:
-    """The rows of one feed, each with its `file` and `game_id`."""
+    """The rows of one feed that are not empty, each with its `file` and `game_id`."""
     table = pa.concat_tables(rows.cells for rows in files).combine_chunks().to_pandas()
     file_of_row = np.repeat(np.arange(len(files)), [len(rows.cells) for rows in files])
     by_default = pd.array([rows.game_id for rows in files], "str").take(file_of_row)
     typed = table[files[0].feed.game_column].fillna(pd.Series(by_default))
     file = np.take([rows.file for rows in files], file_of_row)
-    return table.assign(file=file, game_id=game_ids(typed).fillna(typed))
+    is_filled = table.notna().any(axis=1)
+    return table.assign(file=file, game_id=game_ids(typed).fillna(typed))[is_filled]
 
 
 def _text(values: list[Any]) -> pa.Array:

@@ -266,10 +266,9 @@ LIVE = Feed("plays", _LIVE_LAYOUT, _live_events)
 
 def read_box_scores(source: files.Source, report: Report) -> pd.DataFrame:
     """game_id, date, team `code`, player_id, player, seconds and points of all who played."""
-    is_frame = isinstance(source, pd.DataFrame)
-    if is_frame and "seconds" in source:  # as `box_score` gives it
+    if isinstance(source, pd.DataFrame) and "seconds" in source:  # as `box_score` gives it
         source = source.assign(minutes=source["seconds"] / 60)
-    if is_frame or Path(source).suffix.lower() in (".csv", *xlsx.SUFFIXES):
+    if isinstance(source, pd.DataFrame) or Path(source).suffix.lower() in (".csv", *xlsx.SUFFIXES):
         sheets = read_sheets(source, replace(BOX_SCORE_LAYOUT, by_hand=True))
     else:
         sheets = [_as_one_sheet(Path(source), report)]

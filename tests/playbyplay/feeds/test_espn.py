@@ -103,7 +103,7 @@ def test_a_box_score_and_a_schedule_in_the_folder_are_used(tmp_path):
     espn_table(GAME).drop(columns="game_date").to_parquet(tmp_path / "plays.parquet")
     line = {"game_id": 401, "athlete_id": 100.0, "athlete_display_name": "Alice Sura"}
     line |= {"home_away": "home", "minutes": 1, "starter": False, "athlete_jersey": "00"}
-    pd.DataFrame([line]).to_csv(tmp_path / "box.csv")
+    pd.DataFrame([line, {}]).to_csv(tmp_path / "box.csv", index=False)  # with an empty row
     game = {"id": 401, "date": "2026-01-11T02:00Z", "neutral_site": True, "game_id": 401}
     pd.DataFrame([game | {"home_id": 1, "away_id": 2}]).to_csv(tmp_path / "schedule.csv")
     season = read_season(tmp_path)
@@ -112,3 +112,4 @@ def test_a_box_score_and_a_schedule_in_the_folder_are_used(tmp_path):
     assert hers["date"] == pd.Timestamp("2026-01-10")
     assert season.games["neutral"].item()
     assert "minutes differ from box score" in set(season.quality["issue"])
+    assert "left out" not in set(season.quality["status"])
