@@ -46,6 +46,7 @@ class Name(NamedTuple):
     """The first word is only the start of a first name."""
 
 
+@cache
 def name_key(name: str) -> str:
     """A name without accents, case or punctuation: "Porziņģis" and "PORZINGIS" are equal."""
     letters = unicodedata.normalize("NFKD", name).casefold().translate(_STROKED_LETTERS)
@@ -65,6 +66,7 @@ def parse(name: str) -> Name:
     return Name(tuple(words), suffix, abbreviated)
 
 
+@cache
 def surname(name: str) -> str:
     """The last word, which every spelling of a player's name has in common."""
     return "".join(parse(name).words[-1:])
@@ -123,6 +125,10 @@ class Person:
         fits = (fit(typed, name) for name in fullest)
         return min((each for each in fits if each is not None), default=None)
 
+    def has_suffix(self, suffix: str) -> bool:
+        """Whether any of his spellings ends in a suffix such as "jr", or in none if it is ""."""
+        return any(parse(name).suffix == suffix for name in self.spellings)
+
     def __str__(self) -> str:
         details = list(self.teams)
         if self.id not in self.spellings:
@@ -143,12 +149,8 @@ def candidates(
     # only beside a whole name: people write "J. Jackson" for J. Jackson Jr.
     suffix = parse(typed).suffix
     if suffix or best == Fit.WHOLE:
-        found = [person for person in found if _has_suffix(person, suffix)] or found
+        found = [person for person in found if person.has_suffix(suffix)] or found
     return found
-
-
-def _has_suffix(person: Person, suffix: str) -> bool:
-    return any(parse(name).suffix == suffix for name in person.spellings)
 
 
 def find_player(typed: object, people: Sequence[Person], teams: Collection[str] = ()) -> Person:

@@ -1,20 +1,11 @@
-"""Each player's minutes and plus-minus, from the stint table, and his counts beside them."""
+"""Our box score: minutes and plus-minus from the stints, and counts from the events."""
 
 import numpy as np
 import pandas as pd
 
-from .schema import (
-    COUNTS,
-    ID_COLUMNS,
-    NAME_COLUMNS,
-    NAMES,
-    PLAYER_GAME,
-    PLAYERS,
-    SHIRT,
-    SIDES,
-    Season,
-    number_players,
-)
+from .events import game_openings, is_personal_foul, totals
+from .oncourt import Court
+from .schema import COUNTS, NAMES, PLAYER_GAME, PLAYERS, POINTS, SHIRT, SIDES, Report, Season
 
 
 def appearances(stints: pd.DataFrame) -> pd.DataFrame:
@@ -24,7 +15,7 @@ def appearances(stints: pd.DataFrame) -> pd.DataFrame:
     """
     home_margin = stints["home_points"] - stints["away_points"]
     margin = {"home": home_margin, "away": -home_margin}
-    shared = stints[["game_id", "date", "period", "start", "seconds"]]
+    shared = stints.filter(["game_id", "date", "period", "start", "seconds"])
     return pd.concat(
         shared.assign(
             team=stints[side], player_id=stints[slot], player=stints[name], plus_minus=margin[side]
@@ -57,29 +48,9 @@ def box_score(stints: pd.DataFrame | Season) -> pd.DataFrame:
     """
     if isinstance(stints, Season):
         stints = stints.stints
-    players, ids = number_players(stints)
-    teams = [stints[["game_id", "date", side]].rename(columns={side: "team"}) for side in SIDES]
-    sides = pd.concat(teams, ignore_index=True)  # every stint's home side, and then its away side
-    team_game = sides.groupby(list(sides), dropna=False).ngroup().to_numpy().reshape(2, -1)
-
-    # Each of these is (10 * stints,), slot by slot. An integer stands for a row of the box.
-    pairs = (np.repeat(team_game, 5, axis=0) * len(ids) + players.T).ravel()
-    line, distinct = pd.factorize(pairs, sort=True)
-    seconds = np.tile(stints["seconds"], len(ID_COLUMNS))
-    margin = (stints["home_points"] - stints["away_points"]).to_numpy()
-    plus_minus = np.repeat([margin, -margin], 5, axis=0).ravel()
-
-    first = np.full(len(distinct), len(line))
-    np.minimum.at(first, line, np.arange(len(line)))
-    slot, stint = np.divmod(first, max(len(stints), 1))
-    names = pd.concat([stints[column] for column in NAME_COLUMNS])
-    box = sides.take(slot // 5 * len(stints) + stint).reset_index(drop=True)
-    return box.assign(
-        player_id=ids[players[stint, slot]],
-        player=names.array.take(first),
-        seconds=np.bincount(line, seconds).round(2),
-        plus_minus=np.bincount(line, plus_minus).astype(margin.dtype),
-    )
+    lines = appearances(stints).groupby(["game_id", "date", "team", "player_id"], dropna=False)
+    box = lines.agg({"player": "first", "seconds": "sum", "plus_minus": "sum"})
+    return box.round({"seconds": 2}).reset_index()
 
 
 def box_with_counts(stints: pd.DataFrame, count_tables: list[pd.DataFrame]) -> pd.DataFrame:
@@ -91,3 +62,68 @@ def box_with_counts(stints: pd.DataFrame, count_tables: list[pd.DataFrame]) -> p
     box = box.merge(counts.drop_duplicates(PLAYER_GAME), "left", PLAYER_GAME)
     has_shirts = box.filter(SHIRT).notna().any(axis=None)
     return box if has_shirts else box.drop(columns=SHIRT, errors="ignore")
+
+
+def count_plays(court: Court) -> pd.DataFrame:
+    """game_id, player_id and `schema.COUNTS`, for each player of the court's games."""
+    counts = court.roster[["game", "player_id"]].assign(**dict.fromkeys(COUNTS, 0.0))
+    for count, number, amounts in _credits(court.events):
+        counts[count] += totals(court.players[number - 1], amounts, len(counts))
+    return game_openings(court.events, ["game", "game_id"]).merge(counts).drop(columns="game")
+
+
+def _credits(events: pd.DataFrame) -> list[tuple[str, int, pd.Series]]:
+    """A count, which of an event's three players it goes to, and how much each event adds to it."""
+    kind = events["kind"]
+    detail = events["detail"]
+    worth = events["worth"]
+    # A free throw that was wiped out may read as made, and then only the score shows otherwise.
+    points = events["points"].where(events[POINTS].any(axis=1), 0)
+    made = points > 0
+    is_shot = kind == "shot"
+    is_turnover = kind == "turnover"
+    is_rebound = detail == "rebound"
+    # Unless the feed says which, a rebound is offensive if the last miss was by the same side.
+    is_miss = (is_shot | (kind == "free throw")) & ~made
+    own_miss = events["side"].where(is_miss).groupby(events["game"]).ffill() == events["side"]
+    return [
+        ("points", 1, points),
+        ("twos_made", 1, (worth == 2) & made),
+        ("twos_tried", 1, worth == 2),
+        ("threes_made", 1, (worth == 3) & made),
+        ("threes_tried", 1, worth == 3),
+        ("frees_made", 1, (worth == 1) & made),
+        ("frees_tried", 1, worth == 1),
+        ("offensive_rebounds", 1, (is_rebound & own_miss) | (detail == "offensive rebound")),
+        ("defensive_rebounds", 1, (is_rebound & ~own_miss) | (detail == "defensive rebound")),
+        ("assists", 1, detail == "assist"),
+        ("assists", 2, is_shot & made),
+        ("steals", 1, detail == "steal"),
+        ("steals", 2, is_turnover),
+        ("steals", 3, is_turnover),
+        ("blocks", 1, detail == "block"),
+        ("blocks", 3, is_shot & ~made),
+        ("turnovers", 1, is_turnover),
+        ("fouls", 1, is_personal_foul(events)),
+        ("fouls", 2, detail == "double foul"),
+    ]
+
+
+def check_minutes(
+    stints: pd.DataFrame, lines: pd.DataFrame, expected: bool, report: Report
+) -> None:
+    """Report the players who are far from their official line, and any `expected` that lack one."""
+    if lines.empty and not expected:
+        return
+    ours = box_score(stints)
+    team_game = ["game_id", "team"]
+    if expected:
+        unchecked = ours[team_game].merge(lines[team_game].drop_duplicates(), "left_anti")
+        detail = "`box_scores` does not list the team's game"
+        report.add(unchecked.drop_duplicates(), "doubtful", "no box score", detail)
+
+    lines = lines[lines["game_id"].isin(ours["game_id"].unique())]
+    both = lines.merge(ours[[*PLAYER_GAME, "seconds"]], "left", PLAYER_GAME, suffixes=("", "_ours"))
+    gap = both["seconds_ours"].fillna(0) - both["seconds"]
+    detail = both["player"].fillna(both["player_id"]) + gap.map(": {:+.0f} s".format).astype("str")
+    report.add(both[gap.abs() > both["slack"]], "doubtful", "minutes differ from box score", detail)

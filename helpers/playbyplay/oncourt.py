@@ -1,203 +1,429 @@
-"""Who is on court after every event, for all games at once.
+"""Who is on court after every event: the account that needs the fewest corrections to the log.
 
-A period's starters are those who act, or go off, before they come on. Each player has one bit in
-his team's roster for the game, so a lineup is an integer, and a substitution flips two of its bits:
+Most logs need none. A period's starters are those who act, or go off, before they come on. Each
+player has one bit in his team's roster for the game, so a lineup is an integer, and a substitution
+flips two of its bits. That gives all games at once:
 
     lineup[i] = starters XOR flips[0] XOR ... XOR flips[i]
 
-Only the few periods in which that contradicts the log go on to `repair`, and those that are short
-of a starter to `unmentioned`. Notebook 01 applies the same rule to one period, with plain sets.
+Where that does not make five players who agree with the log, `_settle` weighs other accounts of
+the team's game. Notebook 01 applies the first rule to one period, with plain sets.
 """
 
+from collections import Counter
 from dataclasses import dataclass
-from functools import cached_property
-from itertools import pairwise
+from functools import cache
+from itertools import combinations, pairwise
+from typing import NamedTuple, TypeAlias
 
 import numpy as np
 import pandas as pd
 
-from .events import HOME, KINDS, ON_COURT, PLAYER_NUMBERS, moment_starts, period_starts
-from .spellings import fullest
+from .events import (
+    HOME,
+    ON_COURT,
+    PLAYER_NUMBERS,
+    describe,
+    moment_starts,
+    period_starts,
+    rows_of_game,
+)
+from .players import CLOCK_SLACK, fullest_names
+from .schema import Report
 
 ACTS, LEAVES, ENTERS, PINNED = ROLES = range(4)
 """What an event says of a player: he is playing, goes off, comes on, or is in an override."""
-_NO_ROLE = -1
-_ROLE_IN_SUBSTITUTION = {1: LEAVES, 2: ENTERS, 3: _NO_ROLE}
 MAX_ROSTER = 57
-"""A lineup is a signed 64-bit integer, and `repair` needs six spare bits of it."""
+STAND_INS = [1 << slot for slot in range(MAX_ROSTER, 63)]
+"""The spare bits of a signed 64-bit integer stand for starters whom a period never names."""
+
+# The prices. One stray name is cheaper to disbelieve than a substitution is to invent; two are not.
+UNSEEN_STARTER = 10  # a starter who never acts in the period
+STRAY_NAME = 20  # a play by a player on the bench
+WRONG_NAME = 24  # each name that is changed in a substitution
+PHANTOM = 25  # a logged substitution that did not happen
+UNLOGGED = 30  # a substitution that the log lacks
+LIVE_BALL = 2  # extra, if that substitution is not at one of the `STOPPAGES`
+AGAINST_OVERRIDE = 1_000_000  # a five other than the one that the user gave
+TRUST_IN_NAMES = 10
+"""Names are this much dearer to disbelieve in the account that doubts only the log's timing."""
+
+STOPPAGES = ["substitution", "override", "foul", "technical", "stoppage", "free throw", "turnover"]
+MOST_PLAYERS = 16
+"""A period that names more is not searched. 16 and two stand-ins make 8,568 fives."""
+FROM_BENCH = "play by a player on the bench"
 
 
-@dataclass
-class Court:
+class Court(NamedTuple):
     """The events of many games, with the players that they name and the lineups that follow."""
 
     events: pd.DataFrame
     roster: pd.DataFrame
-    """game, side, player_id, player and slot, which is his bit. Slots follow the order of ids."""
+    """game, side, player_id, player, and any official `seconds` with their `slack`. It is sorted by
+    the first three, and a player's `slot`, which is his bit, is his place in his team."""
     players: np.ndarray
     """(3, events) the row of `roster` for each event's first, second and third player, or -1."""
-    named: np.ndarray
-    """(roles, sides, events) the players that each event names, as bits."""
     lineups: np.ndarray
     """(sides, events) the players on court just after each event, as bits."""
-    first_rows: np.ndarray
-    """(periods,) the row of each period's first event. Periods are numbered across the games."""
-
-    @cached_property
-    def last_rows(self) -> np.ndarray:
-        """(periods,) the row of each period's last event."""
-        return np.append(self.first_rows[1:], len(self.events)) - 1
-
-    @cached_property
-    def durations(self) -> np.ndarray:
-        """(events,) the seconds until the next event, or the period's end."""
-        clock = self.events["clock"].to_numpy()
-        next_clock = np.append(clock[1:], 0)
-        next_clock[self.last_rows] = 0
-        return clock - next_clock
-
-    @cached_property
-    def roster_rows(self) -> np.ndarray:
-        """(games, sides, slots) the row of `roster` for the player in each slot."""
-        rows = np.zeros((self.events["game"].max() + 1, 2, MAX_ROSTER), int)
-        rows[self.roster["game"], self.roster["side"], self.roster["slot"]] = self.roster.index
-        return rows
-
-    def rows(self, period: int) -> slice:
-        """The events of one period."""
-        return slice(self.first_rows[period], self.last_rows[period] + 1)
-
-    def in_any_event(self, marked: np.ndarray) -> np.ndarray:
-        """(sides, periods) whether any event of the period is `marked`, of (sides, events)."""
-        return np.logical_or.reduceat(marked, self.first_rows, axis=1)
 
     def five(self, side: int, rows: np.ndarray) -> np.ndarray:
         """(rows, 5) rows of `roster` for a side's players on court, in the order of their ids."""
-        remaining = self.lineups[side, rows]
-        slots = []
-        for _ in range(5):
-            lowest = lowest_bit(remaining)
-            slots.append(np.bitwise_count(lowest - 1))  # the number of bits below it
-            remaining = remaining ^ lowest
-        game = self.events["game"].to_numpy()[rows]
-        return self.roster_rows[game[:, None], side, np.stack(slots, axis=1)]
-
-    def names(self, row: int, side: int, players: int) -> str:
-        """The names of some players, given as bits, of one side in the game of an event."""
-        game = self.events["game"].iat[row]
-        return ", ".join(
-            self.roster["player"].take(self.roster_rows[game, side, slots_of(players)])
-        )
-
-    def where(self, rows: np.ndarray, sides: np.ndarray | int) -> pd.DataFrame:
-        """These events, each under the `team` of the side that a report on it is about."""
-        columns = ["game", "game_id", "period", "clock", "text", "home", "away"]
-        found = self.events[columns].take(rows).reset_index(drop=True)
-        at_home = np.broadcast_to(sides, len(rows)) == HOME
-        return found.assign(team=found["home"].where(at_home, found["away"]))
+        teams = 2 * self.roster["game"] + self.roster["side"]
+        first_player = np.searchsorted(teams, 2 * self.events["game"].take(rows) + side)
+        _, slots = np.nonzero(_unpack(self.lineups[side, rows]))
+        return first_player[:, None] + slots.reshape(-1, 5)
 
 
-def slots_of(players: int) -> list[int]:
-    """The slots whose bits are set."""
-    return [slot for slot in range(int(players).bit_length()) if players & (1 << slot)]
+def find_lineups(events: pd.DataFrame, lines: pd.DataFrame, report: Report) -> Court:
+    """The court in those games where both sides have five throughout. The others are reported.
+
+    `lines` are the official box scores, as `players.identify_players` gives them.
+    """
+    roster, players, named = _name_players(events, lines)
+    lineups = _follow_substitutions(named, period_starts(events))
+
+    game = events["game"].to_numpy()
+    sides, rows = np.nonzero(_contradicts(named, lineups) | (_count(lineups) != 5))
+    for side, number in sorted(set(zip(sides, game[rows], strict=True))):
+        span = rows_of_game(game, number)
+        squad = roster[(roster["game"] == number) & (roster["side"] == side)]
+        team = _Team(events[span], squad, named[:, side, span])
+        lineups[side, span], findings = _settle(team, lineups[side, span])
+        for row, *finding in findings:
+            report.add(_about(team.events, [row], side), *finding)
+
+    sides, rows = np.nonzero(_count(lineups) != 5)
+    lost = _about(events, rows, sides).drop_duplicates()
+    report.add(lost, "left out", "five players not found", "name them in an overrides file")
+    kept = ~np.isin(game, game[rows])
+    court = Court(events[kept].reset_index(drop=True), roster, players[:, kept], lineups[:, kept])
+
+    first_rows = np.flatnonzero(period_starts(court.events))
+    for side in range(2):
+        starters = roster["player"].to_numpy()[court.five(side, first_rows)]
+        where = _about(court.events, first_rows, side)
+        report.add(where, "inferred", "starters of the period", list(map(", ".join, starters)))
+    return court
 
 
-def lowest_bit(players: np.ndarray) -> np.ndarray:
-    """Each lineup with only its first player left in it."""
-    return players & -players
-
-
-def follow_substitutions(events: pd.DataFrame, box_lines: pd.DataFrame) -> Court:
-    """The lineups as the log tells them. The players of `box_lines` join the rosters."""
-    mentions = _mentions(events)
-    everyone = pd.concat([box_lines, mentions], ignore_index=True) if len(box_lines) else mentions
-    roster, roster_row = _rosters(everyone)
-    roster_row = roster_row[len(box_lines) :]
-    players = np.full((len(PLAYER_NUMBERS), len(events)), -1)
-    players[mentions["number"] - 1, mentions["row"]] = roster_row
-    named = _named(mentions, roster, roster_row, len(events))
-    _forget_acts_beside_substitutions(named, moment_starts(events))
-
+def durations(events: pd.DataFrame) -> np.ndarray:
+    """(events,) the seconds for which the lineups after each event stand."""
     opens_period = period_starts(events)
-    first_rows = np.flatnonzero(opens_period)
-    period = opens_period.cumsum() - 1
-    starters = _starters(named, first_rows)
-
-    # One running XOR serves all periods, once the flips before each period are taken back out.
-    flips = named[LEAVES] ^ named[ENTERS]
-    flips_so_far = np.bitwise_xor.accumulate(flips, axis=1)
-    flips_before_period = flips_so_far[:, first_rows] ^ flips[:, first_rows]
-    lineups = (starters ^ flips_before_period).take(period, axis=1) ^ flips_so_far
-    return Court(events, roster, players, named, lineups, first_rows)
+    since = np.where(opens_period, events["length"], events["clock"])
+    until = np.roll(np.where(opens_period, 0, events["clock"]), -1)
+    return since - until
 
 
-def _mentions(events: pd.DataFrame) -> pd.DataFrame:
-    """One row for each player that an event names, with his `number` and `role` in it."""
+def _about(
+    events: pd.DataFrame, rows: np.ndarray | list[int], sides: np.ndarray | int
+) -> pd.DataFrame:
+    """The game, period and team that a report on some events and sides is about."""
+    where = events[["game_id", "period", "home", "away"]].take(rows)
+    return where.assign(team=np.where(sides == HOME, where["home"], where["away"]))
+
+
+def _count(players: np.ndarray) -> np.ndarray:
+    return np.bitwise_count(players).astype(int)  # NumPy's own count is a byte, and would overflow.
+
+
+def _unpack(players: np.ndarray, slots: int = MAX_ROSTER) -> np.ndarray:
+    """Bits as a last axis of ones and zeros."""
+    return np.asarray(players)[..., None] >> np.arange(slots) & 1
+
+
+# What the log says
+
+
+def _name_players(
+    events: pd.DataFrame, lines: pd.DataFrame
+) -> tuple[pd.DataFrame, np.ndarray, np.ndarray]:
+    """The `roster` and `players` of a `Court`, and (roles, sides, events) who is named, as bits."""
     parts = []
     for number in PLAYER_NUMBERS:
-        roles = dict.fromkeys(ON_COURT, ACTS)
-        roles |= {"substitution": _ROLE_IN_SUBSTITUTION[number], "override": PINNED}
-        role_of_kind = np.array([roles.get(kind, _NO_ROLE) for kind in KINDS], np.int8)
-        role = role_of_kind[events["kind"].cat.codes]
-        names = {f"id_{number}": "player_id", f"name_{number}": "player", f"side_{number}": "side"}
-        part = events[["game", *names]].rename(columns=names).assign(role=role)
-        parts.append(part[part["player_id"].notna()].assign(number=np.int8(number)))
-    return pd.concat(parts).reset_index(names="row")
+        roles = dict.fromkeys(ON_COURT, ACTS) | {"override": PINNED}
+        roles["substitution"] = {1: LEAVES, 2: ENTERS}.get(number, np.nan)
+        columns = {f"id_{number}": "player_id", f"name_{number}": "player"}
+        part = events[["game", *columns]].rename(columns=columns)
+        part = part.assign(side=events[f"side_{number}"], role=events["kind"].map(roles))
+        parts.append(part.dropna(subset="player_id").assign(number=number))
+    mentions = pd.concat(parts).reset_index(names="row")
 
+    roster = _roster(mentions.dropna(subset="role"), lines)
+    known = roster[["game", "player_id", "side", "slot"]].reset_index(names="roster_row")
+    mentions = mentions[["game", "player_id", "row", "number", "role"]].merge(known)
+    players = np.full((len(PLAYER_NUMBERS), len(events)), -1)
+    players[mentions["number"] - 1, mentions["row"]] = mentions["roster_row"]
 
-def _rosters(mentions: pd.DataFrame) -> tuple[pd.DataFrame, np.ndarray]:
-    """Each game's players, and the roster row of each mention (-1 if his side is never stated).
-
-    A player belongs to the side that most of his events give him. Only mentions with a role count.
-    """
-    has_role = mentions["role"] != _NO_ROLE
-    player, ids = pd.factorize(mentions["player_id"], sort=True)
-    # One integer for each pair of a game and a player is far faster to group by than the pair.
-    pair, pairs = pd.factorize(mentions["game"].to_numpy() * len(ids) + player, sort=True)
-    game_of_pair, player_of_pair = np.divmod(pairs, max(len(ids), 1))
-    side = mentions["side"].where(has_role).groupby(pair).mean().round()
-    roster = pd.DataFrame({"game": game_of_pair, "side": side, "player_id": ids[player_of_pair]})
-    names = fullest(mentions["player"].where(has_role), player).take(player_of_pair)
-    roster["player"] = names.set_axis(roster.index).fillna(roster["player_id"])
-    roster["slot"] = roster.groupby(["game", "side"]).cumcount()
-
-    has_slot = (roster["slot"] < MAX_ROSTER).to_numpy()
-    roster = roster[has_slot].astype({"side": int, "slot": int}).reset_index(drop=True)
-    roster_row_of_pair = np.where(has_slot, has_slot.cumsum() - 1, -1)
-    return roster, roster_row_of_pair[pair]
-
-
-def _named(
-    mentions: pd.DataFrame, roster: pd.DataFrame, roster_row: np.ndarray, events: int
-) -> np.ndarray:
-    """(roles, sides, events) the players mentioned, as bits, given each mention's `roster_row`."""
-    has_bit = (roster_row >= 0) & (mentions["role"] != _NO_ROLE).to_numpy()
-    row = mentions["row"].to_numpy()[has_bit]
-    role = mentions["role"].to_numpy()[has_bit]
-    side = roster["side"].to_numpy()[roster_row[has_bit]]
-    slot = roster["slot"].to_numpy()[roster_row[has_bit]]
-    named = np.zeros((len(ROLES), 2, events), np.int64)
+    named = np.zeros((len(ROLES), 2, len(events)), np.int64)
+    role, side, row, slot = mentions[["role", "side", "row", "slot"]].dropna().to_numpy(int).T
     np.bitwise_or.at(named, (role, side, row), 1 << slot)
+
+    # The order of the events that share a clock time is loose. A player's shot or foul may be on
+    # either side of his substitution, and says nothing that the substitution does not.
+    opens_moment = moment_starts(events)
+    moved = np.bitwise_or.reduceat(named[LEAVES] | named[ENTERS], np.flatnonzero(opens_moment), 1)
+    named[ACTS] &= ~moved[:, opens_moment.cumsum() - 1]
+    return roster, players, named
+
+
+def _roster(mentions: pd.DataFrame, lines: pd.DataFrame) -> pd.DataFrame:
+    """Each game's players, on the side that most mentions give them, with any official time."""
+    everyone = pd.concat([lines, mentions], join="inner")
+    sides = everyone.groupby(["game", "player_id"])["side"].mean().round().dropna().astype(int)
+    roster = sides.reset_index().sort_values(["game", "side", "player_id"])
+    roster["player"] = roster["player_id"].map(fullest_names(everyone))
+    roster["slot"] = roster.groupby(["game", "side"]).cumcount()
+    official = lines[["game", "player_id", "seconds", "slack"]]
+    return roster[roster["slot"] < MAX_ROSTER].merge(official, "left")
+
+
+def _periods(opens_period: np.ndarray) -> list[slice]:
+    """The rows of each period, given which events open one."""
+    return [slice(*pair) for pair in pairwise([*np.flatnonzero(opens_period), len(opens_period)])]
+
+
+def _follow_substitutions(named: np.ndarray, opens_period: np.ndarray) -> np.ndarray:
+    """(sides, events) the lineups as the log tells them, period by period."""
+    lineups = np.empty_like(named[ACTS])
+    for rows in _periods(opens_period):
+        acts, leaves, enters, pinned = named[..., rows]
+        entered_before = np.zeros_like(enters)
+        entered_before[:, 1:] = np.bitwise_or.accumulate(enters[:, :-1], axis=1)
+        starters = np.bitwise_or.reduce((acts | leaves | pinned) & ~entered_before, axis=1)
+        lineups[:, rows] = starters[:, None] ^ np.bitwise_xor.accumulate(leaves ^ enters, axis=1)
+    return lineups
+
+
+def _contradicts(named: np.ndarray, lineups: np.ndarray) -> np.ndarray:
+    """Whether the lineup after each event cannot be right, or an override has the last word."""
+    acts, leaves, enters, pinned = named
+    misplaced_players = ((acts | enters) & ~lineups) | (leaves & lineups) | pinned
+    return (misplaced_players != 0) | (_count(leaves) != _count(enters)) | (_count(lineups) > 5)
+
+
+# Other accounts of a team's game
+
+
+_Finding: TypeAlias = tuple[int, str, str, str]
+"""The row, status, issue and detail of a place where an account goes beyond the log."""
+
+
+class _Account(NamedTuple):
+    """What may have happened in a team's game."""
+
+    lineups: np.ndarray
+    """(events,) the team's players on court after each event."""
+    findings: list[_Finding]
+
+
+@dataclass
+class _Team:
+    """One side of one game."""
+
+    events: pd.DataFrame
+    squad: pd.DataFrame
+    """Its part of the roster."""
+    named: np.ndarray
+    """(roles, events) its players that each event names."""
+
+    def unpack(self, players: np.ndarray) -> np.ndarray:
+        """Bits as a last axis with a one or a zero for each of the squad."""
+        return _unpack(players, len(self.squad))
+
+    def seconds(self, lineups: np.ndarray) -> np.ndarray:
+        """(squad,) each player's time on court."""
+        return durations(self.events) @ self.unpack(lineups)
+
+    def gaps(self, account: _Account) -> pd.Series:
+        """How far an account is from each player's official seconds, where he has any."""
+        return (self.seconds(account.lineups) - self.squad["seconds"]).abs()
+
+    def finding(
+        self, row: int, status: str, issue: str, outcome: str = "the lineup stands"
+    ) -> _Finding:
+        """A correction to an event, which is quoted before the outcome."""
+        return row, status, issue, f"{describe(self.events[row : row + 1]).item()} → {outcome}"
+
+    def in_words(self, **moves: int) -> str:
+        """The players who go `off` and come `on`, as in "Ann Ash off; Bea Birch on"."""
+        names = {way: self.squad["player"][self.unpack(who) == 1] for way, who in moves.items()}
+        return "; ".join(f"{', '.join(who)} {way}" for way, who in names.items() if len(who))
+
+
+def _settle(team: _Team, as_logged: np.ndarray) -> _Account:
+    """The likeliest account, where the log is silent or contradicts itself.
+
+    The prices say what to disbelieve, unless the box score knows better. Its minutes may show that
+    every substitution is right, or else that every name is, and a substitution was logged late.
+    """
+    carried = _carry_from_tip_off(team)
+    if carried and not carried.findings:
+        return carried
+    cheapest = _correct(team, as_logged, trust=1)
+    if team.squad["seconds"].isna().all():
+        return cheapest
+    accounts = filter(None, [carried, cheapest, _correct(team, as_logged, TRUST_IN_NAMES)])
+    fitting = [each for each in accounts if not (team.gaps(each) > team.squad["slack"]).any()]
+    return min(fitting, key=lambda account: team.gaps(account).sum(), default=cheapest)
+
+
+def _carry_from_tip_off(team: _Team) -> _Account | None:
+    """The account of the game's starters and substitutions alone, if they make an unbroken chain.
+
+    Most scorers outside the NBA log the changes between periods too, so their chain also has the
+    player who does nothing in a period.
+    """
+    acts, leaves, enters, pinned = team.unpack(team.named)
+    time = team.events["time"].to_numpy()
+    starters = acts[(team.events["kind"] == "starter") & (time == 0)].any(axis=0)
+    chain = starters + (enters - leaves).cumsum(axis=0)  # (events, squad)
+    is_whole = (chain.sum(axis=1) == 5) & np.isin(chain, [0, 1]).all(axis=1)
+
+    # A player's going off and his substitute's coming on may be logged apart. The old five stand.
+    last_whole = np.maximum.accumulate(np.where(is_whole, np.arange(len(time)), 0))
+    if not is_whole[0] or pinned.any() or (time - time[last_whole] > CLOCK_SLACK).any():
+        return None
+    from_bench = np.flatnonzero((acts > np.maximum(chain, chain[last_whole])).any(axis=1))
+    findings = [team.finding(row, "guessed", FROM_BENCH) for row in from_bench]
+    return _Account(chain[last_whole] @ (1 << team.squad["slot"].to_numpy()), findings)
+
+
+def _correct(team: _Team, as_logged: np.ndarray, trust: int) -> _Account:
+    """The cheapest account of each period. One that is past mending has nobody on court."""
+    lineups = as_logged.copy()
+    findings = []
+    clock = team.events["clock"].to_numpy()
+    is_stoppage = team.events["kind"].isin(STOPPAGES).to_numpy()
+    periods = _periods(period_starts(team.events))
+    for rows in periods:
+        if _contradicts(team.named[:, rows], lineups[rows]).any():
+            named = _without_round_trips(team.named[:, rows], clock[rows])
+            path = _cheapest_path(named, clock[rows], is_stoppage[rows], trust)
+            lineups[rows] = path[1:]
+            findings += _corrections(team, named, path, rows.start) if path.any() else []
+    for rows in periods:
+        while finding := _add_silent_player(team, lineups, rows):
+            findings.append(finding)
+    return _Account(lineups, findings)
+
+
+def _without_round_trips(named: np.ndarray, clock: np.ndarray) -> np.ndarray:
+    """`named`, without the moves of a player who goes both on and off at one clock time."""
+    named = named.copy()
+    for time in np.unique(clock):
+        rows = (clock == time) & named[[LEAVES, ENTERS]].any(axis=0)
+        round_trips = Counter(named[LEAVES, rows]) & Counter(named[ENTERS, rows])
+        for role in (LEAVES, ENTERS):
+            players = named[role, rows].tolist()
+            for player in round_trips.elements():
+                players.remove(player)
+            named[role, rows] = players + [0] * round_trips.total()
     return named
 
 
-def _forget_acts_beside_substitutions(named: np.ndarray, opens_moment: np.ndarray) -> None:
-    """Clear what a player does at the clock time at which he is substituted.
+@cache
+def _all_fives(players: int) -> tuple[np.ndarray, np.ndarray]:
+    """(fives, players) who is in each five, and (fives, swaps) the fives one swap away from it."""
+    bits = 1 << np.arange(players)
+    fives = np.sort(list(map(sum, combinations(bits, 5))))
+    two_flipped = fives[:, None] ^ list(map(sum, combinations(bits, 2)))
+    swapped = two_flipped[_count(two_flipped) == 5]
+    return _unpack(fives, players), np.searchsorted(fives, swapped).reshape(len(fives), -1)
 
-    The order of such events is loose. His shot or foul may be listed on either side of the
-    substitution, and says nothing that the substitution does not.
+
+def _cheapest_path(
+    named: np.ndarray, clock: np.ndarray, is_stoppage: np.ndarray, trust: int
+) -> np.ndarray:
+    """(events + 1,) one side's lineup before a period's first event, and after each.
+
+    This is Viterbi's algorithm over all the fives among the players whom the period names. With
+    cost[i, five] the least that it costs to have `five` on court after event i,
+
+        cost[i, five] = min over the five before of (cost[i - 1, before] + the price of that change)
+                        + the price of the players who act at i and are not among the five.
     """
-    substituted = named[LEAVES] | named[ENTERS]
-    by_moment = np.bitwise_or.reduceat(substituted, np.flatnonzero(opens_moment), axis=1)
-    moment = opens_moment.cumsum() - 1
-    named[ACTS] &= ~by_moment.take(moment, axis=1)
+    players = list(1 << np.flatnonzero(_unpack(named).any(axis=(0, 1))))
+    if len(players) > MOST_PLAYERS:
+        return np.zeros(len(clock) + 1, int)
+    players += STAND_INS[: max(2, 6 - len(players))]  # It takes six to make a substitution.
+    members, neighbours = _all_fives(len(players))
+    fives = members @ players
+    itself = np.arange(len(fives))
+    # (fives, swaps) who goes off and who comes on, on the way from each neighbour to the five
+    goes_off = fives[neighbours] & ~fives[:, None]
+    comes_on = fives[:, None] & ~fives[neighbours]
+
+    cost = UNSEEN_STARTER * _count(fives & ~np.bitwise_or.reduce(named[ACTS]))
+    origins = []  # for each event, (fives,) the five before it on the cheapest way to each five
+    for event, (acts, leaves, enters, pinned) in enumerate(named.T):
+        origin = itself
+        if pinned:
+            required = np.bitwise_or.reduce(named[PINNED, clock == clock[event]])
+            origin = np.full(len(fives), cost.argmin())
+            cost = cost.min() + AGAINST_OVERRIDE * (fives != required)
+        elif acts or leaves or enters or is_stoppage[event]:
+            if leaves or enters:
+                wrong_names = (goes_off != leaves).astype(int) + (comes_on != enters)
+                price = trust * WRONG_NAME * wrong_names
+                by_staying = cost + PHANTOM
+            else:
+                price = UNLOGGED if is_stoppage[event] else UNLOGGED + LIVE_BALL
+                by_staying = cost
+            by_swapping = cost[neighbours] + price
+            best = itself, by_swapping.argmin(axis=1)
+            origin = np.where(by_swapping[best] < by_staying, neighbours[best], itself)
+            cost = np.minimum(by_staying, by_swapping[best])
+            cost += trust * STRAY_NAME * _count(acts & ~fives)
+        origins.append(origin)
+
+    backwards = [cost.argmin()]
+    for origin in reversed(origins):
+        backwards.append(origin[backwards[-1]])
+    return fives[backwards[::-1]] & ~sum(STAND_INS)
 
 
-def _starters(named: np.ndarray, first_rows: np.ndarray) -> np.ndarray:
-    """(sides, periods) the players whose first mention in the period is not their coming on."""
-    entered_before = np.zeros_like(named[ENTERS])
-    for first, end in pairwise([*first_rows, named.shape[-1]]):
-        entries = named[ENTERS, :, first : end - 1]
-        np.bitwise_or.accumulate(entries, axis=1, out=entered_before[:, first + 1 : end])
-    playing = named[ACTS] | named[LEAVES] | named[PINNED]
-    return np.bitwise_or.reduceat(playing & ~entered_before, first_rows, axis=1)
+def _corrections(
+    team: _Team, named: np.ndarray, path: np.ndarray, first_row: int
+) -> list[_Finding]:
+    """Where a period's path of lineups departs from the log. There is at least one such place."""
+    found = []
+    steps = zip(*named, path[:-1], path[1:], strict=True)
+    for row, (acts, leaves, enters, pinned, before, after) in enumerate(steps, first_row):
+        off = before & ~after
+        on = after & ~before
+        if pinned:
+            if pinned > after - pinned:  # An override is five events, and the highest bit tells it.
+                found.append(team.finding(row, "repaired", "override", team.in_words(on=after)))
+        elif (off or on) and (off, on) != (leaves, enters):
+            issue = "wrong name in a substitution" if leaves or enters else "substitution missing"
+            found.append(team.finding(row, "guessed", issue, team.in_words(off=off, on=on)))
+        elif (off, on) != (leaves, enters):
+            found.append(team.finding(row, "repaired", "phantom substitution"))
+        if acts & ~after:
+            found.append(team.finding(row, "guessed", FROM_BENCH))
+    # If the path follows the log, then dropping the round trips was the whole repair.
+    return found or [team.finding(first_row, "repaired", "substitutions out of order")]
+
+
+def _add_silent_player(team: _Team, lineups: np.ndarray, rows: slice) -> _Finding | None:
+    """If a period is short of five, add to `lineups` the likeliest of those it never mentions."""
+    is_short = np.zeros(len(lineups), bool)
+    is_short[rows] = _count(lineups[rows]) < 5
+    is_known = team.unpack(lineups[is_short]).any(axis=0)
+    # With nobody known, the log is too thin to guess from, and the game is left out.
+    if is_known.all() or not is_known.any():
+        return None
+    available = team.squad.assign(played=team.seconds(lineups))[~is_known]
+
+    to_spare = available["seconds"] - available["played"] - durations(team.events) @ is_short
+    has_the_time = to_spare > -available["slack"]
+    if has_the_time.any():
+        chosen = to_spare[has_the_time].abs().idxmin()
+        status, grounds = "inferred", "the box score's minutes"
+    else:
+        available["was_on"] = team.unpack(lineups[max(rows.start - 1, 0)])[available["slot"]]
+        chosen = available.nlargest(1, ["was_on", "played"]).index[0]
+        status, grounds = "guessed", "who ended the last period and who played most"
+    lineups[is_short] |= 1 << available.at[chosen, "slot"]
+    detail = f"{available.at[chosen, 'player']}, by {grounds}"
+    return rows.start, status, "player with no event in the period", detail

@@ -1,9 +1,17 @@
-"""Points: how many each play scored, and which lineups they count for."""
+"""What each play scored, which possessions it ended, and which lineups those count for."""
 
 import numpy as np
 import pandas as pd
 
-from .events import game_openings, moment_starts, rows_of_game, stated
+from .events import (
+    REBOUNDS,
+    game_openings,
+    moment_starts,
+    period_starts,
+    rows_of_game,
+    run_starts,
+    stated,
+)
 from .schema import SIDES, Report
 
 SMOOTHING_ENTRIES = 5
@@ -14,6 +22,10 @@ MOST_POINTS_A_PLAY = 3
 LAST_SEASON_VIOLATIONS_END_HOLD = 2016
 LAST_SEASON_TECHNICALS_END_HOLD = 2014
 """The last seasons in whose box scores the older habits of `credited_rows` were seen."""
+USES = ["shot", "free throw", "turnover"]
+LAST_SECONDS = 2
+"""A side that gets the ball with no more time than this has a possession only if it scores.
+This is the convention of pbpstats, so that a heave at the buzzer does not count against it."""
 
 
 def add_points(events: pd.DataFrame, report: Report) -> pd.DataFrame:
@@ -30,7 +42,7 @@ def add_points(events: pd.DataFrame, report: Report) -> pd.DataFrame:
     level = margin.groupby(events["game"]).transform("sum") == 0
     ties = events[level].drop_duplicates("game", keep="last")[["game_id", "period"]]
     report.add(ties, "left out", "log stops early", "the score is level")
-    return events[~level] if len(ties) else events
+    return events[~level]
 
 
 def _points_of_side(
@@ -109,11 +121,9 @@ def credited_rows(events: pd.DataFrame, free_throws: str) -> np.ndarray:
         return np.maximum.accumulate(np.where(opens_moment | np.asarray(marked), row, 0))
 
     ids = events["id_1"].array
-    is_ejection = (kind == "ejection").to_numpy()
-    ejection = latest(is_ejection)
-    replaces_ejected = is_ejection[ejection] & (kind == "substitution").to_numpy()
-    swaps = np.flatnonzero(replaces_ejected)
-    replaces_ejected[swaps] = ids[swaps] == ids[ejection[swaps]]
+    ejection = latest(kind == "ejection")
+    replaces_ejected = (kind == "substitution") & (kind.array[ejection] == "ejection")
+    replaces_ejected &= ids == ids[ejection]
     is_technical_shot = kind == "technical free throw"
     season = events["season"]
     ends_hold = (kind == "violation") | replaces_ejected
@@ -126,3 +136,39 @@ def credited_rows(events: pd.DataFrame, free_throws: str) -> np.ndarray:
     if free_throws == "foul":
         return held
     return np.where(stated(events, "credit_at_shot") == 1, row, held)
+
+
+def possession_ends(events: pd.DataFrame) -> np.ndarray:
+    """(sides, events) how many of a side's possessions each event ends.
+
+    A side *uses* the ball when it shoots, takes a free throw or turns it over. A possession is an
+    unbroken run of one side's uses within a period. So an offensive rebound, the free throw after a
+    basket and the ball kept after a flagrant foul all go on with the same possession, with no rule
+    of their own. A technical free throw is no use, since play resumes where it stopped. Rebounds,
+    which logs often list out of order, matter only in a period's last seconds.
+    """
+    plays = events[["side", "clock", "points", "kind"]].assign(
+        period=period_starts(events).cumsum(), is_use=events["kind"].isin(USES)
+    )
+    last_rows = plays.index.to_series().groupby(plays["period"]).last()
+    plays = plays[(plays["is_use"] | events["detail"].isin(REBOUNDS)) & plays["side"].notna()]
+
+    # A side gets the ball at the play before its first use: a basket, a turnover or a rebound.
+    plays["clock_before"] = plays["clock"].shift().mask(run_starts(plays["period"]), np.inf)
+    uses = plays[plays["is_use"]].reset_index(names="row")
+    runs = uses.groupby(run_starts(uses["period"], uses["side"]).cumsum()).agg(
+        {"side": "first", "clock_before": "first", "row": "last", "points": "sum"}
+    )
+    used = runs[(runs["clock_before"] > LAST_SECONDS) | (runs["points"] > 0)]
+
+    # A side may also get the ball in time, and let the clock run out.
+    last = plays.drop_duplicates("period", keep="last").set_index("period")
+    last_user = uses.groupby("period")["side"].last().reindex(last.index)
+    gives_up_ball = (last["points"] > 0) | (last["kind"] == "turnover")
+    holder = last["side"].mask(gives_up_ball, 1 - last["side"])
+    unused = holder[(holder != last_user) & (last["clock"] > LAST_SECONDS)]
+
+    ends = np.zeros((2, len(events)), int)
+    ends[used["side"].astype(int), used["row"]] += 1
+    ends[unused.astype(int), last_rows[unused.index]] += 1
+    return ends
