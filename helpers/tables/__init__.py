@@ -1,8 +1,10 @@
 """The one reader of users' tables, and the one writer.
 
-`read_tables` finds the tables of a known `Layout` in CSV, xlsx, JSON, parquet or a DataFrame, and
-gives their columns as text. A `Sheet` turns that text into numbers, minutes and dates, with errors
-that name the file, the row and the column. A `LargeSheet` does the same for whole seasons of rows.
+layout   the columns that a kind of table has, and how a header row is recognised as one
+read     finds such tables in CSV, xlsx, JSON, parquet or a DataFrame, and gives their cells as text
+text     splits delimited text, and `xlsx` a workbook, into rows
+sheet    turns the text into numbers, minutes and dates, with errors that name file, row and column
+write    never writes half a file, nor text that a spreadsheet would run
 """
 
 import lazy_loader

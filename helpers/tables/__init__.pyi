@@ -1,16 +1,14 @@
-from .large import LargeSheet as LargeSheet
 from .layout import Layout as Layout
 from .layout import Place as Place
 from .layout import Table as Table
 from .layout import key as key
-from .printed import printed_path as printed_path
-from .printed import printed_table as printed_table
 from .read import Content as Content
 from .read import NearlyATable as NearlyATable
 from .read import NoSuchTable as NoSuchTable
 from .read import as_pandas as as_pandas
 from .read import file_bytes as file_bytes
 from .read import parse_json as parse_json
+from .read import printed_table as printed_table
 from .read import read_sheets as read_sheets
 from .read import read_tables as read_tables
 from .sheet import Sheet as Sheet

@@ -26,15 +26,11 @@ def _bare_key(heading: object) -> str:
     return key(str(heading)).replace("_", "") or str(heading).strip()  # "#" has no words
 
 
-@lru_cache(maxsize=256)
+@lru_cache(maxsize=256)  # The thousand files of a season share one header.
 def _places(layout: "Layout", header: tuple[Any, ...]) -> dict[str, list[int]]:
-    """Remembered, since the thousand files of a season share one header."""
     found: dict[str, list[int]] = {}
     for place, heading in enumerate(header):
-        name = layout.column_headed(heading)
-        if name is None and layout.by_hand:
-            name = key(str(heading))
-        if name:
+        if name := layout.column_headed(heading) or (key(str(heading)) if layout.by_hand else ""):
             found.setdefault(name, []).append(place)
     return found
 
@@ -53,8 +49,6 @@ class Layout:
     """People edit such a table. Its rows may stop short, and its other columns are kept."""
     subject: str | None = None
     """The column that says who or what a row is about, for error messages."""
-    keeps_types: bool = False
-    """The numbers and dates of a parquet file or DataFrame stay as they are, for a `LargeSheet`."""
     patterns: Mapping[str, str] = field(default_factory=dict)
     """By column, a pattern for more headings than `aliases` could list, in lower case and with
     nothing between their words."""
@@ -126,11 +120,6 @@ class Table:
     """Lines with too few or too many cells, which are not among the rows."""
 
 
-def recognise(header: Collection[Any], layouts: Sequence[Layout]) -> Layout | None:
-    """The first of `layouts` whose required columns are all in the header."""
-    return next((layout for layout in layouts if not layout.missing(header)), None)
-
-
 def tabulate(
     layout: Layout,
     place: Place,
@@ -146,19 +135,18 @@ def tabulate(
         names[first] = name
         columns[name] = column_at(first)
         for count, repeat in enumerate(repeats, 2):
+            other = column_at(repeat)
             if name not in layout.columns:
                 names[repeat] = f"{name}.{count}"
-                columns[names[repeat]] = column_at(repeat)
-                continue
+                columns[names[repeat]] = other
             # A feed may have two columns that we take for one, and there the first counts.
-            must_agree = layout.by_hand or header[repeat] == header[first]
-            if must_agree and _differ(column_at(repeat), columns[name]):
-                raise ValueError(
-                    f"{place.name}: two columns, {header[first]} and {header[repeat]}, stand "
-                    "for the same thing, and they differ. Delete or rename one."
-                )
-            if must_agree:
-                columns[name] = compute.coalesce(columns[name], column_at(repeat))
+            elif layout.by_hand or header[repeat] == header[first]:
+                if _differ(other, columns[name]):
+                    raise ValueError(
+                        f"{place.name}: two columns, {header[first]} and {header[repeat]}, stand "
+                        "for the same thing, and they differ. Delete or rename one."
+                    )
+                columns[name] = compute.coalesce(columns[name], other)
     headings = {names[at]: str(header[at]).strip() for at in sorted(names)}
     return Table(layout, place, pa.table(columns), headings, broken)
 

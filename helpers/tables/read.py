@@ -3,10 +3,9 @@
 import csv
 import io
 import json
-import re
 from collections.abc import Callable, Collection, Iterator, Sequence
 from difflib import get_close_matches
-from itertools import pairwise
+from itertools import chain, pairwise
 from pathlib import Path, PurePath
 from typing import Any, TypeAlias
 
@@ -14,14 +13,13 @@ import pandas as pd
 import pyarrow as pa
 from pyarrow import parquet
 
-from . import nested, text, xlsx
-from .layout import HEADER_WITHIN_ROWS, Layout, Place, Table, key, recognise, tabulate
-from .sheet import Sheet
+from .. import paths
+from . import text, xlsx
+from .layout import HEADER_WITHIN_ROWS, Layout, Place, Table, key, tabulate
+from .sheet import Sheet, each
 
 MAX_SHEET_BYTES = 20_000_000
 MAX_PARQUET_CELLS = 250_000_000
-_KEPT_TYPES = r"str|(large_)?string|int64|float64|double|(datetime64|timestamp)\[\w+\]"
-"""The types that a `LargeSheet` takes as they are, under the names of pandas and Arrow."""
 Content: TypeAlias = bytes | pd.DataFrame | dict[str, Any] | list[Any]
 """A file's bytes, a table, or JSON that has been parsed."""
 JoinHeader: TypeAlias = Callable[[list[str], list[str]], list[str]]
@@ -52,33 +50,31 @@ class _Search:
         self.misses: list[tuple[Collection[Any], Place]] = []
 
     def layout_of(self, header: Collection[Any], place: Place) -> Layout | None:
-        """The layout that a header has, if any."""
-        layout = recognise(header, self.layouts)
-        if layout is None:
-            self.misses.append((header, place))
-        return layout
+        """The first layout whose required columns are all in a header, if there is one."""
+        for layout in self.layouts:
+            if not layout.missing(header):
+                return layout
+        self.misses.append((header, place))
+        return None
 
     def error(self) -> NoSuchTable:
         """Says what the header that came nearest to a layout lacks."""
-
-        def share_missing(attempt: tuple[Layout, list[str], Place]) -> float:
-            return len(attempt[1]) / len(attempt[0].required)
-
         attempts = [
             (layout, layout.missing(header), place)
             for header, place in [((), Place(self.file)), *self.misses]
             for layout in self.layouts
         ]
-        nearest = min(attempts, key=share_missing)
-        layout, missing, place = nearest
-        where = place.where
+        shares_missing = [len(missing) / len(layout.required) for layout, missing, _ in attempts]
+        layout, missing, place = attempts[shares_missing.index(min(shares_missing))]
+        lacks = ", ".join(missing)
         if len(self.layouts) == 1:
-            return NoSuchTable(f"{where}: found no column headed {', '.join(missing)}.")
+            return NoSuchTable(f"{place.where}: found no column headed {lacks}.")
         if layout.by_hand and self.misses:
             return NoSuchTable(self._headings_found())
-        if share_missing(nearest) < 0.5:
-            lacks = ", ".join(missing)
-            return NearlyATable(f"{where}: it is like a {layout.name} table, but lacks {lacks}.")
+        if min(shares_missing) < 0.5:
+            return NearlyATable(
+                f"{place.where}: it is like a {layout.name} table, but lacks {lacks}."
+            )
         return NoSuchTable(f"{self.file}: its columns are not those of any format read here.")
 
     def _headings_found(self) -> str:
@@ -120,18 +116,19 @@ def read_tables(
     search = _Search(name, layouts, join_header)
     suffix = PurePath(name).suffix.lower()
     try:
+        if isinstance(content, bytes) and suffix == ".json":
+            content = parse_json(name, content)
+        if isinstance(content, bytes) and suffix == ".parquet":
+            content = _parse_parquet(name, content)
         if isinstance(content, pd.DataFrame):
-            tables = list(_from_frame(content, search))
+            found = _from_frame(content, search)
         elif not isinstance(content, bytes):
-            tables = list(_from_json(content, search))
-        elif suffix == ".parquet":
-            tables = list(_from_parquet(content, search))
-        elif suffix == ".json":
-            tables = list(_from_json(parse_json(name, content), search))
+            found = _from_json(content, search, {})
         elif suffix in xlsx.SUFFIXES:
-            tables = list(_from_xlsx(content, search))
+            found = _from_xlsx(content, search)
         else:
-            tables = list(_from_text(text.decode(name, content), search))
+            found = _from_text(text.decode(name, content), search)
+        tables = list(found)
     except (csv.Error, pa.ArrowException, RecursionError) as error:
         raise ValueError(f"{name}: {error}") from error
     if not tables:
@@ -177,6 +174,14 @@ def file_bytes(path: str | Path) -> bytes:
     return path.read_bytes()
 
 
+def printed_table(name: str, **options: Any) -> pd.DataFrame:
+    """A table that one of the two studies prints, such as "hughes_table07", from `data/raw`.
+
+    The `options` are those of `pandas.read_csv`.
+    """
+    return pd.read_csv(paths.PRINTED / f"{name}.csv", **options)
+
+
 def _from_text(content: str, search: _Search) -> Iterator[Table]:
     row_above: dict[str, list[str]] = {}
     for row, number, delimiter in text.top_rows(content):
@@ -209,53 +214,69 @@ def _refuse_uncalculated(table: Table) -> None:
             raise Sheet.of(table).error(table.place.row + 1 + row, column, problem)
 
 
-def _from_json(document: Any, search: _Search) -> Iterator[Table]:
+def _from_json(node: Any, search: _Search, context: dict[str, Any]) -> Iterator[Table]:
+    """Every list of records, and every list of rows under `headers`, however deep they lie.
+
+    A record inherits the plain fields of the objects around it, such as its game's id.
+    """
     place = Place(search.file)
-    for records in nested.tables_in(document):
-        if layout := search.layout_of(records.header, place):
-            yield _from_records(layout, place, records)
+    if (rows := _rows_under_headers(node)) is not None:
+        header = list(map(str, node["headers"]))
+        if layout := search.layout_of(header, place):
+            yield text.from_rows(layout, place, header, rows)
+    elif isinstance(node, dict):
+        plain = {name: value for name, value in node.items() if not isinstance(value, dict | list)}
+        for value in node.values():
+            yield from _from_json(value, search, context | plain)
+    elif isinstance(node, list) and node and all(isinstance(item, dict) for item in node):
+        if _rows_under_headers(node[0]) is not None:
+            yield from _from_json(dict(enumerate(node)), search, context)
+            return
+        # A group of fields, such as a player's statistics, counts as the record's own.
+        for group in [name for name, value in node[0].items() if isinstance(value, dict)]:
+            node = [row | row[group] if isinstance(row.get(group), dict) else row for row in node]
+        header = list(dict.fromkeys(chain(*node, context)))
+        if layout := search.layout_of(header, place):
+
+            def column_at(at: int) -> pa.Array:
+                inherited = context.get(header[at])
+                return layout.text(record.get(header[at], inherited) for record in node)
+
+            yield tabulate(layout, place, header, len(node), column_at)
 
 
-def _from_records(layout: Layout, place: Place, records: nested.Records) -> Table:
-    header, rows, values_at = records
-    return tabulate(layout, place, header, rows, lambda at: layout.text(values_at(at)))
+def _rows_under_headers(node: Any) -> list[list[Any]] | None:
+    """The rows of a table as stats.nba.com sends it, if the node is one."""
+    if not (isinstance(node, dict) and isinstance(node.get("headers"), list)):
+        return None
+    rows = node.get("rowSet", node.get("data"))
+    width = len(node["headers"])
+    if isinstance(rows, list) and all(isinstance(row, list) and len(row) == width for row in rows):
+        return rows
+    return None
 
 
-def _from_parquet(content: bytes, search: _Search) -> Iterator[Table]:
+def _parse_parquet(name: str, content: bytes) -> pd.DataFrame:
     size = parquet.read_metadata(pa.BufferReader(content))
     if size.num_rows * size.num_columns > MAX_PARQUET_CELLS:
-        raise ValueError(f"{search.file} has over {MAX_PARQUET_CELLS:,} cells; split it by season.")
-    schema = size.schema.to_arrow_schema()
-    layout = recognise(schema.names, search.layouts)
-    if layout and _keeps_types(layout, schema.names) and all(map(_is_kept, schema.types)):
-        # The file holds each distinct text once, and need not spell it out in every row.
-        file = parquet.ParquetFile(pa.BufferReader(content), read_dictionary=schema.names)
-        yield tabulate(layout, Place(search.file), schema.names, size.num_rows, file.read().column)
-    else:
-        yield from _from_frame(pd.read_parquet(io.BytesIO(content)), search)
+        raise ValueError(f"{name} has over {MAX_PARQUET_CELLS:,} cells; split it by season.")
+    return pd.read_parquet(io.BytesIO(content))
 
 
 def _from_frame(frame: pd.DataFrame, search: _Search) -> Iterator[Table]:
     place = Place(search.file)
     header = list(frame.columns)
     if layout := search.layout_of(header, place):
-        blanks = list(layout.blanks)
-        keeps_types = _keeps_types(layout, header)
 
         def column_at(at: int) -> pa.Array:
             column = frame.iloc[:, at]
-            if keeps_types and _is_kept(column.dtype):
-                return pa.array(column)
-            cells = column.astype("str").str.strip()
-            return pa.array(cells.mask(cells.isin(blanks)), pa.string())
+            # Numbers are slow to write out, and repeat. Objects may be lists, which have no hash.
+            cells = column.astype("str") if column.dtype == object else each(column, _as_text)
+            cells = cells.str.strip()
+            return pa.array(cells.mask(cells.isin(list(layout.blanks))), pa.string())
 
         yield tabulate(layout, place, header, len(frame), column_at)
 
 
-def _keeps_types(layout: Layout, header: list[Any]) -> bool:
-    """Two columns that stand for the same thing must be compared as text."""
-    return layout.keeps_types and all(len(places) == 1 for places in layout.places(header).values())
-
-
-def _is_kept(column_type: object) -> bool:
-    return bool(re.fullmatch(_KEPT_TYPES, str(column_type)))
+def _as_text(column: pd.Series) -> pd.Series:
+    return column.astype("str")

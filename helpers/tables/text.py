@@ -3,15 +3,15 @@
 import csv
 import re
 from collections.abc import Iterable, Iterator, Sequence
-from functools import lru_cache
 from itertools import islice, zip_longest
+from statistics import mode
 
 import charset_normalizer
+import numpy as np
 import pyarrow as pa
 from pyarrow import csv as arrow_csv
 
 from .layout import HEADER_WITHIN_ROWS, Layout, Place, Table, tabulate
-from .ragged import refuse_stray_delimiters
 
 DELIMITERS = ",;\t|"
 UNICODE = ["utf_8", "utf_16"]
@@ -36,39 +36,35 @@ def decode(name: str, content: bytes, otherwise: str = "cp1252") -> str:
     return str(match)
 
 
-def split(lines: Iterable[str], delimiter: str) -> list[list[str]]:
+def split(lines: Iterable[str], delimiter: str) -> Iterator[list[str]]:
     """Each line's cells."""
-    return list(csv.reader(lines, delimiter=delimiter, skipinitialspace=True))
+    return csv.reader(lines, delimiter=delimiter, skipinitialspace=True)
 
 
 def top_rows(text: str) -> Iterator[tuple[list[str], int, str]]:
     """Each of the first rows, split at each delimiter; with its number from 1 and the delimiter."""
-    readers = [
-        csv.reader(_lines(text, TOP_CHARACTERS), delimiter=mark, skipinitialspace=True)
-        for mark in DELIMITERS
-    ]
+    readers = {mark: split(_lines(text[:TOP_CHARACTERS]), mark) for mark in DELIMITERS}
     for number in range(1, HEADER_WITHIN_ROWS + 1):
-        for reader, delimiter in zip(readers, DELIMITERS, strict=True):
+        for delimiter, reader in readers.items():
             yield next(reader, []), number, delimiter
 
 
-def _lines(text: str, characters: int) -> Iterator[str]:
-    """The lines within the first `characters`, each found only when it is asked for."""
-    return (line[0] for line in _LINE.finditer(text, endpos=characters))
+def _lines(text: str) -> Iterator[str]:
+    return (line[0] for line in _LINE.finditer(text))
 
 
 def table_below(
     layout: Layout, place: Place, header: list[str], text: str, delimiter: str
 ) -> Table:
     """The rows of `text` under its `header`."""
-    opening = "".join(islice(_lines(text, TOP_CHARACTERS), place.row - 1, place.row + 1))
+    opening = "".join(islice(_lines(text), place.row - 1, place.row + 1))
     # Arrow cannot skip the space after a delimiter, and would take a quote there for text.
     spaced = opening.count(f"{delimiter} ") >= len(header) - 1
     if not (layout.by_hand or spaced):
         return _by_arrow(layout, place, header, text, delimiter)
-    rows = split(_lines(text, len(text)), delimiter)[place.row :]
+    rows = list(split(_lines(text), delimiter))[place.row :]
     if layout.by_hand:
-        refuse_stray_delimiters(layout, place, header, rows, delimiter)
+        _refuse_moved_cells(layout, place, header, rows, delimiter)
         return from_rows(layout, place, header, rows)
     broken = [delimiter.join(row) for row in rows if len(row) != len(header) and any(row)]
     whole = [row if len(row) == len(header) else [] for row in rows]
@@ -86,7 +82,8 @@ def from_rows(
 
 
 def _by_arrow(layout: Layout, place: Place, header: list[str], text: str, delimiter: str) -> Table:
-    names, conversion = _as_text(layout, tuple(header))
+    names = [str(at) for at in range(len(header))]
+    wanted = [names[at] for places in layout.places(header).values() for at in places]
     broken = []
 
     def skip(line: arrow_csv.InvalidRow) -> str:
@@ -100,21 +97,60 @@ def _by_arrow(layout: Layout, place: Place, header: list[str], text: str, delimi
         arrow_csv.ParseOptions(
             delimiter=delimiter, ignore_empty_lines=False, invalid_row_handler=skip
         ),
-        conversion,
+        arrow_csv.ConvertOptions(
+            column_types=dict.fromkeys(wanted, pa.string()),
+            include_columns=wanted,
+            null_values=list(layout.blanks),
+            strings_can_be_null=True,
+        ),
     )
-    columns = dict(zip(table.column_names, table.columns, strict=True))
-    return tabulate(layout, place, header, len(table), lambda at: columns[names[at]], broken)
+    return tabulate(layout, place, header, len(table), lambda at: table[names[at]], broken)
 
 
-@lru_cache(maxsize=16)
-def _as_text(layout: Layout, header: tuple[str, ...]) -> tuple[list[str], arrow_csv.ConvertOptions]:
-    """A name for each place in a header, and the options that read the layout's places as text."""
-    names = [str(at) for at in range(len(header))]
-    wanted = [names[at] for places in layout.places(header).values() for at in places]
-    return names, arrow_csv.ConvertOptions(
-        column_types=dict.fromkeys(wanted, pa.string()),
-        include_columns=wanted,
-        null_values=list(layout.blanks),
-        strings_can_be_null=True,
-        check_utf8=False,  # The text has just been encoded.
-    )
+def _refuse_moved_cells(
+    layout: Layout, place: Place, header: list[str], rows: list[list[str]], delimiter: str
+) -> None:
+    """Refuse a row that a stray delimiter, such as the comma in 6,5, has made longer than the rest.
+
+    The cells after it stand under the wrong headings. But a long row that fits the header may just
+    fill a column that the others leave off, so it passes unless it looks far more like them once
+    two of its cells are joined.
+    """
+    places = layout.places(header)
+    required = 1 + max(places[name][0] for name in layout.required)
+    filled = list(filter(any, rows)) or [header]
+    usual = min(len(header), mode(map(len, filled)))
+
+    def sizes(row: list[str]) -> np.ndarray:
+        """Roughly how large the required cells are: enough to see that they have moved."""
+        starts = (re.match(r"\d{1,9}", cell) for cell in (row + [""] * required)[:required])
+        return np.log1p([int(start[0]) if start else 0 for start in starts])
+
+    regular = [row for row in filled if len(row) <= usual]
+    if len(regular) == len(filled):
+        return
+    typical = np.median([sizes(row) for row in regular or [header]], axis=0)
+    for number, row in enumerate(rows, place.row + 1):
+        if len(row) <= usual:
+            continue
+        overflows = len(row) > len(header)
+        oddness = {}  # of the row, by the decimal number that joining two of its cells would make
+        for at in range(len(header) if overflows else required):
+            if re.fullmatch(r"-?\d+,\d+", decimal := delimiter.join(row[at : at + 2])):
+                oddness[decimal] = abs(sizes([*row[:at], decimal, *row[at + 2 :]]) - typical).sum()
+        likeliest = min(oddness, key=oddness.__getitem__, default="")
+        if likeliest and (overflows or oddness[likeliest] < abs(sizes(row) - typical).sum() / 2):
+            advice = (
+                f"the other rows or the header. If {likeliest} is one number, write it with a "
+                "point; if not, give every row the same number of commas."
+            )
+        elif "".join(row[len(header) :]).strip():
+            advice = (
+                "the header has columns. Give each column a heading; or, if this row is part of a "
+                "second table, delete that table."
+            )
+        else:
+            continue
+        about = [row[at] for at in places.get(str(layout.subject), []) if at < len(row)]
+        subject = f" ({about[0]})" if about else ""
+        raise ValueError(f"{place.name}, row {number}{subject} has more cells than {advice}")

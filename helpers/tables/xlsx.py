@@ -22,23 +22,23 @@ def worksheets(name: str, content: bytes) -> dict[str, Rows]:
         if sum(part.file_size for part in ZipFile(io.BytesIO(content)).filelist) > MAX_BYTES:
             raise _too_large(name)
         sheets: dict[str, Rows] = {}
-        formulas = set()
-        for title, row, cells in _rows(name, content, stored_values=False):
+        for title, cells in _rows(name, content, stored_values=False):
             sheets.setdefault(title, []).append([_as_shown(cell) for cell in cells])
-            formulas |= {(title, row, at) for at, cell in enumerate(cells) if cell.data_type == "f"}
+        rows = [row for sheet in sheets.values() for row in sheet]
         # openpyxl gives a formula or its value, never both, so formulas cost a second pass.
-        if formulas:
-            for title, row, cells in _rows(name, content, stored_values=True):
+        if any(UNCALCULATED in row for row in rows):
+            for row, (_, cells) in zip(rows, _rows(name, content, stored_values=True), strict=True):
                 for at, cell in enumerate(cells):
-                    if (title, row, at) in formulas:
-                        sheets[title][row][at] = _formula_result(cell)
+                    # A formula that gave "" is stored as text; one never worked out, as a number.
+                    if cell.value is not None or cell.data_type != "n":
+                        row[at] = _as_shown(cell)
         return sheets
     except (BadZipFile, KeyError, SyntaxError, OSError, zlib.error) as error:
         raise ValueError(f'Cannot read {name}: save it again as xlsx or "CSV UTF-8".') from error
 
 
-def _rows(name: str, content: bytes, stored_values: bool) -> Iterator[tuple[str, int, Any]]:
-    """Each row's worksheet, number and cells. A small file can address a vast table."""
+def _rows(name: str, content: bytes, stored_values: bool) -> Iterator[tuple[str, Any]]:
+    """Each row's worksheet and cells. A small file can address a vast table."""
     from openpyxl import load_workbook  # slow to import, and most tables are CSV
 
     cells_before = 0
@@ -49,21 +49,18 @@ def _rows(name: str, content: bytes, stored_values: bool) -> Iterator[tuple[str,
         sheet.reset_dimensions()  # Some programs write a wrong size.
         width = 1
         area = 0
-        for row, cells in enumerate(sheet.iter_rows()):
+        for row, cells in enumerate(sheet.iter_rows(), 1):
             width = max(width, len(cells))
-            area = width * (row + 1)
+            area = width * row
             if cells_before + area > MAX_CELLS:
                 raise _too_large(name)
-            yield sheet.title, row, cells
+            yield sheet.title, cells
         cells_before += area
 
 
-def _formula_result(cell: Any) -> str:
-    # A formula that gave empty text is stored as text; one never worked out, as a number.
-    return UNCALCULATED if cell.value is None and cell.data_type == "n" else _as_shown(cell)
-
-
 def _as_shown(cell: Any) -> str:
+    if cell.data_type == "f":
+        return UNCALCULATED
     value = cell.value
     if isinstance(value, dt.time):
         value = dt.datetime.combine(dt.date.min, value) - dt.datetime.min

@@ -128,3 +128,12 @@ def test_a_guess_warns_and_a_box_score_settles_it():
     assert findings(season) == {("inferred", "player with no event in the period")}
     unsettled = helpers.read_season(v2(SWAPPED), box_scores=box)
     assert findings(unsettled) == {("doubtful", "minutes differ from box score")}
+
+
+def test_a_game_in_which_five_cannot_be_found_is_left_out_with_advice():
+    four = [play for play in GAME if play.player != 4]
+    season = helpers.read_season(pd.concat([v2(four, "short"), v2(SWAPPED, "whole")]))
+    assert season.games["game_id"].tolist() == ["whole"]
+    assert ("left out", "five players not found") in findings(season)
+    with pytest.raises(ValueError, match="five players not found: name them in an overrides file"):
+        helpers.read_season(v2(four))

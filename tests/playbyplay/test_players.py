@@ -89,3 +89,15 @@ def test_a_team_may_change_its_code_and_name_and_another_may_share_its_code(tmp_
         tmp_path, fiba(CLUB_GAME, strangers, teams=[("ALD", "Acme Alders"), ("BBB", "Bays")])
     )
     assert box.groupby("team")["game_id"].nunique().to_dict() == {"AAA": 3, "BBB": 2, "Bays": 1}
+
+
+def test_of_two_whom_the_text_calls_alike_the_one_on_the_bench_comes_on():
+    plays = [Play(4, 400, "sub", 0, 5), Play(4, 300, "sub", 1, 6)]
+    plays += [Play(4, 350, "miss", 5), Play(4, 250, "miss", 5), Play(4, 200, "miss", 6)]
+    log = pd.DataFrame(
+        v3(edited(plain_game(), plays, lambda p: p.period == 4 and p.player in (0, 1)))
+    )
+    log["description"] = log["description"].str.replace(r"Ja[ly]\. ", "", regex=True)
+    season = helpers.read_season(log)
+    assert season.box.set_index("player_id")["seconds"][["105", "106"]].tolist() == [400, 300]
+    assert findings(season) == {("guessed", "shared surname")}

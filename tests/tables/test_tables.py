@@ -12,7 +12,7 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from helpers.tables import Layout, as_pandas, decode, read_sheets, read_tables, xlsx
+from helpers.tables import Layout, Sheet, as_pandas, decode, read_sheets, read_tables, xlsx
 
 TIMES = Layout(
     "times", ["player", "full_court"], ["absent"], {"name": "player"}, [""], True, "player"
@@ -245,3 +245,14 @@ def test_a_small_xlsx_cannot_expand_past_the_limits(tmp_path, monkeypatch):
     monkeypatch.setattr(xlsx, "MAX_BYTES", 1_000_000)
     with pytest.raises(ValueError, match="limit of 1 MB"):
         read_sheet(file)
+
+
+@pytest.mark.parametrize("name", ["t.csv", "t.parquet", "frame"])
+def test_typed_columns_are_read_as_their_text_is(name):
+    days = pd.to_datetime(["2024-03-01 23:30", None, "2024-03-02 00:00"]).tz_localize("US/Pacific")
+    frame = pd.DataFrame({"zone": [1.125, None, -2e-5], "recovery": days})
+    contents = {"t.csv": frame.to_csv(index=False).encode(), "t.parquet": frame.to_parquet()}
+    [table] = read_tables(name, contents.get(name, frame), [ZONE])
+    sheet = Sheet.of(table)
+    assert sheet.numbers("zone").tolist() == [1.125, -2e-5]
+    assert sheet.dates("recovery").astype("str").tolist() == ["2024-03-01", "2024-03-02"]
