@@ -20,6 +20,7 @@ import numpy as np
 import pandas as pd
 
 from .events import (
+    AWAY,
     HOME,
     ON_COURT,
     PLAYER_NUMBERS,
@@ -33,6 +34,7 @@ from .schema import Report
 
 ACTS, LEAVES, ENTERS, PINNED = ROLES = range(4)
 """What an event says of a player: he is playing, goes off, comes on, or is in an override."""
+_ROLE_IN_SUBSTITUTION = {1: LEAVES, 2: ENTERS}
 MAX_ROSTER = 57
 STAND_INS = [1 << slot for slot in range(MAX_ROSTER, 63)]
 """The spare bits of a signed 64-bit integer stand for starters whom a period never names."""
@@ -84,7 +86,7 @@ def find_lineups(events: pd.DataFrame, lines: pd.DataFrame, report: Report) -> C
 
     game = events["game"].to_numpy()
     sides, rows = np.nonzero(_contradicts(named, lineups) | (_count(lineups) != 5))
-    for side, number in sorted(set(zip(sides, game[rows], strict=True))):
+    for side, number in sorted(set(zip(sides.tolist(), game[rows], strict=True))):
         span = rows_of_game(game, number)
         squad = roster[(roster["game"] == number) & (roster["side"] == side)]
         team = _Team(events[span], squad, named[:, side, span])
@@ -99,7 +101,7 @@ def find_lineups(events: pd.DataFrame, lines: pd.DataFrame, report: Report) -> C
     court = Court(events[kept].reset_index(drop=True), roster, players[:, kept], lineups[:, kept])
 
     first_rows = np.flatnonzero(period_starts(court.events))
-    for side in range(2):
+    for side in (HOME, AWAY):
         starters = roster["player"].to_numpy()[court.five(side, first_rows)]
         where = _about(court.events, first_rows, side)
         report.add(where, "inferred", "starters of the period", list(map(", ".join, starters)))
@@ -126,7 +128,7 @@ def _count(players: np.ndarray) -> np.ndarray:
     return np.bitwise_count(players).astype(int)  # NumPy's own count is a byte, and would overflow.
 
 
-def _unpack(players: np.ndarray, slots: int = MAX_ROSTER) -> np.ndarray:
+def _unpack(players: np.ndarray | int, slots: int = MAX_ROSTER) -> np.ndarray:
     """Bits as a last axis of ones and zeros."""
     return np.asarray(players)[..., None] >> np.arange(slots) & 1
 
@@ -141,7 +143,8 @@ def _name_players(
     parts = []
     for number in PLAYER_NUMBERS:
         roles = dict.fromkeys(ON_COURT, ACTS) | {"override": PINNED}
-        roles["substitution"] = {1: LEAVES, 2: ENTERS}.get(number, np.nan)
+        if number in _ROLE_IN_SUBSTITUTION:
+            roles["substitution"] = _ROLE_IN_SUBSTITUTION[number]
         columns = {f"id_{number}": "player_id", f"name_{number}": "player"}
         part = events[["game", *columns]].rename(columns=columns)
         part = part.assign(side=events[f"side_{number}"], role=events["kind"].map(roles))
@@ -226,7 +229,7 @@ class _Team:
     named: np.ndarray
     """(roles, events) its players that each event names."""
 
-    def unpack(self, players: np.ndarray) -> np.ndarray:
+    def unpack(self, players: np.ndarray | int) -> np.ndarray:
         """Bits as a last axis with a one or a zero for each of the squad."""
         return _unpack(players, len(self.squad))
 
@@ -237,6 +240,10 @@ class _Team:
     def gaps(self, account: _Account) -> pd.Series:
         """How far an account is from each player's official seconds, where he has any."""
         return (self.seconds(account.lineups) - self.squad["seconds"]).abs()
+
+    def fits(self, account: _Account) -> bool:
+        """Whether an account gives all of the official minutes."""
+        return not (self.gaps(account) > self.squad["slack"]).any()
 
     def finding(
         self, row: int, status: str, issue: str, outcome: str = "the lineup stands"
@@ -262,9 +269,11 @@ def _settle(team: _Team, as_logged: np.ndarray) -> _Account:
     cheapest = _correct(team, as_logged, trust=1)
     if team.squad["seconds"].isna().all():
         return cheapest
-    accounts = filter(None, [carried, cheapest, _correct(team, as_logged, TRUST_IN_NAMES)])
-    fitting = [each for each in accounts if not (team.gaps(each) > team.squad["slack"]).any()]
-    return min(fitting, key=lambda account: team.gaps(account).sum(), default=cheapest)
+    fitting = [account for account in (carried, cheapest) if account and team.fits(account)]
+    if fitting:
+        return min(fitting, key=lambda account: team.gaps(account).sum())
+    retimed = _correct(team, as_logged, TRUST_IN_NAMES)
+    return retimed if team.fits(retimed) else cheapest
 
 
 def _carry_from_tip_off(team: _Team) -> _Account | None:
@@ -284,12 +293,15 @@ def _carry_from_tip_off(team: _Team) -> _Account | None:
     if not is_whole[0] or pinned.any() or (time - time[last_whole] > CLOCK_SLACK).any():
         return None
     from_bench = np.flatnonzero((acts > np.maximum(chain, chain[last_whole])).any(axis=1))
-    findings = [team.finding(row, "guessed", FROM_BENCH) for row in from_bench]
+    findings = [team.finding(row, "guessed", FROM_BENCH) for row in from_bench.tolist()]
     return _Account(chain[last_whole] @ (1 << team.squad["slot"].to_numpy()), findings)
 
 
 def _correct(team: _Team, as_logged: np.ndarray, trust: int) -> _Account:
-    """The cheapest account of each period. One that is past mending has nobody on court."""
+    """The cheapest account of each period. One that is past mending has nobody on court.
+
+    The prices of disbelieving a name are multiplied by `trust`.
+    """
     lineups = as_logged.copy()
     findings = []
     clock = team.events["clock"].to_numpy()
@@ -300,7 +312,8 @@ def _correct(team: _Team, as_logged: np.ndarray, trust: int) -> _Account:
             named = _without_round_trips(team.named[:, rows], clock[rows])
             path = _cheapest_path(named, clock[rows], is_stoppage[rows], trust)
             lineups[rows] = path[1:]
-            findings += _corrections(team, named, path, rows.start) if path.any() else []
+            if path.any():
+                findings += _corrections(team, named, path, rows.start)
     for rows in periods:
         while finding := _add_silent_player(team, lineups, rows):
             findings.append(finding)
@@ -392,7 +405,8 @@ def _corrections(
         off = before & ~after
         on = after & ~before
         if pinned:
-            if pinned > after - pinned:  # An override is five events, and the highest bit tells it.
+            # An override is five events but one correction, which the last of its players reports.
+            if pinned > after - pinned:
                 found.append(team.finding(row, "repaired", "override", team.in_words(on=after)))
         elif (off or on) and (off, on) != (leaves, enters):
             issue = "wrong name in a substitution" if leaves or enters else "substitution missing"

@@ -285,16 +285,13 @@ def _fill_ids(events: pd.DataFrame, lines: pd.DataFrame, report: Report) -> pd.D
         events[column] = events[column].fillna(players)
 
     entries = events[is_substitution].join(found[["fitting", "games_away"]])
-    for is_doubtful, status, issue in (
-        (entries["fitting"] > 1, "guessed", "shared surname"),
-        (
-            (entries["fitting"] == 1) & (entries["games_away"] > 0),
-            "inferred",
-            "player known from another game",
-        ),
+    guessed = entries[entries["fitting"] > 1]
+    borrowed = entries[(entries["fitting"] == 1) & (entries["games_away"] > 0)]
+    for rows, status, issue in (
+        (guessed, "guessed", "shared surname"),
+        (borrowed, "inferred", "player known from another game"),
     ):
-        doubts = entries[is_doubtful]
-        report.add(doubts, status, issue, describe(doubts) + " → id " + doubts["id_2"])
+        report.add(rows, status, issue, describe(rows) + " → id " + rows["id_2"])
 
     # A substitute who does nothing in any game never gets an id, so one is made up for him.
     strangers = entries[entries["id_2"].isna() & entries["name_2"].notna()]
@@ -333,7 +330,8 @@ def _look_up(asked: pd.DataFrame, seen: pd.DataFrame) -> pd.DataFrame:
         if surname(name) in map(surname, person.spellings)
         and candidates(name, [person], loosest=Fit.PART)
     ]
-    fits = pd.DataFrame(could_be, columns=[*question, "player_id", "has_suffix"]).merge(seen)
+    columns = {"team": "str", "name": "str", "player_id": "str", "has_suffix": "bool"}
+    fits = pd.DataFrame(could_be, columns=list(columns)).astype(columns).merge(seen)
 
     # A game's text has one spelling for a player. "Williams" is neither the man whom it calls
     # "Jal. Williams" nor a "Williams Jr.", unless he can be nobody else.
@@ -364,22 +362,15 @@ def _least(rows: pd.DataFrame, column: str, by: list[str]) -> pd.DataFrame:
 
 def _likeliest_to_come_on(namesakes: pd.DataFrame, events: pd.DataFrame) -> pd.DataFrame:
     """For each substitution, the namesake who is not playing, and is the next to be seen."""
-    acts = events[["game", "period", "kind"]].assign(player_id=events["id_1"], seen_at=events.index)
-    acts = acts[
-        acts["player_id"].isin(namesakes["player_id"].unique()) & (acts["kind"] != "technical")
-    ]
+    is_theirs = events["id_1"].isin(namesakes["player_id"].unique())
+    acts = events[is_theirs & (events["kind"] != "technical")]
+    acts = acts[["game", "period", "kind"]].assign(player_id=acts["id_1"], row=acts.index)
+    acts["seen_at"] = acts["row"]
     namesakes = namesakes.sort_values("row")
-    last_seen, next_seen = (
-        pd.merge_asof(
-            namesakes,
-            acts,
-            left_on="row",
-            right_on="seen_at",
-            by=["game", "player_id"],
-            direction=way,
-        )
-        for way in ("backward", "forward")
-    )
+    player = ["game", "player_id"]
+    last_seen = pd.merge_asof(namesakes, acts, "row", by=player, direction="backward")
+    next_seen = pd.merge_asof(namesakes, acts, "row", by=player, direction="forward")
+
     seen_this_period = last_seen["period"] == events["period"].to_numpy()[last_seen["row"]]
     went_off = (last_seen["kind"] == "substitution") & (last_seen["seen_at"] != last_seen["row"])
     ranked = next_seen.assign(playing=seen_this_period & ~went_off, fitting=2)

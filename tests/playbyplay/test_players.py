@@ -101,3 +101,8 @@ def test_of_two_whom_the_text_calls_alike_the_one_on_the_bench_comes_on():
     season = helpers.read_season(log)
     assert season.box.set_index("player_id")["seconds"][["105", "106"]].tolist() == [400, 300]
     assert findings(season) == {("guessed", "shared surname")}
+
+
+def test_a_log_whose_only_name_fits_nobody_is_read():
+    season = helpers.read_season(pd.DataFrame(v3(edited(GAME, [Play(4, 5, "sub", 0, 7)]))))
+    assert season.box.set_index("player_id").at["AAA Holly", "seconds"] == 5
