@@ -10,8 +10,8 @@ import numpy as np
 import pandas as pd
 
 import helpers
-from helpers.fatigue.roster import LEVEL_SHARES, Roster, random_roster
-from helpers.fatigue.solver.policy import Policy
+from helpers.fatigue.endurance import LEVEL_SHARES, Roster, random_roster
+from helpers.fatigue.solver import Policy
 
 from . import explicit
 from .timing import best_seconds, peak_gigabytes

@@ -42,6 +42,8 @@ RELEASED = {
 }
 """What the README and manual of release 0.1.0 showed, by the module that they gave for it."""
 
+ROOMS_OF_ONE_FILE = {"helpers.season.holdout", "helpers.season.matchup"}
+
 
 def python_blocks(text):
     return re.findall(r"```python\n(.*?)```", text, re.DOTALL)
@@ -157,7 +159,8 @@ def room_and_name(dotted):
     """The last package in a dotted name, and the word after it, which is None for a bare room."""
     room, *words = dotted.split(".")
     for word in words:
-        if not paths.PACKAGE.parent.joinpath(*room.split("."), word).is_dir():
+        is_folder = paths.PACKAGE.parent.joinpath(*room.split("."), word).is_dir()
+        if not is_folder and f"{room}.{word}" not in ROOMS_OF_ONE_FILE:
             return room, word
         room += f".{word}"
     return room, None

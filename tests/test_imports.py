@@ -17,6 +17,7 @@ from helpers.workbook import study
 LAYERS = [
     ["paths", "checks", "kernel"],
     ["tables", "names"],
+    ["game"],
     ["playbyplay"],
     ["season", "fatigue"],
     ["card"],
@@ -28,7 +29,7 @@ LAYERS = [
 SEASON_LAYERS = ["", "forecast", "matchup", "holdout"]
 BEYOND_THE_STUDIES = (
     *("helpers.season.forecast", "helpers.season.matchup", "helpers.season.holdout"),
-    *("helpers.season.ticks", "helpers.card"),
+    *("helpers.season.ticks", "helpers.season.coach", "helpers.card"),
 )
 
 
@@ -115,7 +116,7 @@ def test_imports_point_one_way():
 @pytest.mark.parametrize(
     "pair",
     [
-        ("helpers.season.chain", "helpers.fatigue.game"),
+        ("helpers.season.chain", "helpers.fatigue.play"),
         ("helpers.season.chain", "helpers.season.forecast.daily"),
         ("helpers.season.matchup", "helpers.season.holdout"),
         ("helpers.playbyplay.read", "helpers.plots.theme"),

@@ -7,8 +7,7 @@ from pathlib import Path
 import numpy as np
 import pandas as pd
 
-from helpers.fatigue.endurance import DEFENSES
-from helpers.fatigue.roster import random_roster
+from helpers.fatigue.endurance import DEFENSES, random_roster
 
 from ..official import V2, checks
 

@@ -10,7 +10,7 @@ from functools import cached_property
 
 import numpy as np
 
-from ..fatigue.leagues import Advice, usual_advice
+from ..game import Advice, usual_advice
 from ..season.workload import Workload
 from .compromise import Option, Piece
 from .rules_in_force import Call, LineupRule, RulesInForce

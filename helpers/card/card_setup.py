@@ -8,8 +8,8 @@ from numbers import Real
 from typing import Any
 
 from .. import paths
-from ..fatigue.game import Game
-from ..fatigue.roster import Roster
+from ..fatigue.endurance import Roster
+from ..game import Game
 from ..names import find_team
 from ..playbyplay.schema import SIDES
 from ..season import forecast

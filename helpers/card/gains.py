@@ -7,7 +7,7 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from ..fatigue.game import Game
+from ..game import Game
 from ..season.rotations import RealGame, RealRotations
 from ..season.workload.curve import Estimate, Workload
 from .players import PlayerProblems

@@ -8,9 +8,8 @@ import pandas as pd
 from numpy.typing import ArrayLike
 
 from ..checks import require_number
-from ..fatigue.game import Game
-from ..fatigue.roster import Roster
-from ..fatigue.squad import Squad
+from ..fatigue.endurance import Roster
+from ..game import Game, Squad
 from ..season.workload import Workload, league_curve
 from .advice import advice_for
 from .compromise import plan_with_advice

@@ -6,9 +6,8 @@ import numpy as np
 import pandas as pd
 from scipy.optimize import linear_sum_assignment
 
-from ..fatigue.endurance import DEFENSES
-from ..fatigue.game import Game
-from ..fatigue.roster import Roster
+from ..fatigue.endurance import DEFENSES, Roster
+from ..game import Game
 from .result import Card
 from .worth import RatedRoster
 

@@ -10,8 +10,8 @@ import pandas as pd
 from numpy.typing import ArrayLike
 from scipy.special import ndtr
 
-from ..fatigue.game import Game
-from ..fatigue.roster import Roster
+from ..fatigue.endurance import Roster
+from ..game import Game
 from ..season.workload import Workload
 from .rules_in_force import RulesInForce
 from .search import Solution

@@ -4,8 +4,7 @@ from pathlib import Path
 
 import numpy as np
 
-from ..fatigue.game import Game
-from ..fatigue.squad import Squad
+from ..game import Game, Squad
 from ..tables import Layout, Sheet, read_sheets, unguarded
 
 LAYOUT = Layout(

@@ -13,9 +13,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from ..fatigue.game import Game
-from ..fatigue.positions import position_constraints
-from ..fatigue.squad import Squad
+from ..game import Game, Squad, position_constraints
 from .rules import MAX_MINUTES, Rules
 from .situation import Situation, count_changes, half_start
 

@@ -9,8 +9,7 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from ..checks import require_number, require_whole
-from ..fatigue.game import Game
-from ..fatigue.squad import Squad
+from ..game import Game, Squad
 
 NOW_KEYS = ("period", "clock", "score", "on_court", "minutes", "fouls")
 ASSUMED_STINT = 4

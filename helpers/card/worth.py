@@ -13,10 +13,8 @@ from dataclasses import KW_ONLY, dataclass, replace
 import numpy as np
 from scipy.special import gammaincc
 
-from ..fatigue.endurance import defense_weights, rest_matrix
-from ..fatigue.game import Game
-from ..fatigue.roster import Roster
-from ..fatigue.squad import Squad
+from ..fatigue.endurance import Roster, defense_weights, rest_matrix
+from ..game import Game, Squad
 from ..season.workload.curve import PER_MINUTES, Workload, league_curve
 from .situation import Situation
 

@@ -9,7 +9,7 @@ from .endurance import decay_matrix as decay_matrix
 from .endurance import defense_weights as defense_weights
 from .endurance import random_roster as random_roster
 from .endurance import recovery_matrix as recovery_matrix
-from .hughes.summaries import settle_ties as settle_ties
+from .hughes import settle_ties as settle_ties
 from .metrics import defensive_rebound_rate as defensive_rebound_rate
 from .metrics import effective_field_goal_rate as effective_field_goal_rate
 from .metrics import efficiency as efficiency

@@ -4,8 +4,7 @@ from math import inf
 
 import numpy as np
 
-from .solver.bellman import FatigueModel
-from .solver.policy import Policy
+from .solver import FatigueModel, Policy
 
 # Each update is a step of a Python loop, and reads transition matrices that are stored whole.
 MAX_STATES = 5000

@@ -11,12 +11,11 @@ import numpy as np
 import pandas as pd
 from numpy.typing import ArrayLike
 
+from ..game import Game
 from ..tables import printed_table
-from .endurance import DEFENSES
-from .game import Game
-from .roster import LEVEL_SHARES, Roster
-from .schedule import Schedule
-from .solver.policy import Policy
+from .endurance import DEFENSES, LEVEL_SHARES, Roster
+from .play import Schedule
+from .solver import Policy
 
 NO_SWAP = "Do nothing"
 TIE_NUDGE = 1e-9

@@ -18,8 +18,8 @@ import pandas as pd
 
 from ..tables import each
 from .events import AWAY, HOME, game_openings, standardize
-from .identity import with_lasting_ids
 from .mishaps import sparing_sound_games
+from .players import with_lasting_ids
 from .schema import Report
 from .seasons import FACTS, stated_facts
 

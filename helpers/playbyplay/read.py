@@ -14,8 +14,8 @@ from typing import Any, NamedTuple
 import pandas as pd
 
 from ..tables import Sheet, as_pandas, each
+from .boxscore import check_minutes, count_plays
 from .calendar import mend_years
-from .carried import carry_lineups
 from .cleaning import clean
 from .companions import (
     final_scores,
@@ -26,7 +26,6 @@ from .companions import (
     starters_of,
     with_facts,
 )
-from .counts import count_plays
 from .events import game_openings
 from .feeds.authors import read_players
 from .feeds.dates import read_dates
@@ -34,15 +33,11 @@ from .feeds.feed import Parts, in_batches, translated
 from .feeds.nba import read_box_scores
 from .feeds.registry import read_parts
 from .files import Source
-from .identify import fill_ids
-from .identity import replace_local_ids
-from .late_substitutions import move_late_substitutions
 from .league_ids import in_playing_order
 from .mishaps import CannotApply, sparing_sound_games
-from .official import check_minutes, match_lines, with_own_lines
-from .oncourt import follow_substitutions
+from .oncourt import find_lineups
 from .overrides import insert_overrides, read_overrides, require_known_games
-from .repair import repair
+from .players import identify_players, one_name_each, replace_local_ids
 from .schema import (
     EVENT_COLUMNS,
     PLAYER_GAME,
@@ -53,9 +48,7 @@ from .schema import (
     with_declared_types,
 )
 from .seasons import FACTS, season_of, stated_facts
-from .spellings import merge_spellings, one_name_each
 from .stints import tabulate
-from .unmentioned import fill_lineups
 from .whole_games import (
     drop_partial_games,
     find_copies,
@@ -250,25 +243,16 @@ def _follow_logs(
     facts = game_openings(events, ["game_id", *FACTS])
 
     own_lines = lines_of(feed_lines, events)
-    starters = starters_of(own_lines)
     if len(own_lines):
-        events = settle_lone_moves(events)
-    events = insert_starters(merge_spellings(events, report), starters)
-    official_lines = match_lines(given.official, events)
-    box_lines = with_own_lines(official_lines, own_lines)
-    events = fill_ids(events, box_lines, report)
+        events = insert_starters(settle_lone_moves(events), starters_of(own_lines))
 
-    corrected = insert_overrides(events, given.corrections, pd.concat([own_lines, box_lines]))
-    court = follow_substitutions(corrected, box_lines)
-    carry_lineups(court, starters, box_lines, report)
-    move_late_substitutions(court, box_lines, report)
-    repair(court, report)
-    fill_lineups(court, box_lines, report)
-
-    stints = validate(tabulate(court, given.free_throws, report))
-    check_minutes(stints, box_lines, given.official is not None, report)
+    events, lines = identify_players(events, given.official, own_lines, report)
+    corrected = insert_overrides(events, given.corrections, pd.concat([own_lines, lines]))
+    court = find_lineups(corrected, lines, report)
+    stints = validate(tabulate(court, given.free_throws))
+    check_minutes(stints, lines, given.official is not None, report)
     counts = count_plays(court).merge(own_lines[[*PLAYER_GAME, *SHIRT]], "left")
-    return _Logged(stints, counts, events[EVENT_COLUMNS], facts, not official_lines.empty)
+    return _Logged(stints, counts, events[EVENT_COLUMNS], facts, lines["is_given"].any())
 
 
 def _join_games(

@@ -9,8 +9,8 @@ import pandas as pd
 
 from .boxscore import box_with_counts
 from .league_ids import LEAGUE_GAME_ID, in_playing_order
+from .players import one_name_each
 from .schema import EVENT_COLUMNS, GAMES, Report, Season, with_possessions
-from .spellings import one_name_each
 
 SeasonLike: TypeAlias = Season | pd.DataFrame | Sequence[Season | pd.DataFrame]
 """What `as_season` takes."""

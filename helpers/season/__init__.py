@@ -13,21 +13,21 @@ series       exact chances of a series and a bracket, from any model's chances o
 These serve every model:
 
 league       an invented league whose true parameters are known
-order        the order in which games were played, if dates are missing
+order        stints in playing order, even without dates, with the lead and garbage time
 scores       how good a set of forecasts was
-situations   the state of a game: the time left, garbage time and the clutch
 
 The rest goes beyond the talk, and notebooks 01 to 11 need none of it. Each folder may import
 what is listed before it, and never what comes after:
 
-lineups/     lineup and on/off tables per 100 possessions (notebook 16)
+lineups      lineup and on/off tables per 100 possessions (notebook 16)
 workload/    warm-up and fatigue, measured in real games (notebook 18)
 rotations    one team's real games by the minute, to lay beside a card (notebook 15)
 replay       the ingredients of the forecast
 forecast/    player ratings, game forecasts and their backtest (notebooks 13 and 16)
 ticks        a season on a regular grid of game time
-matchup/     a simulator of rotations that knows the clock, the score and fouls (notebook 14)
-holdout/     that simulator fitted on early games and scored on later ones
+coach        picks who plays at each tick, by the players' habits and the game so far
+matchup      a simulator of rotations that knows the clock, the score and fouls (notebook 14)
+holdout      that simulator fitted on early games and scored on later ones
 """
 
 import lazy_loader

@@ -10,10 +10,6 @@ from .ratings import cross_validate as cross_validate
 from .ratings import rate_units as rate_units
 from .replay import Ingredients as Ingredients
 from .rotations import real_rotations as real_rotations
-from .scores import MEASURES as MEASURES
-from .scores import daily_gain as daily_gain
-from .scores import gain as gain
-from .scores import reliability as reliability
 from .scores import score as score
 from .series import MARGINS as MARGINS
 from .series import best_of_seven as best_of_seven

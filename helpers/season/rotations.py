@@ -11,8 +11,7 @@ from ..names import find_team
 from ..playbyplay import SeasonLike, as_season
 from ..playbyplay.schema import SIDES
 from .order import regulation_seconds
-from .spells import Spells, competitive_games, find_spells
-from .units import UNIT_SIZE
+from .spells import UNIT_SIZE, Spells, competitive_games, find_spells
 
 
 class RealGame(NamedTuple):

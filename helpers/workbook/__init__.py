@@ -12,7 +12,8 @@ cli          `sixthman run` and `sixthman form`
 These alone know that the data are games:
 
 downloads    the pinned files, checked against their hashes
-seasons      which season a notebook reads, and the NBA's history
+seasons      which season a notebook reads
+history      the NBA's seasons and betting lines that forecasts are tested on
 cache        seasons that have been read before
 """
 

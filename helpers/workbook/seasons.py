@@ -41,7 +41,7 @@ def previous_season_of(book: Workbook) -> Season | None:
     """The parameter `previous`, read with `dates` and `box_scores` if they have its games."""
     if "previous" not in book.files:
         return None
-    shared = {name: book.files[name] for name in ("dates", "box_scores") if name in book.files}
+    shared = {name: file for name, file in book.files.items() if name in ("dates", "box_scores")}
     season = _read(book.files["previous"], {}, shared)
     _note_left_out(book, season, "left_out_previous", " of the previous season")
     return season

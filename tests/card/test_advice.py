@@ -8,7 +8,7 @@ import pytest
 import helpers
 from helpers import Game, rotation_card
 from helpers.card import RatedRoster
-from helpers.fatigue import LEAGUES
+from helpers.game import LEAGUES
 from helpers.paths import TEMPLATES
 from tests.card.brute_force import is_legal
 

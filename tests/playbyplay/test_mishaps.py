@@ -33,7 +33,7 @@ def games(tmp_path_factory):
         (companions, "with_lasting_ids"),
         (read, "replace_local_ids"),
         (cleaning, "add_points"),
-        (read, "repair"),
+        (read, "find_lineups"),
         (read, "validate"),
     ],
 )

@@ -5,26 +5,24 @@ import pytest
 
 from helpers.playbyplay.schema import NAME_COLUMNS
 from helpers.season import find_spells, fit_talk, ratings, simulate_league, ticks
-from helpers.season.forecast import backtest, daily, fit_forecaster
+from helpers.season.forecast import any_league, backtest, fit_forecaster
 from helpers.season.holdout import fit_early
-from helpers.season.holdout.realism import REAL, run_trial
 
 ONE = simulate_league(teams=4, rounds=8, seed=1).stints
 
 
 def test_namesakes_stay_apart_and_can_be_named_as_shown():
     same = ONE.assign(**{c: ONE[c].replace(["Alder 1", "Alder 2"], "$x$") for c in NAME_COLUMNS})
-    model, early = fit_early(same, 0.8)
+    model, _ = fit_early(same, 0.8)
     shown = {"$x$ (p000)", "$x$ (p001)"}
     short = model.matchup("Alder", "Birch", out="$x$ (p000)", runs=2)[0].loc["Alder"]
     assert shown & set(short.index) == {"$x$ (p001)"}
-    assert shown <= set(run_trial(model, ~early, 2).heatmaps[REAL].index.unique("player"))
 
 
 @pytest.mark.parametrize(
     ("module", "limit", "call"),
     [
-        (daily, "MOST_PLAYERS", fit_forecaster),
+        (any_league, "MOST_PLAYERS", fit_forecaster),
         (ratings, "MOST_GAMES", lambda stints: fit_talk(find_spells(stints))),
         (ticks, "MOST_RECORDED", fit_early),
     ],

@@ -17,8 +17,7 @@ import ipywidgets as widgets
 from IPython.display import Markdown, display
 
 from ... import kernel
-from ...fatigue.game import Game
-from ...fatigue.leagues import LEAGUES
+from ...game import LEAGUES, Game
 from .. import report
 from ..card_setup import DEFAULT_LEAGUE, CardSetup
 from ..gains import limit_costs

@@ -11,7 +11,7 @@ import ipywidgets as widgets
 import numpy as np
 
 from ... import paths
-from ...fatigue.game import Game
+from ...game import Game
 from ...tables import xlsx
 from .. import report
 from ..card_setup import CardSetup

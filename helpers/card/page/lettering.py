@@ -19,7 +19,7 @@ from matplotlib.textpath import text_to_path
 from matplotlib.transforms import Affine2D
 from numpy.typing import ArrayLike
 
-from ...fatigue.squad import Squad
+from ...game import Squad
 from ...names import SUFFIXES, name_key
 from ...plots import theme
 

@@ -17,7 +17,7 @@ from pathlib import Path
 import numpy as np
 import pandas as pd
 
-from ...fatigue.roster import Roster
+from ...fatigue.endurance import Roster
 from ...tables import Layout, NoSuchTable, Sheet, as_pandas, key, read_sheets
 from ..worth import RatedRoster
 from .kinds import TIMES, from_grades, from_ratings, from_test_times, from_totals, read_weights

@@ -10,13 +10,11 @@ import pandas as pd
 
 from ...checks import require_number
 from ...fatigue import metrics
-from ...fatigue.endurance import DEFENSES
-from ...fatigue.leagues import LEAGUES
-from ...fatigue.roster import Roster
+from ...fatigue.endurance import DEFENSES, Roster
 from ...fatigue.value import player_values
+from ...game import LEAGUES
 from ...season import forecast
-from ...season.forecast.from_totals import rate_totals
-from ...season.forecast.positions import infer_positions
+from ...season.forecast.team_roster import infer_positions, rate_totals
 from ...tables import Sheet, key, unguarded
 from ..worth import RatedRoster
 from .season_stats import LONGEST_GAME, SeasonStats, in_plain_digits

@@ -11,8 +11,7 @@ from ...checks import require_whole
 from ...playbyplay import Season, SeasonLike, as_season
 from ..order import playing_order
 from ..series import bracket_field
-from ..spells import find_spells
-from ..units import Units
+from ..spells import Units, find_spells
 from . import competitions
 from .any_league import followed_team, pooled_teams
 from .history import Fixtures, history_of

@@ -11,8 +11,7 @@ from threadpoolctl import threadpool_limits
 
 from ...checks import listed, require_number
 from ...playbyplay.calendar import LONG_BREAK_DAYS, is_off_season
-from ..spells import Spells
-from ..units import Units
+from ..spells import Spells, Units
 from .any_league import followed_team, new_model
 from .history import USUAL_DAYS_APART, Fixtures, History
 from .minutes import ON_COURT, RETIRED_DAYS, UNSIGNED, News, Records, Rotations, rotations

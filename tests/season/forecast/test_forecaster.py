@@ -11,7 +11,7 @@ from helpers import read_season
 from helpers.playbyplay.schema import ID_COLUMNS
 from helpers.season import MARGINS, simulate_league
 from helpers.season.forecast import fit_forecaster
-from helpers.workbook.comparisons.predict_playoffs import real_first_round
+from helpers.tables import printed_table
 
 
 @pytest.fixture(scope="module")
@@ -155,7 +155,8 @@ def test_a_star_who_rested_in_the_last_games_plays_in_the_series():
 
 def test_the_67_win_warriors_are_favourites_in_2015(real_season):
     model = fit_forecaster(real_season)
-    assert model.bracket(real_first_round())["title"].idxmax() == "GSW"
+    first_round = printed_table("bhat_playoffs").dropna().sort_values("bracket_place")
+    assert model.bracket(first_round[["team", "opponent"]])["title"].idxmax() == "GSW"
     assert model.series("GSW", "LAC")[MARGINS > 0].sum() > 0.5
 
 

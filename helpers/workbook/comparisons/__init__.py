@@ -1,1 +1,0 @@
-"""Each notebook's results set against what its study published: one file a notebook."""
