@@ -231,7 +231,7 @@ def test_a_released_name_still_imports_from_the_same_place(module):
 def test_the_table_of_parameters_is_the_notebooks_own():
     text = (paths.PROJECT / "docs/notebooks.md").read_text("utf-8")
     rows = re.findall(r"^\| (\d\d) \| (`.*) \|$", text, re.MULTILINE)
-    assert len(rows) == 17
+    assert len(rows) == 18
     for number, names in rows:
         [notebook] = study.find_notebooks([number])
         assert [*re.findall(r"\w+", names), "out"] == study.parameter_names(notebook)

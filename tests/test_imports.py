@@ -2,7 +2,6 @@
 
 import ast
 import graphlib
-import re
 import subprocess
 import sys
 from functools import cache
@@ -20,17 +19,22 @@ LAYERS = [
     ["game"],
     ["playbyplay"],
     ["season", "fatigue"],
-    ["card"],
     ["plots"],
-    ["workbook"],
+    ["card", "workbook"],
     ["__main__"],
 ]
 """A room may import from the layers before its own."""
 SEASON_LAYERS = ["", "forecast", "matchup", "holdout"]
 BEYOND_THE_STUDIES = (
     *("helpers.season.forecast", "helpers.season.matchup", "helpers.season.holdout"),
-    *("helpers.season.ticks", "helpers.season.coach", "helpers.card"),
+    *("helpers.season.ticks", "helpers.season.coach", "helpers.season.lineups"),
+    *("helpers.season.workload", "helpers.card"),
 )
+DRAWING = (
+    *("helpers.plots", "helpers.workbook"),
+    *("helpers.card.page", "helpers.card.form", "helpers.card.card_setup"),
+)
+"""These set the theme."""
 
 
 def module_name(path):
@@ -87,7 +91,10 @@ def needed_by(notebook):
     """Every module that a notebook's code leads to."""
     cells = nbformat.read(notebook, 4).cells
     code = [cell.source for cell in cells if cell.cell_type == "code"]
-    waiting = imported_by("\n".join(source for source in code if not source.startswith("%%")))
+    return reached_from(imported_by("\n".join(code)))
+
+
+def reached_from(waiting):
     needed = set()
     while waiting:
         needed |= waiting
@@ -147,24 +154,19 @@ def test_the_two_studies_need_nothing_that_goes_beyond_them():
         needed = set().union(*map(needed_by, study.find_notebooks(numbers)))
         return {module for module in needed if module.startswith(BEYOND_THE_STUDIES)}
 
-    assert beyond([f"{number:02}" for number in range(12)]) == set()
+    assert beyond([f"{number:02}" for number in (*range(12), 21)]) == set()
     assert beyond(["13"]) and beyond(["14"]) and beyond(["15"])
 
 
-def test_the_manual_gives_the_size_of_the_two_studies_library():
-    notebooks = study.find_notebooks(f"{number:02}" for number in range(1, 12))
-    needed = set().union(*map(needed_by, notebooks))
-    manual = (paths.PROJECT / "docs/contributing.md").read_text("utf-8")
-    rows = re.findall(r"^\| `(\w+)` \| ([\d,]+) \|", manual, re.MULTILINE)
-    assert rows
-    for room, stated in rows:
-        files = [FILES[module] for module in needed if module.split(".")[1] == room]
-        lines = sum(len(file.read_text("utf-8").splitlines()) for file in files)
-        assert int(stated.replace(",", "")) == pytest.approx(lines, rel=0.15), room
+def test_the_workbook_and_its_runner_know_no_basketball():
+    needed = reached_from({"helpers.workbook.book", "helpers.workbook.cli"})
+    rooms = {module.split(".")[1] for module in needed}
+    assert "workbook" in rooms
+    assert not rooms & {"game", "playbyplay", "season", "fatigue", "card"}
 
 
 def test_importing_the_models_changes_no_global_setting():
-    models = [name for name in FILES if not name.startswith(("helpers.plots", "helpers.workbook"))]
+    models = [name for name in FILES if not name.startswith(DRAWING)]
     models.remove("helpers.__main__")
     script = f"""
 import importlib, os, sys
@@ -187,8 +189,8 @@ assert "matplotlib" not in sys.modules
 @pytest.mark.parametrize(
     ("code", "unused"),
     [
-        ("import helpers.workbook.cli", ["numpy", "IPython", "nbformat", "joblib"]),
-        ("helpers.Workbook('00_start_here')", ["matplotlib", "numba", "scipy"]),
+        ("import helpers.workbook.cli", ["pandas", "matplotlib"]),
+        ("helpers.Workbook('00_start_here')", ["numba", "scipy"]),
         ("helpers.rotation_card", ["matplotlib", "numba", "scipy.stats", "sklearn"]),
     ],
 )

@@ -54,6 +54,25 @@ def test_a_finding_says_that_it_is_of_the_published_run(path):
         assert is_finding == cell.source.startswith("*In the published run:*")
 
 
+@pytest.mark.parametrize(
+    ("number", "name", "value"),
+    [
+        ("07", "discount", 1),
+        ("08", "discount", -0.1),
+        ("09", "search", "no"),
+        ("12", "most_players", 20),
+        ("18", "invented_seasons", 0),
+        ("18", "rating_gap", "six"),
+    ],
+)
+def test_a_parameter_out_of_its_range_is_refused_before_any_work(number, name, value):
+    [path] = study.find_notebooks([number])
+    cells = nbformat.read(path, 4).cells
+    _, set_up, *_ = [cell.source for cell in cells if cell.cell_type == "code"]
+    with pytest.raises(ValueError, match=f"{name} must be"):
+        exec(set_up, published_parameters(path.stem) | {name: value})
+
+
 def shown(notebook):
     """All the prose that a reader of an executed notebook sees."""
     cells = nbformat.read(notebook, 4).cells

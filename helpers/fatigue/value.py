@@ -30,6 +30,8 @@ def contributions(
     named in `less_is_better`. The weights are scaled to sum to 1. A measure with no weight, or
     with weight 0, is not read and has no column in the result.
     """
+    if not hasattr(weights, "items"):
+        raise ValueError(f'weights takes the form {{"offense": 2, "defense": 1}}; got {weights!r}.')
     weights = dict(weights)
     reversed_names = [less_is_better] if isinstance(less_is_better, str) else list(less_is_better)
     _require_measures(measures, [*weights, *reversed_names])

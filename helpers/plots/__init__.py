@@ -1,5 +1,1 @@
-"""One function a kind of figure. Each takes tables or arrays and returns a Figure."""
-
-import lazy_loader
-
-__getattr__, __dir__, __all__ = lazy_loader.attach_stub(__name__, __file__)
+"""The theme, and the charts that several notebooks share. Each returns a Figure."""

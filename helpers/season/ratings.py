@@ -7,6 +7,7 @@ Notebook 03 explains the method.
 """
 
 from collections.abc import Iterator
+from numbers import Real
 
 import numpy as np
 import pandas as pd
@@ -39,9 +40,9 @@ def rate_units(spells: Spells, penalty: float) -> np.ndarray:
 
     An infinite λ gives β₀. A unit that did not play is rated zero.
     """
+    if not (isinstance(penalty, Real) and penalty > 0):
+        raise ValueError(f"The penalty λ must be a number above zero, not {penalty!r}.")
     penalties = np.array([penalty], float)
-    if not penalties > 0:
-        raise ValueError(f"The penalty λ must be above zero, not {penalty}.")
     by_team = [_ridge(seconds, delta, penalties) for seconds, delta in _tables(spells)]
     return np.concatenate(by_team).ravel()
 

@@ -8,10 +8,10 @@ import tarfile
 import zlib
 from collections.abc import Collection, Mapping
 from dataclasses import dataclass
-from pathlib import Path
+from pathlib import Path, PurePosixPath
 from typing import Any
 
-from .. import paths, playbyplay
+from .. import paths
 from ..tables import replacing
 
 _AUTHORS = (
@@ -163,7 +163,8 @@ def _content_digest(path: Path, members: tuple[str, ...]) -> str:
         files = {
             member.name: file.read()
             for member in archive
-            if playbyplay.matches(member.name, members) and (file := archive.extractfile(member))
+            if any(map(PurePosixPath(member.name).match, members))
+            and (file := archive.extractfile(member))
         }
     digest = hashlib.sha256()
     for name in sorted(files):

@@ -1,1 +1,0 @@
-from . import theme as theme
