@@ -42,7 +42,7 @@ RELEASED = {
 }
 """What the README and manual of release 0.1.0 showed, by the module that they gave for it."""
 
-ROOMS_OF_ONE_FILE = {"helpers.season.holdout", "helpers.season.matchup"}
+ROOMS_OF_ONE_FILE = {"helpers.season.holdout", "helpers.season.matchup", "helpers.fatigue.hughes"}
 
 
 def python_blocks(text):

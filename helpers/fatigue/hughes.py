@@ -17,6 +17,8 @@ from .endurance import DEFENSES, LEVEL_SHARES, Roster
 from .play import Schedule
 from .solver import Policy
 
+__all__ = ["division_one_roster"]
+
 NO_SWAP = "Do nothing"
 TIE_NUDGE = 1e-9
 """Large enough to outweigh rounding, and far smaller than any true gap between two lineups."""
