@@ -116,7 +116,7 @@ def test_four_players_are_a_team_for_3x3():
 
 @pytest.mark.parametrize("years", [[9, 10, 9, 10, 9], [9, 10, 11, 12, 12], [7, 8, 8, 7, 8]])
 def test_school_years_are_not_taken_for_grades(years):
-    with pytest.raises(ValueError, match="column GRADE: every grade is a school year"):
+    with pytest.raises(ValueError, match="column GRADE: the grades look like school years"):
         read_roster(team(GRADE=years))
 
 

@@ -166,9 +166,9 @@ def from_grades(sheet: Sheet) -> RatedRoster:
     # A coach who wants only equal time gives everyone the same grade.
     if len(distinct) > 1 and any(map(distinct.issubset, SCHOOL_YEARS)):
         raise ValueError(
-            f"{sheet.name}, column {sheet.headings['grade']}: every grade is a school year. In "
-            f"their place, say how good each player is from 1 to 10, where {AVERAGE_GRADE} is "
-            "average. If you did, spread the grades wider."
+            f"{sheet.name}, column {sheet.headings['grade']}: the grades look like school years. "
+            f"In their place, say how good each player is from 1 to 10, where {AVERAGE_GRADE} is "
+            f"average. If you did, subtract {AVERAGE_GRADE} from each and head the column rating."
         )
     ratings = POINTS_A_GRADE * (_read_grades(sheet, "grade") - AVERAGE_GRADE)
     note = (
