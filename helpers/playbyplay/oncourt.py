@@ -25,6 +25,7 @@ from .events import (
     ON_COURT,
     PLAYER_NUMBERS,
     describe,
+    is_personal_foul,
     moment_starts,
     period_starts,
     rows_of_game,
@@ -53,6 +54,8 @@ TRUST_IN_NAMES = 10
 STOPPAGES = ["substitution", "override", "foul", "technical", "stoppage", "free throw", "turnover"]
 MOST_PLAYERS = 16
 """A period that names more is not searched. 16 and two stand-ins make 8,568 fives."""
+FOUL_LIMIT = 6
+"""The NBA's, for the games whose files state none."""
 FROM_BENCH = "play by a player on the bench"
 
 
@@ -425,9 +428,12 @@ def _add_silent_player(team: _Team, lineups: np.ndarray, rows: slice) -> _Findin
     is_short[rows] = _count(lineups[rows]) < 5
     is_known = team.unpack(lineups[is_short]).any(axis=0)
     # With nobody known, the log is too thin to guess from, and the game is left out.
-    if is_known.all() or not is_known.any():
+    if not is_known.any():
         return None
-    available = team.squad.assign(played=team.seconds(lineups))[~is_known]
+    is_barred = team.squad["player_id"].isin(_disqualified(team.events[: rows.start]))
+    available = team.squad.assign(played=team.seconds(lineups))[~is_known & ~is_barred]
+    if available.empty:
+        return None
 
     to_spare = available["seconds"] - available["played"] - durations(team.events) @ is_short
     has_the_time = to_spare > -available["slack"]
@@ -441,3 +447,11 @@ def _add_silent_player(team: _Team, lineups: np.ndarray, rows: slice) -> _Findin
     lineups[is_short] |= 1 << available.at[chosen, "slot"]
     detail = f"{available.at[chosen, 'player']}, by {grounds}"
     return rows.start, status, "player with no event in the period", detail
+
+
+def _disqualified(events: pd.DataFrame) -> list[str]:
+    """The ids of the players who foul out or are ejected in these events."""
+    fouls = events["id_1"][is_personal_foul(events)].value_counts()
+    limit = np.nan_to_num(events["foul_limit"].max(), nan=FOUL_LIMIT)
+    ejected = events["id_1"][events["kind"] == "ejection"]
+    return [*fouls.index[fouls >= limit], *ejected]

@@ -130,6 +130,16 @@ def test_a_guess_warns_and_a_box_score_settles_it():
     assert findings(unsettled) == {("doubtful", "minutes differ from box score")}
 
 
+@pytest.mark.parametrize(
+    ("kinds", "guess"),
+    [(["ejection"], {1: 2160, 5: 1120}), (6 * ["foul"], {1: 2160, 5: 1120}), (5 * ["foul"], {})],
+)
+def test_a_player_who_has_fouled_out_or_been_ejected_is_not_the_guess(kinds, guess):
+    added = [Play(3, clock, kind, 1) for clock, kind in enumerate(kinds, 1)]
+    season = helpers.read_season(v2(edited(SILENT, added)))
+    assert seconds_played(season.stints) == AFTER_SWAP | guess
+
+
 def test_a_game_in_which_five_cannot_be_found_is_left_out_with_advice():
     four = [play for play in GAME if play.player != 4]
     season = helpers.read_season(pd.concat([v2(four, "short"), v2(SWAPPED, "whole")]))
