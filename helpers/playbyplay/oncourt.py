@@ -248,11 +248,15 @@ class _Team:
         """Whether an account gives all of the official minutes."""
         return not (self.gaps(account) > self.squad["slack"]).any()
 
+    def quote(self, row: int) -> str:
+        """An event's clock and text."""
+        return describe(self.events[row : row + 1]).item()
+
     def finding(
         self, row: int, status: str, issue: str, outcome: str = "the lineup stands"
     ) -> _Finding:
         """A correction to an event, which is quoted before the outcome."""
-        return row, status, issue, f"{describe(self.events[row : row + 1]).item()} → {outcome}"
+        return row, status, issue, f"{self.quote(row)} → {outcome}"
 
     def in_words(self, **moves: int) -> str:
         """The players who go `off` and come `on`, as in "Ann Ash off; Bea Birch on"."""
@@ -403,6 +407,7 @@ def _corrections(
 ) -> list[_Finding]:
     """Where a period's path of lineups departs from the log. There is at least one such place."""
     found = []
+    unlogged = {}  # by who goes off and who comes on, the findings of missing substitutions
     steps = zip(*named, path[:-1], path[1:], strict=True)
     for row, (acts, leaves, enters, pinned, before, after) in enumerate(steps, first_row):
         off = before & ~after
@@ -414,8 +419,15 @@ def _corrections(
         elif (off or on) and (off, on) != (leaves, enters):
             issue = "wrong name in a substitution" if leaves or enters else "substitution missing"
             found.append(team.finding(row, "guessed", issue, team.in_words(off=off, on=on)))
+            if not (leaves or enters):
+                unlogged[off, on] = found[-1]
         elif (off, on) != (leaves, enters):
-            found.append(team.finding(row, "repaired", "phantom substitution"))
+            if earlier := unlogged.pop((leaves, enters), None):
+                found.remove(earlier)
+                moved = f"at {team.quote(earlier[0])}"
+                found.append(team.finding(row, "guessed", "substitution logged late", moved))
+            else:
+                found.append(team.finding(row, "repaired", "phantom substitution"))
         if acts & ~after:
             found.append(team.finding(row, "guessed", FROM_BENCH))
     # If the path follows the log, then dropping the round trips was the whole repair.

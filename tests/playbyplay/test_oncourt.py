@@ -103,7 +103,7 @@ def read_late_substitution(official_seconds):
 @pytest.mark.parametrize(
     ("official", "ours", "issue"),
     [
-        (400, 400, "substitution missing"),
+        (400, 400, "substitution logged late"),
         (200, 200, "play by a player on the bench"),
         (600, 200, "play by a player on the bench"),
     ],
@@ -112,6 +112,7 @@ def test_the_box_score_settles_a_play_from_the_bench(official, ours, issue):
     season = read_late_substitution(official)
     assert season.box.set_index("player_id").at["105", "seconds"] == ours
     assert season.quality.query("status == 'guessed'")["issue"].tolist() == [issue]
+    assert "repaired" not in set(season.quality["status"])
 
 
 def test_a_guess_warns_and_a_box_score_settles_it():
