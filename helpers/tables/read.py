@@ -268,15 +268,14 @@ def _from_frame(frame: pd.DataFrame, search: _Search) -> Iterator[Table]:
     header = list(frame.columns)
     if layout := search.layout_of(header, place):
 
+        def as_text(column: pd.Series) -> pd.Series:
+            cells = column.astype("str").str.strip()
+            return cells.mask(cells.isin(list(layout.blanks)))
+
         def column_at(at: int) -> pa.Array:
             column = frame.iloc[:, at]
             # Numbers are slow to write out, and repeat. Objects may be lists, which have no hash.
-            cells = column.astype("str") if column.dtype == object else each(column, _as_text)
-            cells = cells.str.strip()
-            return pa.array(cells.mask(cells.isin(list(layout.blanks))), pa.string())
+            cells = as_text(column) if column.dtype == object else each(column, as_text)
+            return pa.array(cells, pa.string())
 
         yield tabulate(layout, place, header, len(frame), column_at)
-
-
-def _as_text(column: pd.Series) -> pd.Series:
-    return column.astype("str")

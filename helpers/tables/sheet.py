@@ -36,9 +36,16 @@ _WRITE_ISO = "write YYYY-MM-DD"
 
 
 def each(column: pd.Series, convert: Callable[[pd.Series], Any]) -> Any:
-    """`convert(column)`, worked out once for each distinct value: a table repeats itself."""
-    codes, distinct = pd.factorize(column, use_na_sentinel=False)
-    return convert(pd.Series(distinct, dtype=column.dtype)).take(codes).set_axis(column.index)
+    """`convert(column)`, worked out once for each distinct value: a table repeats itself.
+
+    A column that is already as it is wanted is not built again.
+    """
+    codes, values = pd.factorize(column, use_na_sentinel=False)
+    distinct = pd.Series(values, dtype=column.dtype)
+    converted = convert(distinct.copy())
+    if distinct.equals(converted):
+        return column.rename(None)
+    return converted.take(codes).set_axis(column.index)
 
 
 def tidy(cell: str) -> str:
@@ -138,10 +145,10 @@ class Sheet:
 
         return self.convert(column, parse, blank, bad).astype(float)
 
-    def dates(self, column: str) -> pd.Series:
+    def dates(self, column: str, blank: Any = None) -> pd.Series:
         """Days. Whether 01/02/2015 is in January must follow from the column's other dates."""
         parse = _date_parser(self.cells[column].unique())
-        return pd.to_datetime(self.convert(column, parse, None))
+        return pd.to_datetime(self.convert(column, parse, blank))
 
     def convert(
         self, column: str, parse: Callable[[str], Any], blank: Any, bad: Any = None

@@ -300,7 +300,7 @@ def _official_lines(sheet: Sheet, report: Report) -> pd.DataFrame:
     lines = pd.DataFrame(
         {
             "game_id": game_ids(cells["game_id"]),
-            "date": sheet.filled("date").dates("date"),
+            "date": sheet.dates("date", pd.NaT),
             "code": team_codes(cells["team"]),
             "player_id": ids(cells["player_id"]),
             "player": cells["player"].mask(cells["player"] == "", joined_name).str.strip(),

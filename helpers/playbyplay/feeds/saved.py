@@ -161,7 +161,7 @@ def _stints(sheet: Sheet, report: Report) -> pd.DataFrame:
 
 def _typed(sheet: Sheet, required: list[str], by_hand: bool) -> pd.DataFrame:
     """Every column of the stint table, from the sheet or else from its default."""
-    columns = {"game_id": _game_ids(sheet), "date": sheet.filled("date").dates("date")}
+    columns = {"game_id": _game_ids(sheet), "date": sheet.dates("date", pd.NaT)}
     columns |= _spellings(sheet, SIDES, by_hand) | _spellings(sheet, ID_COLUMNS, by_hand)
     for slot, name in zip(ID_COLUMNS, NAME_COLUMNS, strict=True):
         columns[name] = _text_if_any(sheet, name).fillna(columns[slot])
@@ -171,8 +171,10 @@ def _typed(sheet: Sheet, required: list[str], by_hand: bool) -> pd.DataFrame:
         elif column not in columns:
             columns[column] = sheet.numbers(column, None if column in required else 0)
         if dtype == "int64":
-            sheet.require(columns[column] % 1 == 0, column, "is not a whole number")
-    stints = pd.DataFrame(columns).astype(COLUMNS)
+            sheet.require(
+                columns[column] == columns[column].round(), column, "is not a whole number"
+            )
+    stints = pd.DataFrame(columns, copy=False).astype(COLUMNS)
     # A date is often typed on a game's first row alone.
     return stints.fillna({"date": stints.groupby("game_id")["date"].transform("first")})
 
@@ -182,7 +184,7 @@ def _drop_pasted_games(stints: pd.DataFrame, report: Report) -> pd.DataFrame:
     repeats = pasted_again(stints, "game_id", counted_by=content, alike_in=content)
     games = stints.loc[repeats, ["game_id"]].drop_duplicates()
     report.add(games, "repaired", "game present twice", "kept the first copy")
-    return stints.drop(repeats)
+    return stints[~stints.index.isin(repeats)]
 
 
 def _undo_running_scores(stints: pd.DataFrame, report: Report) -> pd.DataFrame:
@@ -254,14 +256,18 @@ def _game_ids(sheet: Sheet) -> pd.Series:
 
 def _spellings(sheet: Sheet, columns: Sequence[str], by_hand: bool) -> dict[str, pd.Series]:
     """Each team or player in his commonest spelling: "Ann" and "ANN" are one, as are 7 and 7.0."""
-    typed = pd.concat(map(sheet.text, columns)).sort_index(kind="stable")
-    commonest_first = typed.value_counts().index.to_series()
+    typed = [sheet.text(column) for column in columns]
+    as_first_seen = pd.concat(text.drop_duplicates() for text in typed).sort_index(kind="stable")
+    uses = pd.concat(typed, ignore_index=True).value_counts()[as_first_seen.unique()]
+    commonest_first = uses.sort_values(ascending=False, kind="stable").index.to_series()
     spellings = unguarded(commonest_first).str.replace(r"^(\d+)\.0+$", r"\1", regex=True)
     if by_hand:
         digits_only = spellings.str.replace(r"\D", "", regex=True)
         spellings = spellings.mask(spellings.str.fullmatch(_GROUPED_DIGITS), digits_only)
     spelling_of = spellings.groupby(spellings.str.lower()).transform("first")
-    return {column: each(sheet.cells[column], spelling_of.reindex) for column in columns}
+    return {
+        column: each(sheet.cells[column], lambda text: text.map(spelling_of)) for column in columns
+    }
 
 
 def _text_if_any(sheet: Sheet, column: str) -> pd.Series:
