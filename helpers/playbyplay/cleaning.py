@@ -4,9 +4,8 @@ import numpy as np
 import pandas as pd
 
 from ..tables import each
-from .events import describe, stated
+from .events import describe, game_openings, rows_of_game, stated
 from .schema import SIDES, Report
-from .scoring import add_points
 from .seasons import periods_in_regulation
 from .whole_games import is_among, pasted_again, report_copies
 
@@ -26,6 +25,11 @@ MOST_STRAY_PLAYS = 20
 """A second team with more plays than this on one side is another game, and not a typing slip."""
 MOST_UNEXPLAINED_PLAYERS = 1
 """One player too many for a team's substitutions may be a slip, which a later step can mend."""
+SMOOTHING_ENTRIES = 5
+"""The median of this many entries of the score column passes over one or two that are mistyped."""
+FINAL_ENTRIES = 3
+"""The final score is the highest of this many last entries, since the very last may be stale."""
+MOST_POINTS_A_PLAY = 3
 
 
 def clean(events: pd.DataFrame, report: Report) -> pd.DataFrame:
@@ -42,7 +46,7 @@ def clean(events: pd.DataFrame, report: Report) -> pd.DataFrame:
         _drop_unplayed_overtimes,
         _keep_whole_games,
         _note_coarse_clocks,
-        add_points,
+        _add_points,
     )
     for step in steps:
         if not events.empty:
@@ -242,3 +246,81 @@ def _gaps(events: pd.DataFrame, last: pd.DataFrame) -> dict[str, pd.Series]:
         "descriptions missing": undescribed > MOST_DAMAGE,
         "team missing": last["home"].isna() | last["away"].isna() | (last["home"] == last["away"]),
     }
+
+
+# What each play scored
+
+
+def _add_points(events: pd.DataFrame, report: Report) -> pd.DataFrame:
+    """Add `home_points` and `away_points`, and leave out the games that then end level.
+
+    Points come from the plays, since the score column may be blank, start above zero or go down.
+    The column overrules the plays only if they miss the final score.
+    """
+    events = events.reset_index(drop=True)
+    starts_late = events["time"].groupby(events["game"]).first() > 0
+    for side, name in enumerate(SIDES):
+        events[f"{name}_points"] = _points_of_side(events, side, starts_late, report)
+    margin = events["home_points"] - events["away_points"]
+    level = margin.groupby(events["game"]).transform("sum") == 0
+    ties = events[level].drop_duplicates("game", keep="last")[["game_id", "period"]]
+    report.add(ties, "left out", "log stops early", "the score is level")
+    return events[~level]
+
+
+def _points_of_side(
+    events: pd.DataFrame, side: int, starts_late: pd.Series, report: Report
+) -> pd.Series:
+    """What each event scored for one side. `starts_late` says by game if the tip-off is missing."""
+    name = SIDES[side]
+    game = events["game"]
+    points = events["points"].where(events["side"] == side, 0).astype(int)
+    logged = events[f"{name}_score"]
+
+    running = points.groupby(game).cumsum()
+    disagreements = ((logged - running).abs() > 0).groupby(game).sum()
+    total = points.groupby(game).sum()
+    scores = logged.groupby(game)
+    misses_final = (disagreements > 0) & (total != scores.last()) & (total != scores.max())
+    added = pd.Series(0, total.index)
+    for number in total.index[misses_final]:
+        rows = rows_of_game(game, number)
+        mended = _follow_score(points.iloc[rows], logged.iloc[rows], not starts_late[number])
+        added[number] = mended.sum() - total[number]
+        points[mended.index] = mended
+
+    teams = game_openings(events, ["game", "game_id", name]).set_index("game")
+    teams = teams.rename(columns={name: "team"})
+    detail = added.map("{:+} to reach the final score".format)
+    report.add(teams[added != 0], "guessed", "plays miss the final score", detail)
+    overruled = (disagreements > 0) & (added == 0)
+    detail = disagreements.map("the plays overrule {} of its entries".format)
+    report.add(teams[overruled & ~starts_late], "repaired", "score column is off", detail)
+    report.add(teams[overruled & starts_late], "doubtful", "first plays may be missing", detail)
+    return points
+
+
+def _follow_score(points: pd.Series, logged: pd.Series, from_tip_off: bool) -> pd.Series:
+    """One side's points in one game, changed where they part for good from the logged score."""
+    running = points.cumsum()
+    gap = (logged - running).dropna()
+    window = gap.rolling(SMOOTHING_ENTRIES, center=True, min_periods=1)
+    lasting_gap = window.quantile(0.5, interpolation="nearest")
+
+    # A lasting gap at the first entry means that the column starts above zero, unless that entry
+    # is a basket which this side's first play could have made.
+    first = gap.index[0]
+    is_first_basket = from_tip_off and points[first] > 0 and logged[first] <= MOST_POINTS_A_PLAY
+    starts_above_zero = gap[first] == lasting_gap[first] and not is_first_basket
+    head_start = gap[first] if starts_above_zero else 0
+
+    rows = points.index[(points > 0) | logged.notna()]
+    correction = lasting_gap.reindex(rows).bfill().ffill() - head_start
+    score = (running[rows] + correction).to_numpy(copy=True)
+    final_entry = max(logged.dropna().tail(FINAL_ENTRIES).max() - head_start, 0)
+    scored_after_it = running.iloc[-1] - running[gap.index[-1]]
+    score[-1] = final_entry + scored_after_it
+
+    # A score cannot fall, so each is capped by the lowest that comes after it.
+    lowest_to_come = np.minimum.accumulate(score[::-1])[::-1]
+    return pd.Series(np.diff(lowest_to_come.clip(0), prepend=0), rows).astype(int)

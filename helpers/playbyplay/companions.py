@@ -18,10 +18,10 @@ import pandas as pd
 
 from ..tables import each
 from .events import AWAY, HOME, game_openings, standardize
-from .mishaps import sparing_sound_games
 from .players import with_lasting_ids
 from .schema import Report
 from .seasons import FACTS, stated_facts
+from .whole_games import sparing_sound_games
 
 _LINES = {
     **dict.fromkeys(["game_id", "team", "team_name", "player_id", "local_id", "player"], "str"),

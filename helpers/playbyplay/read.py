@@ -28,20 +28,24 @@ from .companions import (
 )
 from .events import game_openings
 from .feeds.authors import read_players
-from .feeds.dates import read_dates
-from .feeds.feed import Parts, in_batches, translated
-from .feeds.nba import read_box_scores
-from .feeds.registry import read_parts
+from .feeds.feed import Parts
+from .feeds.given import (
+    insert_overrides,
+    read_box_scores,
+    read_dates,
+    read_overrides,
+    require_known_games,
+)
+from .feeds.registry import in_batches, read_parts, translated
 from .files import Source
 from .league_ids import in_playing_order
-from .mishaps import CannotApply, sparing_sound_games
 from .oncourt import find_lineups
-from .overrides import insert_overrides, read_overrides, require_known_games
 from .players import identify_players, one_name_each, replace_local_ids
 from .schema import (
     EVENT_COLUMNS,
     PLAYER_GAME,
     SHIRT,
+    CannotApply,
     Report,
     Season,
     validate,
@@ -55,6 +59,7 @@ from .whole_games import (
     first_copies,
     report_gaps,
     report_stray_counts,
+    sparing_sound_games,
 )
 
 MOST_QUOTED = 5

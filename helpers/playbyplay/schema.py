@@ -152,6 +152,18 @@ class Season:
         return self.take(self.stints.loc[is_earlier, "game_id"].unique())
 
 
+class CannotApply(ValueError):
+    """An argument of `read_season` does not fit the games.
+
+    A fault in a game costs only that game. This stops the reading, since the user asked for
+    something that would not be done.
+    """
+
+    def __init__(self, message: str, argument: str = "") -> None:
+        super().__init__(message)
+        self.argument = argument
+
+
 class Report:
     """Collects the rows of the quality table."""
 

@@ -2,7 +2,7 @@
 
 The events are first cut into *runs*, at every change of lineup and every new period. Most runs are
 stints. But three substitutions at one stoppage make two runs whose lineups never played, and those
-are folded into the stint before them.
+are folded into the stint before them. Each play and possession then counts for one stint.
 """
 
 from collections.abc import Iterator
@@ -10,20 +10,34 @@ from collections.abc import Iterator
 import numpy as np
 import pandas as pd
 
-from .events import is_personal_foul, period_starts, run_starts, totals
+from .events import (
+    REBOUNDS,
+    is_personal_foul,
+    moment_starts,
+    period_starts,
+    run_starts,
+    stated,
+    totals,
+)
 from .oncourt import Court, durations
 from .schema import COLUMNS, FOULS, NAMES, PLAYERS, POINTS, SIDES
-from .scoring import credited_rows, possession_ends
 
 NOT_PLAYS = ["starter", "substitution", "override", "stoppage", "end", "note"]
 """The kinds that a side's count of events leaves out."""
+LAST_SEASON_VIOLATIONS_END_HOLD = 2016
+LAST_SEASON_TECHNICALS_END_HOLD = 2014
+"""The last seasons in whose box scores the older habits of `_credited_rows` were seen."""
+USES = ["shot", "free throw", "turnover"]
+LAST_SECONDS = 2
+"""A side that gets the ball with no more time than this has a possession only if it scores.
+This is the convention of pbpstats, so that a heave at the buzzer does not count against it."""
 
 
 def tabulate(court: Court, free_throws: str) -> pd.DataFrame:
     """The stint table. `free_throws` is as for `read_season`."""
     events = court.events
     seconds = durations(events)
-    credited = credited_rows(events, free_throws)
+    credited = _credited_rows(events, free_throws)
     stint, first_rows = _cut(court, seconds, credited)
     credited_stint = stint[credited]
 
@@ -63,7 +77,7 @@ def _cut(court: Court, seconds: np.ndarray, credited: np.ndarray) -> tuple[np.nd
 
 def _tallies(events: pd.DataFrame) -> Iterator[tuple[str, pd.Series | np.ndarray]]:
     """Each column that is a sum over a stint, and how much each event adds to it."""
-    possessions = possession_ends(events)
+    possessions = _possession_ends(events)
     is_play = ~events["kind"].isin(NOT_PLAYS)
     for side, name in enumerate(SIDES):
         points = events[f"{name}_points"]
@@ -75,3 +89,74 @@ def _tallies(events: pd.DataFrame) -> Iterator[tuple[str, pd.Series | np.ndarray
             tried = own & (events["worth"] == worth)
             yield f"{name}_{shots}_tried", tried
             yield f"{name}_{shots}_made", tried & (points > 0)
+
+
+def _credited_rows(events: pd.DataFrame, free_throws: str) -> np.ndarray:
+    """(events,) the row whose lineups each event counts for: its own, or a free throw's foul.
+
+    The NBA's scorer holds back substitutions until a foul's free throws are over. The box
+    scores show two older habits: up to 2016-17 a violation or the replacement of an ejected
+    player ended the hold, and up to 2014-15 so did a technical free throw.
+    """
+    row = np.arange(len(events))
+    if free_throws == "substitution":
+        return row
+    kind = events["kind"]
+    opens_moment = moment_starts(events)
+
+    def latest(marked: pd.Series | np.ndarray) -> np.ndarray:
+        """For each event, the latest marked row of its moment, or else the moment's first row."""
+        return np.maximum.accumulate(np.where(opens_moment | np.asarray(marked), row, 0))
+
+    ids = events["id_1"].array
+    ejection = latest(kind == "ejection")
+    replaces_ejected = (kind == "substitution") & (kind.array[ejection] == "ejection")
+    replaces_ejected &= ids == ids[ejection]
+    is_technical_shot = kind == "technical free throw"
+    season = events["season"]
+    ends_hold = (kind == "violation") | replaces_ejected
+    ends_hold &= season <= LAST_SEASON_VIOLATIONS_END_HOLD
+    ends_hold |= is_technical_shot & (season <= LAST_SEASON_TECHNICALS_END_HOLD)
+
+    foul = latest(ends_hold | (kind == "foul"))
+    technical = latest(ends_hold | (kind == "technical"))
+    held = np.select([kind == "free throw", is_technical_shot], [foul, technical], row)
+    if free_throws == "foul":
+        return held
+    return np.where(stated(events, "credit_at_shot") == 1, row, held)
+
+
+def _possession_ends(events: pd.DataFrame) -> np.ndarray:
+    """(sides, events) how many of a side's possessions each event ends.
+
+    A side *uses* the ball when it shoots, takes a free throw or turns it over. A possession is an
+    unbroken run of one side's uses within a period. So an offensive rebound, the free throw after a
+    basket and the ball kept after a flagrant foul all go on with the same possession, with no rule
+    of their own. A technical free throw is no use, since play resumes where it stopped. Rebounds,
+    which logs often list out of order, matter only in a period's last seconds.
+    """
+    plays = events[["side", "clock", "points", "kind"]].assign(
+        period=period_starts(events).cumsum(), is_use=events["kind"].isin(USES)
+    )
+    last_rows = plays.index.to_series().groupby(plays["period"]).last()
+    plays = plays[(plays["is_use"] | events["detail"].isin(REBOUNDS)) & plays["side"].notna()]
+
+    # A side gets the ball at the play before its first use: a basket, a turnover or a rebound.
+    plays["clock_before"] = plays["clock"].shift().mask(run_starts(plays["period"]), np.inf)
+    uses = plays[plays["is_use"]].reset_index(names="row")
+    runs = uses.groupby(run_starts(uses["period"], uses["side"]).cumsum()).agg(
+        {"side": "first", "clock_before": "first", "row": "last", "points": "sum"}
+    )
+    used = runs[(runs["clock_before"] > LAST_SECONDS) | (runs["points"] > 0)]
+
+    # A side may also get the ball in time, and let the clock run out.
+    last = plays.drop_duplicates("period", keep="last").set_index("period")
+    last_user = uses.groupby("period")["side"].last().reindex(last.index)
+    gives_up_ball = (last["points"] > 0) | (last["kind"] == "turnover")
+    holder = last["side"].mask(gives_up_ball, 1 - last["side"])
+    unused = holder[(holder != last_user) & (last["clock"] > LAST_SECONDS)]
+
+    ends = np.zeros((2, len(events)), int)
+    ends[used["side"].astype(int), used["row"]] += 1
+    ends[unused.astype(int), last_rows[unused.index]] += 1
+    return ends

@@ -1,17 +1,18 @@
-"""Each game once and whole: those that are there twice, in part, or not at all.
+"""Each game once and whole: those that are unreadable, or there twice, in part, or not at all.
 
 A game is known by what happened in it, since its id may be only the name of its file. Part of a
 game would give a false result. A log shows its own gaps, but a stint table does not say how long
 its games should be, so each is judged by its own other periods and by the games like it.
 """
 
-from collections.abc import Sequence
+from collections.abc import Callable, Iterator, Sequence
+from typing import TypeVar
 
 import numpy as np
 import pandas as pd
 
 from .league_ids import LEAGUE_GAME_ID
-from .schema import COUNTS, PLAYER_GAME, POINTS, SIDES, Report
+from .schema import COUNTS, PLAYER_GAME, POINTS, SIDES, CannotApply, Report
 
 _STINT = ["start", "seconds", *POINTS, "home_frees_made", "away_frees_made"]
 """Two copies of a game agree in these for most stints, whatever they call its teams and players."""
@@ -28,6 +29,41 @@ NEARBY = pd.Timedelta(days=60)
 """A listed game that is further than this from those that were read is of another season."""
 FEW_MISSING = 100
 """So many games without plays are always named one by one."""
+Result = TypeVar("Result")
+
+
+def sparing_sound_games(
+    step: Callable[[pd.DataFrame], Result], rows: pd.DataFrame, report: Report
+) -> list[Result]:
+    """`[step(rows)]`, without the games on which it fails. It is empty if no game is left."""
+    findings_before = len(report.findings)
+    try:
+        return [step(rows.reset_index(drop=True))] if len(rows) else []
+    except (CannotApply, MemoryError):
+        raise
+    except Exception:
+        faults = pd.DataFrame(_faults(step, rows), columns=["game_id", "error"])
+        if faults.empty:
+            raise
+    del report.findings[findings_before:]  # What the failed attempts found does not count.
+    report.add(faults, "left out", "unreadable game", faults["error"])
+    return sparing_sound_games(step, rows[~rows["game_id"].isin(faults["game_id"])], report)
+
+
+def _faults(step: Callable[[pd.DataFrame], object], rows: pd.DataFrame) -> Iterator[tuple]:
+    """Each game on which a step fails, with the error. They are found by halving."""
+    try:
+        step(rows.reset_index(drop=True))
+    except CannotApply:
+        raise
+    except Exception as error:
+        games = rows["game_id"].unique()
+        if len(games) == 1:
+            yield games[0], f"{type(error).__name__}: {error}"
+            return
+        in_first_half = rows["game_id"].isin(games[: len(games) // 2])
+        yield from _faults(step, rows[in_first_half])
+        yield from _faults(step, rows[~in_first_half])
 
 
 def is_among(rows: pd.DataFrame, others: pd.DataFrame, columns: list[str]) -> np.ndarray:

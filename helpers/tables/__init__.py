@@ -2,7 +2,7 @@
 
 layout   the columns that a kind of table has, and how a header row is recognised as one
 read     finds such tables in CSV, xlsx, JSON, parquet or a DataFrame, and gives their cells as text
-text     splits delimited text, and `xlsx` a workbook, into rows
+rows     splits delimited text, or a workbook, into rows
 sheet    turns the text into numbers, minutes and dates, with errors that name file, row and column
 write    never writes half a file, nor text that a spreadsheet would run
 """

@@ -11,10 +11,11 @@ from .read import parse_json as parse_json
 from .read import printed_table as printed_table
 from .read import read_sheets as read_sheets
 from .read import read_tables as read_tables
+from .rows import XLSX_SUFFIXES as XLSX_SUFFIXES
+from .rows import decode as decode
 from .sheet import Sheet as Sheet
 from .sheet import each as each
 from .sheet import tidy as tidy
-from .text import decode as decode
 from .write import csv_bytes as csv_bytes
 from .write import replacing as replacing
 from .write import unguarded as unguarded

@@ -14,8 +14,8 @@ import pyarrow as pa
 from pyarrow import parquet
 
 from .. import paths
-from . import text, xlsx
 from .layout import HEADER_WITHIN_ROWS, Layout, Place, Table, key, tabulate
+from .rows import UNCALCULATED, XLSX_SUFFIXES, decode, from_rows, table_below, top_rows, worksheets
 from .sheet import Sheet, each
 
 MAX_SHEET_BYTES = 20_000_000
@@ -124,10 +124,10 @@ def read_tables(
             found = _from_frame(content, search)
         elif not isinstance(content, bytes):
             found = _from_json(content, search, {})
-        elif suffix in xlsx.SUFFIXES:
+        elif suffix in XLSX_SUFFIXES:
             found = _from_xlsx(content, search)
         else:
-            found = _from_text(text.decode(name, content), search)
+            found = _from_text(decode(name, content), search)
         tables = list(found)
     except (csv.Error, pa.ArrowException, RecursionError) as error:
         raise ValueError(f"{name}: {error}") from error
@@ -139,7 +139,7 @@ def read_tables(
 def parse_json(name: str, content: bytes) -> dict[str, Any] | list[Any]:
     """A JSON file's object or list. A bare value counts as an empty list."""
     try:
-        document = json.loads(text.decode(name, content))
+        document = json.loads(decode(name, content))
     except (json.JSONDecodeError, RecursionError) as error:
         raise ValueError(f"{name}: {error}") from error
     return document if isinstance(document, dict | list) else []
@@ -184,23 +184,23 @@ def printed_table(name: str, **options: Any) -> pd.DataFrame:
 
 def _from_text(content: str, search: _Search) -> Iterator[Table]:
     row_above: dict[str, list[str]] = {}
-    for row, number, delimiter in text.top_rows(content):
+    for row, number, delimiter in top_rows(content):
         header = search.join_header(row_above.get(delimiter, []), row)
         row_above[delimiter] = row
         place = Place(search.file, row=number)
         if layout := search.layout_of(header, place):
-            yield text.table_below(layout, place, header, content, delimiter)
+            yield table_below(layout, place, header, content, delimiter)
             return
 
 
 def _from_xlsx(content: bytes, search: _Search) -> Iterator[Table]:
-    worksheets = xlsx.worksheets(search.file, content)
-    for title, rows in worksheets.items():
+    pages = worksheets(search.file, content)
+    for title, rows in pages.items():
         for number, (above, row) in enumerate(pairwise([[], *rows[:HEADER_WITHIN_ROWS]]), 1):
             header = search.join_header(above, row)
-            place = Place(search.file, title if len(worksheets) > 1 else "", number)
+            place = Place(search.file, title if len(pages) > 1 else "", number)
             if layout := search.layout_of(header, place):
-                table = text.from_rows(layout, place, header, rows[number:])
+                table = from_rows(layout, place, header, rows[number:])
                 _refuse_uncalculated(table)
                 yield table
                 break
@@ -208,7 +208,7 @@ def _from_xlsx(content: bytes, search: _Search) -> Iterator[Table]:
 
 def _refuse_uncalculated(table: Table) -> None:
     for column in table.layout.columns:
-        row = table.columns[column].index(xlsx.UNCALCULATED).as_py()
+        row = table.columns[column].index(UNCALCULATED).as_py()
         if row >= 0:
             problem = "the formula has no stored value; open the file in a spreadsheet and save it"
             raise Sheet.of(table).error(table.place.row + 1 + row, column, problem)
@@ -223,7 +223,7 @@ def _from_json(node: Any, search: _Search, context: dict[str, Any]) -> Iterator[
     if (rows := _rows_under_headers(node)) is not None:
         header = list(map(str, node["headers"]))
         if layout := search.layout_of(header, place):
-            yield text.from_rows(layout, place, header, rows)
+            yield from_rows(layout, place, header, rows)
     elif isinstance(node, dict):
         plain = {name: value for name, value in node.items() if not isinstance(value, dict | list)}
         for value in node.values():

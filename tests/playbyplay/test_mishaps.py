@@ -32,7 +32,7 @@ def games(tmp_path_factory):
         (fiba_feed, "pair_substitutions"),
         (companions, "with_lasting_ids"),
         (read, "replace_local_ids"),
-        (cleaning, "add_points"),
+        (cleaning, "_add_points"),
         (read, "find_lineups"),
         (read, "validate"),
     ],

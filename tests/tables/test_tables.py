@@ -12,7 +12,7 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from helpers.tables import Layout, Sheet, as_pandas, decode, read_sheets, read_tables, xlsx
+from helpers.tables import Layout, Sheet, as_pandas, decode, each, read_sheets, read_tables
 
 TIMES = Layout(
     "times", ["player", "full_court"], ["absent"], {"name": "player"}, [""], True, "player"
@@ -242,7 +242,7 @@ def test_a_small_xlsx_cannot_expand_past_the_limits(tmp_path, monkeypatch):
         packed.writestr("xl/sharedStrings.xml", bytes(2_000_000))
     with pytest.raises(ValueError, match=r"Cannot read t\.xlsx"):
         read_sheet(file)
-    monkeypatch.setattr(xlsx, "MAX_BYTES", 1_000_000)
+    monkeypatch.setattr("helpers.tables.rows.MAX_XLSX_BYTES", 1_000_000)
     with pytest.raises(ValueError, match="limit of 1 MB"):
         read_sheet(file)
 
@@ -256,3 +256,12 @@ def test_typed_columns_are_read_as_their_text_is(name):
     sheet = Sheet.of(table)
     assert sheet.numbers("zone").tolist() == [1.125, -2e-5]
     assert sheet.dates("recovery").astype("str").tolist() == ["2024-03-01", "2024-03-02"]
+
+
+def test_each_gives_what_converting_every_cell_would():
+    column = pd.Series(["a", None, "b", "a"], [7, 5, 3, 1], "str")
+    for convert in (lambda text: text.str.lower(), lambda text: text.str.upper()):
+        result = each(column, convert)
+        pd.testing.assert_series_equal(result, convert(column))
+        result[7] = "changed"
+        assert column[7] == "a"

@@ -16,8 +16,8 @@ import pandas as pd
 import pyarrow as pa
 from lxml import etree
 
-from ...tables import Content, Layout, decode, each, file_bytes, tidy, xlsx
-from ...tables.text import DELIMITERS, split, top_rows
+from ...tables import XLSX_SUFFIXES, Content, Layout, decode, each, file_bytes, tidy
+from ...tables.rows import DELIMITERS, split, top_rows
 from ..cells import clock_seconds, numbers, team_codes
 from ..events import AWAY, HOME
 from ..schema import (
@@ -34,8 +34,7 @@ from ..schema import (
     sort_slots,
     validate,
 )
-from .feed import Feed, Parts, Rows
-from .plays import PLAYS, event_table
+from .feed import PLAYS, Feed, Parts, Rows, event_table
 
 _HEADER = ["Qtr", "Time", "Team", "Event"]
 """The header row goes on with the visiting team and the home team, above their scores."""
@@ -222,7 +221,7 @@ def read_stint_table(
     name: PurePath, content: Content, names: dict[str, str], report: Report
 ) -> pd.DataFrame | None:
     """The file as our stint table, or None if it does not hold the authors' table."""
-    is_binary = name.suffix.lower() in (".parquet", *xlsx.SUFFIXES)
+    is_binary = name.suffix.lower() in (".parquet", *XLSX_SUFFIXES)
     if is_binary or not isinstance(content, bytes):
         return None
     text = decode(name.name, content)

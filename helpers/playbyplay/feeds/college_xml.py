@@ -16,8 +16,9 @@ from ...names import SUFFIXES, name_key
 from ...tables import Layout, decode, each
 from ..cells import clock_seconds, flags, numbers
 from ..events import AWAY, HOME
-from .feed import Feed, Parts
-from .plays import (
+from .feed import (
+    Feed,
+    Parts,
     event_table,
     first_fit,
     pair_substitutions,

@@ -14,8 +14,9 @@ import pandas as pd
 from ...tables import Layout, each
 from ..cells import clock_seconds, extract, flags, ids, local_dates, numbers, team_codes
 from ..events import AWAY, HOME, PLAYER_NUMBERS
-from .feed import Feed, Parts
-from .plays import (
+from .feed import (
+    Feed,
+    Parts,
     event_table,
     first_fit,
     in_counted_order,

@@ -15,10 +15,12 @@ import pandas as pd
 from ...tables import Layout, each
 from ..cells import clock_seconds, flags, ids, numbers
 from ..events import ON_COURT
-from .feed import Feed, Parts, game_id_of_document
-from .plays import (
+from .feed import (
+    Feed,
+    Parts,
     event_table,
     first_fit,
+    game_id_of_document,
     in_counted_order,
     kinds,
     pair_substitutions,

@@ -1,12 +1,12 @@
-"""What a format provides: the named parts of a file, and a translation of their raw rows.
+"""What a format is written with: a `Feed`, the `Parts` of a file, and the steps that logs share.
 
-A file is only cut into rows of text. The rows of many files are then translated at once, which is
-far faster than a game at a time.
+A log's feed says what each of its rows is, in one of the words of `PLAYS`. The kind, detail and
+worth of the event follow from that word.
 """
 
 import re
-from collections.abc import Callable, Iterator, Mapping, Sequence
-from dataclasses import dataclass, field, replace
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import dataclass, field
 from pathlib import PurePath
 from typing import Any, Literal
 
@@ -15,14 +15,20 @@ import pandas as pd
 import pyarrow as pa
 from pyarrow import compute
 
-from ...tables import Layout
-from ..league_ids import game_ids
-from ..mishaps import sparing_sound_games
-from ..schema import Report
+from ...tables import Layout, each
+from ..cells import numbers
+from ..events import AWAY, DETAILS, HOME, KIND, KINDS, REBOUNDS, standardize
 
-# An NBA season has about 1,300 games and 650,000 events.
-GAMES_AT_ONCE = 1_400
-ROWS_AT_ONCE = 750_000
+_KIND_OF = {
+    **dict.fromkeys(["two", "three"], "shot"),
+    **dict.fromkeys([*REBOUNDS, "steal", "block", "jump ball"], "play"),
+    **dict.fromkeys(["goes off", "comes on"], "substitution"),
+    "assist": "note",
+    "double foul": "foul",
+}
+_WORTH = {"free throw": 1, "technical free throw": 1, "two": 2, "three": 3}
+PLAYS = pd.CategoricalDtype([*KINDS, *_KIND_OF])
+"""A play is called by its kind, unless there is a more exact word for it."""
 _CONTENT_WORDS = (
     r"(?i)[-_. ]?(?<![a-z])"
     r"(data|fiba|livestats|game|match|raw|pbp|play.?by.?play|box.?scores?|box|headers?)(?![a-z])"
@@ -111,54 +117,6 @@ def game_id_of_document(file: PurePath) -> str:
     return file.stem
 
 
-def in_batches(logs: list[Rows]) -> Iterator[list[Rows]]:
-    """The logs, about a season at a time. The list is emptied, so that the memory is given back."""
-    batch: list[Rows] = []
-    size = 0
-    while logs:
-        for log in _split_between_games(logs.pop(0)):
-            if size + len(log.cells) > ROWS_AT_ONCE:
-                yield batch
-                batch = []
-                size = 0
-            batch.append(log)
-            size += len(log.cells)
-    yield batch
-
-
-def _split_between_games(log: Rows) -> Iterator[Rows]:
-    """A log of many seasons, in pieces that each hold whole games."""
-    if len(log.cells) <= ROWS_AT_ONCE:
-        yield log
-        return
-    game, _ = pd.factorize(log.cells[log.feed.game_column].to_pandas(), use_na_sentinel=False)
-    piece_of_row = game // GAMES_AT_ONCE
-    for piece in np.unique(piece_of_row):
-        yield replace(log, cells=log.cells.filter(piece_of_row == piece))
-
-
-def translated(found: list[Rows], report: Report) -> list[pd.DataFrame]:
-    """A table for each feed among the rows. The list is emptied, as by `in_batches`."""
-    feeds = dict.fromkeys(rows.feed for rows in found)
-    raw = {feed: _as_one_table([rows for rows in found if rows.feed is feed]) for feed in feeds}
-    found.clear()
-    tables = []
-    for feed, rows in raw.items():
-        tables += sparing_sound_games(feed.translate, rows, report)
-    return tables
-
-
-def _as_one_table(files: list[Rows]) -> pd.DataFrame:
-    """The rows of one feed that are not empty, each with its `file` and `game_id`."""
-    table = pa.concat_tables(rows.cells for rows in files).combine_chunks().to_pandas()
-    file_of_row = np.repeat(np.arange(len(files)), [len(rows.cells) for rows in files])
-    by_default = pd.array([rows.game_id for rows in files], "str").take(file_of_row)
-    typed = table[files[0].feed.game_column].fillna(pd.Series(by_default))
-    file = np.take([rows.file for rows in files], file_of_row)
-    is_filled = table.notna().any(axis=1)
-    return table.assign(file=file, game_id=game_ids(typed).fillna(typed))[is_filled]
-
-
 def _text(values: list[Any]) -> pa.Array:
     try:
         text = pa.array(values, from_pandas=True).cast(pa.string())
@@ -166,3 +124,113 @@ def _text(values: list[Any]) -> pa.Array:
         text = pa.array([None if value is None else str(value) for value in values], pa.string())
     text = compute.utf8_trim_whitespace(text)
     return compute.if_else(compute.equal(text, _BLANK), _NULL, text)
+
+
+# From a log's rows to the event table
+
+
+def first_fit(patterns: Mapping[str, str], *columns: pd.Series, otherwise: Any = "stoppage") -> Any:
+    """Each row's play: the first whose pattern is in its cells, joined by spaces, in any case."""
+
+    def plays_of(words: pd.Series) -> pd.Series:
+        fits = [
+            compute.match_substring_regex(pa.array(words), pattern, ignore_case=True)
+            for pattern in patterns.values()
+        ]
+        return pd.Series(np.select(fits, list(patterns), otherwise), dtype=PLAYS)
+
+    words, *others = (column.fillna("") for column in columns)
+    for other in others:
+        words = words + " " + other
+    return each(words, plays_of)
+
+
+def kinds(plays: pd.Series) -> pd.Series:
+    """The kind of event that each play is."""
+    return each(plays, lambda distinct: distinct.astype("str").replace(_KIND_OF).astype(KIND))
+
+
+def in_counted_order(rows: pd.DataFrame, counter: str) -> pd.DataFrame:
+    """The rows by file and game, and within a game by the column that counts its plays."""
+    game, _ = pd.factorize(rows["game_id"])
+    order = np.lexsort((numbers(rows[counter]), game, rows["file"]))
+    return rows.take(order).reset_index(drop=True)
+
+
+def event_table(
+    rows: pd.DataFrame, play: pd.Series, is_made: pd.Series, **columns: Any
+) -> pd.DataFrame:
+    """The events of some raw rows, with the other `columns` that `playbyplay.events` declares.
+
+    Where a feed gives no `side`, the score shows it. Player 1 is by default on the play's side.
+    """
+    worth = each(play, lambda distinct: distinct.astype("str").map(_WORTH).fillna(0))
+    events = rows[["file", "game_id"]].assign(
+        play=play,
+        kind=kinds(play),
+        detail=play.cat.set_categories(DETAILS),
+        worth=worth,
+        points=worth * is_made,
+        **columns,
+    )
+    if "side" not in events:
+        events["side"] = _sides_by_score(events)
+    events["side_1"] = events.get("side_1", events["side"])
+    return standardize(events)
+
+
+def _sides_by_score(events: pd.DataFrame) -> np.ndarray:
+    """(events,) the home team is the one whose baskets raise the home lead."""
+    game = [events["file"], events["game_id"]]
+    lead = (events["home_score"] - events["away_score"]).groupby(game).ffill().fillna(0)
+    change = lead - lead.groupby(game).shift(fill_value=0)
+    points_for_home = np.sign(change) * events["points"]
+    team_total = points_for_home.groupby([*game, events["team"]]).transform("sum")
+    return np.select([team_total > 0, team_total < 0], [HOME, AWAY], np.nan)
+
+
+def with_fiba_or_college_rules(
+    events: pd.DataFrame, is_college: pd.Series | bool = False, applies: pd.Series | bool = True
+) -> pd.DataFrame:
+    """The events under the rules in which these two differ from the NBA, where that `applies`.
+
+    A player's technical counts towards his five fouls. Its free throws are not labelled, so they
+    are taken to be the opponents' first after it: one under FIBA's rules, which comes before those
+    of any foul, and two in college. Box scores credit a free throw to the players who are on court
+    as it is shot.
+    """
+    kind = events["kind"]
+    is_technical = (kind == "technical") & applies
+    run = (is_technical | kind.isin(["shot", "end"]) | ((kind == "foul") & is_college)).cumsum()
+    offender = events["side"].where(is_technical).groupby(run).transform("first")
+    is_reply = (kind == "free throw") & (events["side"] == 1 - offender)
+    is_awarded = is_reply & (is_reply.groupby(run).cumsum() <= 1 + is_college)
+    return events.assign(
+        kind=kind.mask(is_awarded, "technical free throw"),
+        detail=events["detail"].mask(is_technical & events["id_1"].notna(), "personal"),
+        credit_at_shot=applies,
+    )
+
+
+def pair_substitutions(events: pd.DataFrame) -> pd.DataFrame:
+    """Join "goes off" and "comes on": at each moment, a team's first off with its first on.
+
+    A pair takes the place of its earlier row. A row without a partner stays one-sided.
+    """
+    moment = ["file", "game_id", "period", "clock", "team"]
+    moves = events[events["play"].isin(["goes off", "comes on"])].reset_index(names="row")
+    moves["pair"] = moves.groupby([*moment, "play"], dropna=False).cumcount()
+    place = moves.groupby([*moment, "pair"], dropna=False)["row"].transform("min")
+    moves = moves.set_index(place)
+    off = moves[moves["play"] == "goes off"]
+    on = moves[moves["play"] == "comes on"]
+    pairs = events.loc[place.unique()]
+    pairs = pairs.assign(
+        id_1=off["id_1"],
+        name_1=off["name_1"],
+        id_2=on["id_1"],
+        name_2=on["name_1"],
+        side_2=pairs["side_1"],
+    )
+    pairs["text"] = "SUB: " + pairs["name_2"].fillna("?") + " FOR " + pairs["name_1"].fillna("?")
+    return pd.concat([events.drop(moves["row"]), pairs]).sort_index()

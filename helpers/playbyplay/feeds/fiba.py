@@ -12,8 +12,15 @@ import pandas as pd
 from ...tables import Layout
 from ..cells import clock_seconds, flags, ids, numbers
 from ..events import AWAY, HOME
-from .feed import Feed, Parts, game_id_of_document
-from .plays import event_table, first_fit, pair_substitutions, with_fiba_or_college_rules
+from .feed import (
+    Feed,
+    Parts,
+    event_table,
+    first_fit,
+    game_id_of_document,
+    pair_substitutions,
+    with_fiba_or_college_rules,
+)
 
 _PLAY = [
     *["period", "periodType", "gt", "s1", "s2", "tno", "pno", "player"],

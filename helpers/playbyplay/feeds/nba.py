@@ -1,26 +1,19 @@
-"""The NBA's three logs, and the official minutes that a user may give with any log.
+"""The NBA's three logs.
 
 PlayByPlayV2, which is retired, gives ids for up to three players a play. PlayByPlayV3 gives one,
 and names the others in its text. The live feed has every player's id and the time of day, but does
 not say who is at home. The last two call their rows "actions".
 """
 
-from dataclasses import replace
-from pathlib import Path
 from typing import Any
 
-import numpy as np
 import pandas as pd
-import pyarrow as pa
 
-from ...tables import Layout, NoSuchTable, Place, Sheet, Table, each, read_sheets, read_tables, xlsx
-from .. import files
-from ..cells import clock_seconds, extract, ids, local_dates, numbers, team_codes
+from ...tables import Layout, each
+from ..cells import clock_seconds, extract, ids, local_dates, numbers
 from ..events import AWAY, HOME, PLAYER_NUMBERS
-from ..league_ids import game_ids, season_years
-from ..schema import Report
-from .feed import Feed
-from .plays import PLAYS, event_table, first_fit, in_counted_order, pair_substitutions
+from ..league_ids import season_years
+from .feed import PLAYS, Feed, event_table, first_fit, in_counted_order, pair_substitutions
 
 _V2_LAYOUT = Layout(
     "PlayByPlayV2",
@@ -117,27 +110,6 @@ _ASSIST = r"\((?P<passer>[^()]+) \d+ AST\)"
 _JUMP_BALL = r" vs\. (?P<opponent>.+): Tip to ?(?P<receiver>.*)"
 _SHORT_FIRST_NAME = r"^(?:MISS )?(?P<letters>[\pL\pN_]{2,4}\. )"
 """Teammates who share a surname get the start of their first names, as in "MISS Ja. Green"."""
-
-BOX_SCORE_LAYOUT = Layout(
-    "box score",
-    ["team", "minutes"],
-    ["game_id", "date", "player_id", "player", "first_name", "family_name", "points"],
-    aliases={
-        "teamTricode": "team",
-        "TEAM_ABBREVIATION": "team",
-        "MIN": "minutes",
-        "MP": "minutes",
-        "PTS": "points",
-        "personId": "player_id",
-        "PLAYER_NAME": "player",
-        "name": "player",
-        "athlete_id": "player_id",
-        "athlete_display_name": "player",
-        "GAME_DATE": "date",
-    },
-    subject="player",
-)
-"""BoxScoreTraditionalV3 and V2, the live feed's box score, or a user's own table."""
 
 
 def _v2_events(rows: pd.DataFrame) -> pd.DataFrame:
@@ -262,66 +234,3 @@ def _events(
 V2 = Feed("plays", _V2_LAYOUT, _v2_events, "GAME_ID")
 V3 = Feed("plays", _V3_LAYOUT, _v3_events)
 LIVE = Feed("plays", _LIVE_LAYOUT, _live_events)
-
-
-def read_box_scores(source: files.Source, report: Report) -> pd.DataFrame:
-    """game_id, date, team `code`, player_id, player, seconds and points of all who played."""
-    if isinstance(source, pd.DataFrame) and "seconds" in source:  # as `box_score` gives it
-        source = source.assign(minutes=source["seconds"] / 60)
-    if isinstance(source, pd.DataFrame) or Path(source).suffix.lower() in (".csv", *xlsx.SUFFIXES):
-        sheets = read_sheets(source, replace(BOX_SCORE_LAYOUT, by_hand=True))
-    else:
-        sheets = [_as_one_sheet(Path(source), report)]
-    return pd.concat(_official_lines(sheet, report) for sheet in sheets).drop_duplicates()
-
-
-def _as_one_sheet(path: Path, report: Report) -> Sheet:
-    """The box scores of a folder or archive. One sheet converts far faster than many."""
-    tables = []
-    for name, content in files.contents(path, report):
-        try:
-            tables += read_tables(name.name, content, [BOX_SCORE_LAYOUT])
-        except NoSuchTable:
-            continue  # Logs often share the folder. A game with no box score is reported later.
-        except ValueError as error:
-            report.add(None, "left out", "unreadable file", str(error))
-    if not tables:
-        raise ValueError(f"{path.name} holds no box scores with a team and minutes.")
-    columns = pa.concat_tables(table.columns for table in tables)
-    return Sheet.of(Table(BOX_SCORE_LAYOUT, Place(path.name), columns, {}))
-
-
-def _official_lines(sheet: Sheet, report: Report) -> pd.DataFrame:
-    cells = sheet.cells
-    if (cells[["date", "game_id"]] == "").all(axis=None):
-        raise ValueError(f"{sheet.name} needs a column game_id or date.")
-    cells["minutes"] = _plain_minutes(cells["minutes"])
-    joined_name = cells["first_name"] + " " + cells["family_name"]
-    lines = pd.DataFrame(
-        {
-            "game_id": game_ids(cells["game_id"]),
-            "date": sheet.dates("date", pd.NaT),
-            "code": team_codes(cells["team"]),
-            "player_id": ids(cells["player_id"]),
-            "player": cells["player"].mask(cells["player"] == "", joined_name).str.strip(),
-            "seconds": 60 * sheet.minutes("minutes", 0, bad=np.nan),
-            "points": numbers(cells["points"]),
-        }
-    )
-    played = lines["seconds"] > 0
-    unreadable = ~(lines["seconds"] >= 0)
-    if unreadable.sum() > played.sum():
-        sheet.minutes("minutes", 0)  # The whole column is at fault, so let it raise its own error.
-    where = lines[unreadable].rename(columns={"code": "team"})
-    detail = lines["player"] + ": " + cells["minutes"]
-    report.add(where, "doubtful", "box score minutes unreadable", detail)
-    is_team_total = lines["player_id"].isna() & (lines["player"] == "")
-    return lines[played & ~is_team_total]
-
-
-def _plain_minutes(minutes: pd.Series) -> pd.Series:
-    """The league's 35.000000:12, PT20M46.00S, 26:60 and "Did Not Play", as a `Sheet` reads them."""
-    minutes = minutes.str.replace(r"\.0+:", ":", regex=True)
-    as_decimal = (clock_seconds(minutes) / 60).map("{:.4f}".format)
-    minutes = minutes.mask(minutes.str.contains(r"^PT|:60$"), as_decimal)
-    return minutes.where(minutes.str.contains(r"\d"), "")

@@ -1,23 +1,31 @@
-"""The list of formats, and the reading of a source's files into their named parts."""
+"""The list of formats, and the reading of a source's files into their named parts.
+
+A file is only cut into rows of text. The rows of many files are then translated at once, which is
+far faster than a game at a time.
+"""
 
 import re
 import sys
 from collections import deque
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from concurrent.futures import Future, ThreadPoolExecutor
+from dataclasses import replace
 from itertools import count
 from pathlib import Path, PurePath
 from typing import Any
 
+import numpy as np
 import pandas as pd
+import pyarrow as pa
 from tqdm import tqdm
 
 from ... import kernel
 from ...tables import Content, NearlyATable, NoSuchTable, Table, parse_json, read_tables
 from .. import files
-from ..league_ids import WITHOUT_ZEROS
+from ..league_ids import WITHOUT_ZEROS, game_ids
 from ..schema import Report
-from . import authors, college_xml, dates, espn, euroleague, fiba, nba, saved
+from ..whole_games import sparing_sound_games
+from . import authors, college_xml, espn, euroleague, fiba, given, nba, saved
 from .feed import Feed, Parts, Rows
 
 DOCUMENTS = {".html": authors.parse_page, ".htm": authors.parse_page, ".xml": college_xml.parse}
@@ -35,6 +43,9 @@ FILES_AHEAD = 3
 """How many files are read in threads at once. lxml and Arrow parse outside Python's lock."""
 LARGE_FILE_BYTES = 20_000_000
 """A file of this size is read alone, so that the memory holds only one."""
+# An NBA season has about 1,300 games and 650,000 events.
+GAMES_AT_ONCE = 1_400
+ROWS_AT_ONCE = 750_000
 _HALF_A_LETTER = rb"([\xc0-\xdf]|[\xe0-\xef][\x80-\xbf]?)\Z"
 """The start of a letter of two or three bytes in UTF-8, with nothing after it."""
 _QUOTED_CHARACTERS = 80
@@ -118,19 +129,19 @@ def _parts_of_file(
 
     feed_of = {feed.layout: feed for feed in TABLES}
     try:
-        tables = read_tables(name.name, content, [*feed_of, *saved.LAYOUTS, nba.BOX_SCORE_LAYOUT])
+        tables = read_tables(name.name, content, [*feed_of, *saved.LAYOUTS, given.BOX_SCORE_LAYOUT])
     except NoSuchTable as error:
         stints = authors.read_stint_table(name, content, player_names, report)  # It has no header.
         if stints is not None:
             return [Parts(stints=[stints])]
         # Many a table has a game and a date. One that is nearly a log must get its own error.
-        games = [] if isinstance(error, NearlyATable) else dates.listed_games(name, content)
+        games = [] if isinstance(error, NearlyATable) else given.listed_games(name, content)
         if not games:
             raise
         return [Parts(dates=games)]
 
     # Such box scores count only as `box_scores`, and a season may be saved with no findings.
-    tables = [table for table in tables if table.layout is not nba.BOX_SCORE_LAYOUT]
+    tables = [table for table in tables if table.layout is not given.BOX_SCORE_LAYOUT]
     filled = [table for table in tables if len(table.columns)]
     if not filled and any(table.layout is not saved.QUALITY_LAYOUT for table in tables):
         raise ValueError("it has no rows")
@@ -166,3 +177,54 @@ def _game_id_of_file(file: PurePath) -> str:
     in_name = re.search(rf"(?<!\d)(\d{{10}}|{WITHOUT_ZEROS})(?!\d)", file.stem)
     found = in_name or re.fullmatch(rf"\d0{WITHOUT_ZEROS}", file.parent.name)
     return found[0] if found else file.stem
+
+
+# From the rows of many files to one table
+
+
+def in_batches(logs: list[Rows]) -> Iterator[list[Rows]]:
+    """The logs, about a season at a time. The list is emptied, so that the memory is given back."""
+    batch: list[Rows] = []
+    size = 0
+    while logs:
+        for log in _split_between_games(logs.pop(0)):
+            if size + len(log.cells) > ROWS_AT_ONCE:
+                yield batch
+                batch = []
+                size = 0
+            batch.append(log)
+            size += len(log.cells)
+    yield batch
+
+
+def _split_between_games(log: Rows) -> Iterator[Rows]:
+    """A log of many seasons, in pieces that each hold whole games."""
+    if len(log.cells) <= ROWS_AT_ONCE:
+        yield log
+        return
+    game, _ = pd.factorize(log.cells[log.feed.game_column].to_pandas(), use_na_sentinel=False)
+    piece_of_row = game // GAMES_AT_ONCE
+    for piece in np.unique(piece_of_row):
+        yield replace(log, cells=log.cells.filter(piece_of_row == piece))
+
+
+def translated(found: list[Rows], report: Report) -> list[pd.DataFrame]:
+    """A table for each feed among the rows. The list is emptied, as by `in_batches`."""
+    feeds = dict.fromkeys(rows.feed for rows in found)
+    raw = {feed: _as_one_table([rows for rows in found if rows.feed is feed]) for feed in feeds}
+    found.clear()
+    tables = []
+    for feed, rows in raw.items():
+        tables += sparing_sound_games(feed.translate, rows, report)
+    return tables
+
+
+def _as_one_table(files: list[Rows]) -> pd.DataFrame:
+    """The rows of one feed that are not empty, each with its `file` and `game_id`."""
+    table = pa.concat_tables(rows.cells for rows in files).combine_chunks().to_pandas()
+    file_of_row = np.repeat(np.arange(len(files)), [len(rows.cells) for rows in files])
+    by_default = pd.array([rows.game_id for rows in files], "str").take(file_of_row)
+    typed = table[files[0].feed.game_column].fillna(pd.Series(by_default))
+    file = np.take([rows.file for rows in files], file_of_row)
+    is_filled = table.notna().any(axis=1)
+    return table.assign(file=file, game_id=game_ids(typed).fillna(typed))[is_filled]

@@ -9,7 +9,7 @@ import pytest
 
 import helpers
 from helpers import save_stints
-from helpers.playbyplay.feeds import feed
+from helpers.playbyplay.feeds import registry
 from tests.playbyplay.examples import (
     PLAYS,
     TRUTH,
@@ -94,7 +94,7 @@ def test_bad_files_are_named_and_cost_nothing_else(season):
 
 @pytest.mark.parametrize("kind", ["zip", "gztar"])
 def test_an_archive_read_in_turns_equals_its_folder(folder, season, tmp_path, monkeypatch, kind):
-    monkeypatch.setattr(feed, "ROWS_AT_ONCE", 3000)
+    monkeypatch.setattr(registry, "ROWS_AT_ONCE", 3000)
     archive = shutil.make_archive(tmp_path / "season", kind, folder)
     pd.testing.assert_frame_equal(read_variations(archive).stints, season.stints)
 
@@ -102,8 +102,8 @@ def test_an_archive_read_in_turns_equals_its_folder(folder, season, tmp_path, mo
 def test_one_long_table_is_split_between_games(monkeypatch):
     log = pd.concat(v2(PLAYS, game) for game in "abc").sort_index(kind="stable")
     whole = read_variations(log)
-    monkeypatch.setattr(feed, "ROWS_AT_ONCE", 1000)
-    monkeypatch.setattr(feed, "GAMES_AT_ONCE", 2)
+    monkeypatch.setattr(registry, "ROWS_AT_ONCE", 1000)
+    monkeypatch.setattr(registry, "GAMES_AT_ONCE", 2)
     parts = read_variations(log)
     pd.testing.assert_frame_equal(parts.stints, whole.stints)
     assert len(parts.events) == len(log)

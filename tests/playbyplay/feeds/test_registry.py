@@ -9,8 +9,7 @@ import pytest
 
 import helpers
 from helpers.playbyplay.feeds import registry
-from helpers.playbyplay.feeds.feed import Feed, Parts
-from helpers.playbyplay.feeds.plays import event_table, first_fit
+from helpers.playbyplay.feeds.feed import Feed, Parts, event_table, first_fit
 from helpers.tables import Layout
 from tests.playbyplay.examples import (
     AFTER_SWAP,
