@@ -144,10 +144,12 @@ def _stints(sheet: Sheet, report: Report) -> pd.DataFrame:
     by_hand = not _VERSION_1.issubset(sheet.headings)
     has_starts = (sheet.cells["start"] != "").any()
     stints = _typed(sheet, [*_REQUIRED, "start"] if has_starts else _REQUIRED, by_hand)
-    stints = _drop_pasted_games(stints, report).sort_values(["game_id", "period"])
+    # Games keep the order of the file, so that a table which is in order is not copied.
+    stints["game"], _ = pd.factorize(stints["game_id"])
+    stints = _drop_pasted_games(stints, report).sort_values(["game", "period"])
     if not has_starts:
-        stints["start"] = stints.groupby("game_id")["seconds"].cumsum() - stints["seconds"]
-    stints = stints.sort_values(["game_id", "period", "start", "seconds"])
+        stints["start"] = stints.groupby("game")["seconds"].cumsum() - stints["seconds"]
+    stints = stints.sort_values(["game", "period", "start", "seconds"])
     stints = _undo_running_scores(stints, report)
     if by_hand:
         _require_believable(stints, sheet)
@@ -189,7 +191,7 @@ def _drop_pasted_games(stints: pd.DataFrame, report: Report) -> pd.DataFrame:
 
 def _undo_running_scores(stints: pd.DataFrame, report: Report) -> pd.DataFrame:
     """Where a game's points are a running score, give each stint what was added during it."""
-    game = stints["game_id"]
+    game = stints["game"]
     added = stints[POINTS] - stints[POINTS].groupby(game).shift(fill_value=0)
     never_falls = (added >= 0).all(axis=1).groupby(game).transform("all")
     mostly_rises = (added > 0).any(axis=1).groupby(game).transform("mean") > 0.5
@@ -205,13 +207,13 @@ def _require_believable(stints: pd.DataFrame, sheet: Sheet) -> None:
     sheet.require(stints["seconds"] <= LONGEST_STINT, "seconds", too_long)
     too_many = "helps to make more points than a team can score in the game's seconds"
     for column, is_impossible in _scores_too_many(stints).items():
-        is_highest = stints[column] == stints.groupby("game_id")[column].transform("max")
+        is_highest = stints[column] == stints.groupby("game")[column].transform("max")
         sheet.require(~(is_highest & is_impossible), str(column), too_many)
 
 
 def _scores_too_many(stints: pd.DataFrame) -> pd.DataFrame:
     """By stint and side, whether the points in the stint's game are more than it had time for."""
-    totals = stints.groupby("game_id")[["seconds", *POINTS]].transform("sum")
+    totals = stints.groupby("game")[["seconds", *POINTS]].transform("sum")
     return totals[POINTS].gt(MOST_POINTS_A_MINUTE * totals["seconds"] / 60 + SPARE_POINTS, axis=0)
 
 
