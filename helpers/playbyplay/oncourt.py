@@ -25,6 +25,7 @@ from .events import (
     ON_COURT,
     PLAYER_NUMBERS,
     describe,
+    is_personal_foul,
     moment_starts,
     period_starts,
     rows_of_game,
@@ -53,6 +54,8 @@ TRUST_IN_NAMES = 10
 STOPPAGES = ["substitution", "override", "foul", "technical", "stoppage", "free throw", "turnover"]
 MOST_PLAYERS = 16
 """A period that names more is not searched. 16 and two stand-ins make 8,568 fives."""
+FOUL_LIMIT = 6
+"""The NBA's, for the games whose files state none."""
 FROM_BENCH = "play by a player on the bench"
 
 
@@ -245,11 +248,15 @@ class _Team:
         """Whether an account gives all of the official minutes."""
         return not (self.gaps(account) > self.squad["slack"]).any()
 
+    def quote(self, row: int) -> str:
+        """An event's clock and text."""
+        return describe(self.events[row : row + 1]).item()
+
     def finding(
         self, row: int, status: str, issue: str, outcome: str = "the lineup stands"
     ) -> _Finding:
         """A correction to an event, which is quoted before the outcome."""
-        return row, status, issue, f"{describe(self.events[row : row + 1]).item()} → {outcome}"
+        return row, status, issue, f"{self.quote(row)} → {outcome}"
 
     def in_words(self, **moves: int) -> str:
         """The players who go `off` and come `on`, as in "Ann Ash off; Bea Birch on"."""
@@ -400,6 +407,7 @@ def _corrections(
 ) -> list[_Finding]:
     """Where a period's path of lineups departs from the log. There is at least one such place."""
     found = []
+    unlogged = {}  # by who goes off and who comes on, the findings of missing substitutions
     steps = zip(*named, path[:-1], path[1:], strict=True)
     for row, (acts, leaves, enters, pinned, before, after) in enumerate(steps, first_row):
         off = before & ~after
@@ -411,8 +419,15 @@ def _corrections(
         elif (off or on) and (off, on) != (leaves, enters):
             issue = "wrong name in a substitution" if leaves or enters else "substitution missing"
             found.append(team.finding(row, "guessed", issue, team.in_words(off=off, on=on)))
+            if not (leaves or enters):
+                unlogged[off, on] = found[-1]
         elif (off, on) != (leaves, enters):
-            found.append(team.finding(row, "repaired", "phantom substitution"))
+            if earlier := unlogged.pop((leaves, enters), None):
+                found.remove(earlier)
+                moved = f"at {team.quote(earlier[0])}"
+                found.append(team.finding(row, "guessed", "substitution logged late", moved))
+            else:
+                found.append(team.finding(row, "repaired", "phantom substitution"))
         if acts & ~after:
             found.append(team.finding(row, "guessed", FROM_BENCH))
     # If the path follows the log, then dropping the round trips was the whole repair.
@@ -425,9 +440,12 @@ def _add_silent_player(team: _Team, lineups: np.ndarray, rows: slice) -> _Findin
     is_short[rows] = _count(lineups[rows]) < 5
     is_known = team.unpack(lineups[is_short]).any(axis=0)
     # With nobody known, the log is too thin to guess from, and the game is left out.
-    if is_known.all() or not is_known.any():
+    if not is_known.any():
         return None
-    available = team.squad.assign(played=team.seconds(lineups))[~is_known]
+    is_barred = team.squad["player_id"].isin(_disqualified(team.events[: rows.start]))
+    available = team.squad.assign(played=team.seconds(lineups))[~is_known & ~is_barred]
+    if available.empty:
+        return None
 
     to_spare = available["seconds"] - available["played"] - durations(team.events) @ is_short
     has_the_time = to_spare > -available["slack"]
@@ -441,3 +459,11 @@ def _add_silent_player(team: _Team, lineups: np.ndarray, rows: slice) -> _Findin
     lineups[is_short] |= 1 << available.at[chosen, "slot"]
     detail = f"{available.at[chosen, 'player']}, by {grounds}"
     return rows.start, status, "player with no event in the period", detail
+
+
+def _disqualified(events: pd.DataFrame) -> list[str]:
+    """The ids of the players who foul out or are ejected in these events."""
+    fouls = events["id_1"][is_personal_foul(events)].value_counts()
+    limit = np.nan_to_num(events["foul_limit"].max(), nan=FOUL_LIMIT)
+    ejected = events["id_1"][events["kind"] == "ejection"]
+    return [*fouls.index[fouls >= limit], *ejected]

@@ -103,7 +103,7 @@ def read_late_substitution(official_seconds):
 @pytest.mark.parametrize(
     ("official", "ours", "issue"),
     [
-        (400, 400, "substitution missing"),
+        (400, 400, "substitution logged late"),
         (200, 200, "play by a player on the bench"),
         (600, 200, "play by a player on the bench"),
     ],
@@ -112,6 +112,7 @@ def test_the_box_score_settles_a_play_from_the_bench(official, ours, issue):
     season = read_late_substitution(official)
     assert season.box.set_index("player_id").at["105", "seconds"] == ours
     assert season.quality.query("status == 'guessed'")["issue"].tolist() == [issue]
+    assert "repaired" not in set(season.quality["status"])
 
 
 def test_a_guess_warns_and_a_box_score_settles_it():
@@ -128,6 +129,16 @@ def test_a_guess_warns_and_a_box_score_settles_it():
     assert findings(season) == {("inferred", "player with no event in the period")}
     unsettled = helpers.read_season(v2(SWAPPED), box_scores=box)
     assert findings(unsettled) == {("doubtful", "minutes differ from box score")}
+
+
+@pytest.mark.parametrize(
+    ("kinds", "guess"),
+    [(["ejection"], {1: 2160, 5: 1120}), (6 * ["foul"], {1: 2160, 5: 1120}), (5 * ["foul"], {})],
+)
+def test_a_player_who_has_fouled_out_or_been_ejected_is_not_the_guess(kinds, guess):
+    added = [Play(3, clock, kind, 1) for clock, kind in enumerate(kinds, 1)]
+    season = helpers.read_season(v2(edited(SILENT, added)))
+    assert seconds_played(season.stints) == AFTER_SWAP | guess
 
 
 def test_a_game_in_which_five_cannot_be_found_is_left_out_with_advice():

@@ -144,10 +144,12 @@ def _stints(sheet: Sheet, report: Report) -> pd.DataFrame:
     by_hand = not _VERSION_1.issubset(sheet.headings)
     has_starts = (sheet.cells["start"] != "").any()
     stints = _typed(sheet, [*_REQUIRED, "start"] if has_starts else _REQUIRED, by_hand)
-    stints = _drop_pasted_games(stints, report).sort_values(["game_id", "period"])
+    # Games keep the order of the file, so that a table which is in order is not copied.
+    stints["game"], _ = pd.factorize(stints["game_id"])
+    stints = _drop_pasted_games(stints, report).sort_values(["game", "period"])
     if not has_starts:
-        stints["start"] = stints.groupby("game_id")["seconds"].cumsum() - stints["seconds"]
-    stints = stints.sort_values(["game_id", "period", "start", "seconds"])
+        stints["start"] = stints.groupby("game")["seconds"].cumsum() - stints["seconds"]
+    stints = stints.sort_values(["game", "period", "start", "seconds"])
     stints = _undo_running_scores(stints, report)
     if by_hand:
         _require_believable(stints, sheet)
@@ -161,7 +163,7 @@ def _stints(sheet: Sheet, report: Report) -> pd.DataFrame:
 
 def _typed(sheet: Sheet, required: list[str], by_hand: bool) -> pd.DataFrame:
     """Every column of the stint table, from the sheet or else from its default."""
-    columns = {"game_id": _game_ids(sheet), "date": sheet.filled("date").dates("date")}
+    columns = {"game_id": _game_ids(sheet), "date": sheet.dates("date", pd.NaT)}
     columns |= _spellings(sheet, SIDES, by_hand) | _spellings(sheet, ID_COLUMNS, by_hand)
     for slot, name in zip(ID_COLUMNS, NAME_COLUMNS, strict=True):
         columns[name] = _text_if_any(sheet, name).fillna(columns[slot])
@@ -171,8 +173,10 @@ def _typed(sheet: Sheet, required: list[str], by_hand: bool) -> pd.DataFrame:
         elif column not in columns:
             columns[column] = sheet.numbers(column, None if column in required else 0)
         if dtype == "int64":
-            sheet.require(columns[column] % 1 == 0, column, "is not a whole number")
-    stints = pd.DataFrame(columns).astype(COLUMNS)
+            sheet.require(
+                columns[column] == columns[column].round(), column, "is not a whole number"
+            )
+    stints = pd.DataFrame(columns, copy=False).astype(COLUMNS)
     # A date is often typed on a game's first row alone.
     return stints.fillna({"date": stints.groupby("game_id")["date"].transform("first")})
 
@@ -182,12 +186,12 @@ def _drop_pasted_games(stints: pd.DataFrame, report: Report) -> pd.DataFrame:
     repeats = pasted_again(stints, "game_id", counted_by=content, alike_in=content)
     games = stints.loc[repeats, ["game_id"]].drop_duplicates()
     report.add(games, "repaired", "game present twice", "kept the first copy")
-    return stints.drop(repeats)
+    return stints[~stints.index.isin(repeats)]
 
 
 def _undo_running_scores(stints: pd.DataFrame, report: Report) -> pd.DataFrame:
     """Where a game's points are a running score, give each stint what was added during it."""
-    game = stints["game_id"]
+    game = stints["game"]
     added = stints[POINTS] - stints[POINTS].groupby(game).shift(fill_value=0)
     never_falls = (added >= 0).all(axis=1).groupby(game).transform("all")
     mostly_rises = (added > 0).any(axis=1).groupby(game).transform("mean") > 0.5
@@ -203,13 +207,13 @@ def _require_believable(stints: pd.DataFrame, sheet: Sheet) -> None:
     sheet.require(stints["seconds"] <= LONGEST_STINT, "seconds", too_long)
     too_many = "helps to make more points than a team can score in the game's seconds"
     for column, is_impossible in _scores_too_many(stints).items():
-        is_highest = stints[column] == stints.groupby("game_id")[column].transform("max")
+        is_highest = stints[column] == stints.groupby("game")[column].transform("max")
         sheet.require(~(is_highest & is_impossible), str(column), too_many)
 
 
 def _scores_too_many(stints: pd.DataFrame) -> pd.DataFrame:
     """By stint and side, whether the points in the stint's game are more than it had time for."""
-    totals = stints.groupby("game_id")[["seconds", *POINTS]].transform("sum")
+    totals = stints.groupby("game")[["seconds", *POINTS]].transform("sum")
     return totals[POINTS].gt(MOST_POINTS_A_MINUTE * totals["seconds"] / 60 + SPARE_POINTS, axis=0)
 
 
@@ -254,14 +258,18 @@ def _game_ids(sheet: Sheet) -> pd.Series:
 
 def _spellings(sheet: Sheet, columns: Sequence[str], by_hand: bool) -> dict[str, pd.Series]:
     """Each team or player in his commonest spelling: "Ann" and "ANN" are one, as are 7 and 7.0."""
-    typed = pd.concat(map(sheet.text, columns)).sort_index(kind="stable")
-    commonest_first = typed.value_counts().index.to_series()
+    typed = [sheet.text(column) for column in columns]
+    as_first_seen = pd.concat(text.drop_duplicates() for text in typed).sort_index(kind="stable")
+    uses = pd.concat(typed, ignore_index=True).value_counts()[as_first_seen.unique()]
+    commonest_first = uses.sort_values(ascending=False, kind="stable").index.to_series()
     spellings = unguarded(commonest_first).str.replace(r"^(\d+)\.0+$", r"\1", regex=True)
     if by_hand:
         digits_only = spellings.str.replace(r"\D", "", regex=True)
         spellings = spellings.mask(spellings.str.fullmatch(_GROUPED_DIGITS), digits_only)
     spelling_of = spellings.groupby(spellings.str.lower()).transform("first")
-    return {column: each(sheet.cells[column], spelling_of.reindex) for column in columns}
+    return {
+        column: each(sheet.cells[column], lambda text: text.map(spelling_of)) for column in columns
+    }
 
 
 def _text_if_any(sheet: Sheet, column: str) -> pd.Series:
