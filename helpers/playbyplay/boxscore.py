@@ -5,7 +5,18 @@ import pandas as pd
 
 from .events import game_openings, is_personal_foul, totals
 from .oncourt import Court
-from .schema import COUNTS, NAMES, PLAYER_GAME, PLAYERS, POINTS, SHIRT, SIDES, Report, Season
+from .schema import (
+    COUNTS,
+    NAMES,
+    PLAYER_GAME,
+    PLAYERS,
+    POINTS,
+    SHIRT,
+    SIDES,
+    Report,
+    Season,
+    with_optional_columns,
+)
 
 
 def appearances(stints: pd.DataFrame) -> pd.DataFrame:
@@ -48,7 +59,8 @@ def box_score(stints: pd.DataFrame | Season) -> pd.DataFrame:
     """
     if isinstance(stints, Season):
         stints = stints.stints
-    lines = appearances(stints).groupby(["game_id", "date", "team", "player_id"], dropna=False)
+    played = appearances(with_optional_columns(stints))
+    lines = played.groupby(["game_id", "date", "team", "player_id"], dropna=False)
     box = lines.agg({"player": "first", "seconds": "sum", "plus_minus": "sum"})
     return box.round({"seconds": 2}).reset_index()
 

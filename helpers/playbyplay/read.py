@@ -51,7 +51,7 @@ from .schema import (
     validate,
     with_declared_types,
 )
-from .seasons import FACTS, season_of, stated_facts
+from .seasons import FACTS, assemble_season, stated_facts
 from .stints import tabulate
 from .whole_games import (
     drop_partial_games,
@@ -165,7 +165,10 @@ def read_season(
 
     season = _join_games(logs, parts, facts, given, report)
     _require_applied(given, season, logs, lost)
-    report_gaps(season.stints, [*given.lists, *facts, lines, *parts.games], report)
+    lists = given.lists
+    if given.patterns:  # The user's other games may be in the files that `only` passed over.
+        lists = [table[table["game_id"].isin(season.games["game_id"])] for table in lists]
+    report_gaps(season.stints, [*lists, *facts, lines, *parts.games], report)
     return replace(season, quality=report.table())
 
 
@@ -295,7 +298,7 @@ def _join_games(
     saved_counts = [_without(counts, replaced) for counts in saved.counts]
     report.findings += [_without(quality, replaced) for quality in saved.quality]
     counts = [*(log.counts for log in logs), *saved_counts]
-    season = season_of(stints, counts, [facts.reset_index()], events)
+    season = assemble_season(stints, counts, [facts.reset_index()], events)
     for table in saved_counts:
         report_stray_counts(table, season.box, report)
     return season

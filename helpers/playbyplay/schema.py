@@ -201,14 +201,15 @@ def number_players(stints: pd.DataFrame) -> tuple[np.ndarray, pd.Index]:
     return numbers.reshape(len(ID_COLUMNS), -1).T, ids
 
 
-def with_possessions(stints: pd.DataFrame) -> pd.DataFrame:
-    """A stint table with its columns of possessions, which are NaN if it had none."""
-    return stints.assign(**{column: np.nan for column in POSSESSIONS if column not in stints})
+def with_optional_columns(stints: pd.DataFrame) -> pd.DataFrame:
+    """A stint table with columns of dates and possessions, which are empty if it had none."""
+    empty = {"date": pd.NaT, **dict.fromkeys(POSSESSIONS, np.nan)}
+    return stints.assign(**{name: value for name, value in empty.items() if name not in stints})
 
 
 def with_declared_types(stints: pd.DataFrame) -> pd.DataFrame:
     """The `COLUMNS` of a stint table, each in its type."""
-    return with_possessions(stints)[list(COLUMNS)].astype(COLUMNS)
+    return with_optional_columns(stints)[list(COLUMNS)].astype(COLUMNS)
 
 
 def sort_slots(stints: pd.DataFrame) -> pd.DataFrame:

@@ -10,7 +10,7 @@ import pandas as pd
 from .boxscore import box_with_counts
 from .league_ids import LEAGUE_GAME_ID, in_playing_order
 from .players import one_name_each
-from .schema import EVENT_COLUMNS, GAMES, Report, Season, with_possessions
+from .schema import EVENT_COLUMNS, GAMES, Report, Season, with_optional_columns
 
 SeasonLike: TypeAlias = Season | pd.DataFrame | Sequence[Season | pd.DataFrame]
 """What `as_season` takes."""
@@ -34,12 +34,12 @@ _WNBA = "10"
 def as_season(source: SeasonLike) -> Season:
     """A Season as it is, a stint table as a Season, or a list of either joined in playing order.
 
-    Possessions and counts that a stint table does not give are NaN.
+    Dates, possessions and counts that a stint table does not give are missing values.
     """
     if isinstance(source, Season):
         return source
     if isinstance(source, pd.DataFrame):
-        return season_of(with_possessions(source), [])
+        return assemble_season(with_optional_columns(source), [])
     if not isinstance(source, list | tuple) or not source:
         raise ValueError(
             "A season must be what read_season or read_stints returns, or a list of those, "
@@ -48,7 +48,7 @@ def as_season(source: SeasonLike) -> Season:
     return _join([as_season(part) for part in source])
 
 
-def season_of(
+def assemble_season(
     stints: pd.DataFrame,
     count_tables: list[pd.DataFrame],
     fact_tables: Sequence[pd.DataFrame] = (),
@@ -69,7 +69,7 @@ def _join(seasons: list[Season]) -> Season:
     if not games.is_unique:
         repeated = games[games.duplicated()].iat[0]
         raise ValueError(f"Game {repeated!r} is in two of the seasons. Give each game once.")
-    joined = season_of(
+    joined = assemble_season(
         in_playing_order(one_name_each(pd.concat([season.stints for season in seasons]))),
         [season.box for season in seasons],
         [season.games for season in seasons],

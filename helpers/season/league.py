@@ -15,7 +15,7 @@ import pandas as pd
 
 from ..checks import require_number, require_whole
 from ..playbyplay.schema import COLUMNS, COUNTS, FOULS, NAMES, PLAYER_GAME, PLAYERS, SIDES, Season
-from ..playbyplay.seasons import season_of
+from ..playbyplay.seasons import assemble_season
 
 TOWNS = (
     "Alder Birch Cedar Dogwood Elm Fir Ginkgo Hazel Ironwood Juniper Kapok Larch Maple Nutmeg "
@@ -84,7 +84,9 @@ class League:
     def season(self) -> Season:
         """The stints with a box of invented counts, which hint at the players' true values."""
         rng = np.random.default_rng(self.seed).spawn(1)[0]  # independent of the stints' draws
-        season = season_of(self.stints, [_draw_counts(self.stints, self.players["value"], rng)])
+        season = assemble_season(
+            self.stints, [_draw_counts(self.stints, self.players["value"], rng)]
+        )
         is_neutral = season.games["game_id"].isin(self.neutral_games)
         return replace(season, games=season.games.assign(neutral=is_neutral))
 

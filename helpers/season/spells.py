@@ -19,7 +19,7 @@ from ..checks import listed
 from ..names import Person, find_player, find_team
 from ..playbyplay.cells import name_keys
 from ..playbyplay.league_ids import EXHIBITIONS, REGULAR_SEASON, stages
-from ..playbyplay.schema import NAMES, SIDES, number_players
+from ..playbyplay.schema import NAMES, SIDES, number_players, with_optional_columns
 
 UNIT_SIZE = 5
 
@@ -194,6 +194,7 @@ def competitive_games(stints: pd.DataFrame) -> pd.DataFrame:
     Preseason and All-Star games have teams from outside the league, and rotations of their own.
     An empty table is refused, as is one in which an id stands for two games.
     """
+    stints = with_optional_columns(stints)
     if stints.empty:
         raise ValueError("There are no stints to learn from.")
     tip_offs = stints.loc[(stints["start"] == 0) & (stints["seconds"] > 0), "game_id"]

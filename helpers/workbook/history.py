@@ -10,7 +10,7 @@ from pathlib import Path
 import numpy as np
 import pandas as pd
 
-from ..playbyplay.feeds.dates import read_dates
+from ..playbyplay.feeds.given import read_dates
 from ..playbyplay.read import read_season
 from ..playbyplay.schema import Report, Season
 from . import downloads

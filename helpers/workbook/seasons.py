@@ -5,8 +5,7 @@ from pathlib import Path
 from typing import Any
 
 from .. import season as models
-from ..playbyplay.mishaps import CannotApply
-from ..playbyplay.schema import Season
+from ..playbyplay.schema import CannotApply, Season
 from . import downloads
 from .book import Workbook
 from .cache import load_season

@@ -5,6 +5,7 @@ import pytest
 
 import helpers
 from helpers.playbyplay import COUNTS, POSSESSIONS, as_season
+from helpers.season import find_spells, simulate_league
 from tests.playbyplay.invented_logs import random_game, v2
 
 DATES = pd.DataFrame({"game_id": list("abc"), "date": ["2023-01-03", "2023-01-01", "2023-01-02"]})
@@ -100,3 +101,18 @@ def test_a_stated_league_and_site_outlast_saving_and_joining(tmp_path):
     joined = as_season([again, helpers.read_stints(game("second", 4, 10))])
     assert joined.games["neutral"].tolist() == [True, False]
     assert joined.take("first").league == "ncaa_women"
+
+
+@pytest.mark.parametrize(
+    "ask",
+    [
+        helpers.lineup_table,
+        helpers.on_off,
+        helpers.box_score,
+        lambda stints: find_spells(stints).games,
+        lambda stints: helpers.fit_forecaster(stints).teams(),
+    ],
+)
+def test_a_table_with_no_column_of_dates_is_one_whose_dates_are_unknown(ask):
+    stints = simulate_league(teams=4, rounds=6).stints
+    pd.testing.assert_frame_equal(ask(stints.drop(columns="date")), ask(stints.assign(date=pd.NaT)))

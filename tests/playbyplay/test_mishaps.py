@@ -77,6 +77,13 @@ def test_a_list_of_dates_names_the_missing_games_of_this_season_only():
     assert lost(helpers.read_season(v2(PLAYS, "read"), dates=dates)) == {"missing": "no plays"}
 
 
+def test_a_game_that_only_passes_over_is_not_missing(tmp_path):
+    for name in ("wanted", "other"):
+        v2(PLAYS, name).to_csv(tmp_path / f"{name}.csv")
+    dates = pd.DataFrame({"game_id": ["wanted", "other"], "date": ["2024-01-10", "2024-01-12"]})
+    assert lost(helpers.read_season(tmp_path, dates=dates, only="wanted*")) == {}
+
+
 def test_a_game_to_come_is_not_missing():
     days = pd.Timestamp.today() + pd.to_timedelta([-3, 3], "D")
     dates = pd.DataFrame({"game_id": ["read", "next"], "date": days.strftime("%Y-%m-%d")})

@@ -12,7 +12,7 @@ import numpy as np
 
 from ... import paths
 from ...game import Game
-from ...tables import xlsx
+from ...tables import XLSX_SUFFIXES
 from .. import report
 from ..card_setup import CardSetup
 from ..result import Card
@@ -25,7 +25,7 @@ PASTE = "Paste a table"
 INVENTED = "Try an invented team"
 PASTED_NAME = "pasted table"
 """Stands for a file's name in messages."""
-SUFFIXES = (".csv", ".tsv", ".txt", ".json", ".parquet", *xlsx.SUFFIXES)
+SUFFIXES = (".csv", ".tsv", ".txt", ".json", ".parquet", *XLSX_SUFFIXES)
 """Those that the browser offers first."""
 TEMPLATES = {
     "grades from 1 to 10": "team_from_grades.csv",
@@ -127,7 +127,7 @@ class RosterInput:
 
     @property
     def _is_workbook(self) -> bool:
-        return not self.is_missing and Path(self._name).suffix.lower() in xlsx.SUFFIXES
+        return not self.is_missing and Path(self._name).suffix.lower() in XLSX_SUFFIXES
 
     def _show_what_applies(self) -> None:
         controls.set_visible(self._uploading, self.source.value == UPLOAD)
