@@ -139,6 +139,7 @@ def list_picks(
     ticks = len(record.period)
     period_ticks = int(np.count_nonzero(record.period == 0))
     log_share = np.log(habits.usually.mean(axis=-1) + LOG_OFFSET)
+    usual_exits = habits.exits.sum(axis=-1)
     share_lately = habits.lately.mean(axis=-1)
     on = started = np.zeros_like(available)
     shift_or_rest = played = np.zeros_like(available, "float32")
@@ -165,6 +166,7 @@ def list_picks(
             ("clock", "his changes about now"): np.log(changes),
             ("clock", "the squad's usual presence"): _total(available * usually_now),
             ("clock", "log of period gone"): np.log(period_gone + LOG_OFFSET),
+            ("shift", "usual exits in a game"): usual_exits,
             ("shift", "time on court"): on * shift_or_rest,
             ("shift", "log of time on court or bench"): np.log(shift_or_rest + LOG_OFFSET),
             ("shift", "just changed"): np.exp(-SETTLING_RATE * shift_or_rest),
@@ -215,29 +217,35 @@ class Coach:
 
     def draw(self, pick: Pick, favour: np.ndarray, rng: np.random.Generator) -> np.ndarray:
         """(..., slots) True for those whom he picks, with `favour` added to their log-odds."""
-        odds, ways = self._weigh(pick, favour)
-        chosen = np.zeros_like(odds, bool)
-        taken = np.zeros_like(odds[0], int)
-        teams = np.indices(taken.shape, sparse=True)
-        for slot, luck in enumerate(rng.random(odds.shape)):
-            all_ways, ways_without_him = ways[slot : slot + 2, taken, *teams]
-            chosen[slot] = luck * all_ways >= ways_without_him
-            taken += chosen[slot]
-        return chosen.T
+        teams = pick.sizes @ SIZES > 0  # Most often a team has no place to fill.
+        _, ways = self._weigh(pick, favour, teams)
+        luck = rng.random(pick.eligible.shape)[teams].T
+        is_taken = np.zeros_like(luck, bool)
+        # Each team's place in a flattened W[i], which moves down a row when it takes a player.
+        place = np.arange(teams.sum())
+        for slot in range(len(luck)):
+            is_taken[slot] = luck[slot] * ways[slot].take(place) >= ways[slot + 1].take(place)
+            place += is_taken[slot] * len(place)
+        chosen = np.zeros_like(pick.eligible)
+        chosen[teams] = is_taken.T
+        return chosen
 
-    def _weigh(self, pick: Pick, favour: np.ndarray | int = 0) -> tuple[np.ndarray, np.ndarray]:
-        """The (slots, ...) odds, and the (slots + 1, sizes, ...) table W that sums over all sets.
+    def _weigh(
+        self, pick: Pick, favour: np.ndarray | int = 0, teams: Any = ...
+    ) -> tuple[np.ndarray, np.ndarray]:
+        """The (slots, ...) odds of the marked `teams`, and their (slots + 1, sizes, ...) table W.
 
         W[i, a] is the weight of all ways to finish a set from slot i on, when a players have been
         taken. He is either passed over or taken, so W[i, a] = W[i+1, a] + odds[i] W[i+1, a+1].
         """
         effects = self.effects[pick.kind, pick.period].to_dict()
-        score = favour + sum(effects.get(name, 0) * term for name, term in pick.terms.items())
-        odds = np.multiply(np.exp(score).T, pick.eligible.T, dtype=float, order="C")
+        parts = [np.float32(effects.get(name, 0)) * term for name, term in pick.terms.items()]
+        score = sum(sorted(parts, key=np.size)) + favour  # What all runs share is added only once.
+        odds = (np.exp(score) * pick.eligible)[teams].T.astype(float, order="C")
         # The effect of a size is the log of its weight over that of the size below.
         log_weights = np.cumsum([effects.get(("size", size), 0) for size in SIZES])
         ways = np.zeros((len(odds) + 1, 6, *odds.shape[1:]))
-        ways[-1] = (np.exp(log_weights) * pick.sizes).T
+        ways[-1] = (np.exp(log_weights) * pick.sizes[teams]).T
         for slot in reversed(range(len(odds))):
             ways[slot] = ways[slot + 1]
             ways[slot, :-1] += odds[slot] * ways[slot + 1, 1:]
@@ -260,8 +268,8 @@ def fit_coach(picks: Iterable[Pick], on_court: np.ndarray, groups: Collection = 
             # A rival has one player more or one fewer.
             size_with_him = _total(chosen) + ~chosen
             terms |= {("size", size): size_with_him == size for size in SIZES[1:]}
-            values = _stack(terms)
-            rows = np.where(chosen[..., None], values, -values)[pick.eligible]
+            rows = _stack(terms)[pick.eligible]
+            rows[~chosen[pick.eligible]] *= -1
         else:
             # The size is given, so a rival exchanges one who was taken for one who was passed over.
             is_exchange = chosen[..., None] & (pick.eligible & ~chosen)[..., None, :]
@@ -283,12 +291,12 @@ def fit_coach(picks: Iterable[Pick], on_court: np.ndarray, groups: Collection = 
 
 def _stack(terms: Terms) -> np.ndarray:
     """(..., slots, terms) the terms' values."""
-    return np.stack(np.broadcast_arrays(*terms.values()), axis=-1, dtype="float32")
+    return np.moveaxis(np.array(np.broadcast_arrays(*terms.values()), "float32"), 0, -1)
 
 
 def _total(by_slot: np.ndarray) -> np.ndarray:
     """(..., 1) each team's sum."""
-    return by_slot.sum(axis=-1, keepdims=True)
+    return np.einsum("...s->...", by_slot, dtype="float32")[..., None]  # far faster than `sum`
 
 
 def _tie_to(teammates: np.ndarray, ties: np.ndarray) -> np.ndarray:

@@ -9,6 +9,7 @@ from functools import cached_property
 
 import numpy as np
 import pandas as pd
+from scipy.sparse import coo_array
 from scipy.special import logit
 
 from ..checks import require_whole
@@ -24,8 +25,11 @@ FEWEST_GAMES = 10
 MOST_GAMES = 100_000
 """The most games that one call simulates. Each takes about 20 kB."""
 
-FOULED_OUT = -40
+FOULED_OUT = np.float32(-40)
 """Added to his log-odds. It is finite so that he can stay on if nobody is left to replace him."""
+
+PRIOR_FOULS = 5
+"""Added to both the fouls made and those expected, this keeps a thinly seen factor near 1."""
 
 # Trial games bring a coach from his own habits to the forecaster's minutes.
 REHEARSALS = 3
@@ -39,12 +43,13 @@ HOME_LESS_AWAY = [1, -1]
 
 @dataclass
 class Simulator:
-    """A season, and the models of substitutions and the margin that were fitted to it."""
+    """A season, and the models of substitutions, fouls and the margin that were fitted to it."""
 
     record: SeasonGrid
     ratings: pd.DataFrame  # by the date from which they hold, and player id
     foul_limit: int
     coach: Coach
+    foul_factors: np.ndarray  # from `fit_foul_factors`
     margin: pd.DataFrame  # from `fit_margin`
 
     @cached_property
@@ -171,10 +176,12 @@ class Simulator:
                 opening_lead = lead[tick]
             five = on_court[tick]
             available &= five | ~is_out  # Once he is off, he stays off.
-            fouls[tick + 1] = fouls[tick] + five * (rng.random(five.shape) < habits.foul_rate)
+            factor = self.foul_factors[pick.period].take(fouls[tick], mode="clip")
+            commits_foul = rng.random(five.shape) < factor * habits.foul_rate
+            fouls[tick + 1] = fouls[tick] + five * commits_foul
 
             home_court, slope, pull, spread = self.margin.loc[pick.period]
-            gap = (five * ratings).sum(axis=-1) @ HOME_LESS_AWAY
+            gap = np.vecdot(five, ratings) @ HOME_LESS_AWAY
             drift = home_court + slope * gap - pull * opening_lead
             lead[tick + 1] = lead[tick] + rng.normal(drift / ticks, spread / ticks**0.5)
         return games._replace(lead=lead.round().astype(int))
@@ -186,7 +193,7 @@ def fit_simulator(
     games: np.ndarray | None = None,
     foul_limit: int = 6,
 ) -> Simulator:
-    """Fit the models of substitutions and the margin to a season from `record_season`.
+    """Fit the models of substitutions, fouls and the margin to a season from `record_season`.
 
     `ratings` are in points a game, by player id: a Series, or a DataFrame with a row for each date
     on which they were renewed. An unrated player counts zero. `games` is a (games,) mask of those
@@ -204,9 +211,13 @@ def fit_simulator(
     ratings = ratings.sort_index().reindex(columns=record.ids)
 
     played = record.actual.take(games)
-    coach = fit_coach(real_picks(record, record.actual, games, foul_limit), played.on_court)
-    margin = fit_margin(record, played, _by_slot(ratings, record.player, record.day)[games])
-    return Simulator(record, ratings, foul_limit, coach, margin)
+    player = record.player[games]
+    habits = learn_habits(record, player, record.day[games])
+    picks = list_picks(record, habits, played, player != NOBODY, foul_limit)
+    coach = fit_coach(picks, played.on_court)
+    foul_factors = fit_foul_factors(record, played, habits.foul_rate)
+    margin = fit_margin(record, played, _by_slot(ratings, player, record.day[games]))
+    return Simulator(record, ratings, foul_limit, coach, foul_factors, margin)
 
 
 def real_picks(
@@ -216,6 +227,22 @@ def real_picks(
     player = record.player[games]
     habits = learn_habits(record, player, record.day[games])
     return list_picks(record, habits, version.take(games), player != NOBODY, foul_limit)
+
+
+def fit_foul_factors(record: SeasonGrid, played: Timelines, foul_rate: np.ndarray) -> np.ndarray:
+    """By period and a player's fouls so far, the fouls made over those that his own rate gives.
+
+    Fouls are scarce early on, and a player in foul trouble takes care. At one rate all game, too
+    many would get into trouble, and the coach would make too many changes.
+    """
+    tick, *who = played.on_court.nonzero()
+    so_far = played.fouls[tick, *who]
+    cell = record.period[tick], so_far
+    made, expected = (
+        coo_array((fouls, cell), dtype=float).toarray() + PRIOR_FOULS
+        for fouls in (played.fouls[tick + 1, *who] - so_far, foul_rate[*who])
+    )
+    return made / expected
 
 
 def fit_margin(record: SeasonGrid, played: Timelines, ratings: np.ndarray) -> pd.DataFrame:
@@ -228,7 +255,7 @@ def fit_margin(record: SeasonGrid, played: Timelines, ratings: np.ndarray) -> pd
     would pass for a pull towards zero.
     """
     periods = record.period[-1] + 1
-    gaps = (played.on_court * ratings).sum(axis=-1) @ HOME_LESS_AWAY
+    gaps = np.vecdot(played.on_court, ratings) @ HOME_LESS_AWAY
     at_breaks = played.lead[:: len(gaps) // periods]
     rows = []
     for period in range(periods):

@@ -7,10 +7,11 @@ import pandas as pd
 import pytest
 
 from helpers.playbyplay.schema import ID_COLUMNS, NAME_COLUMNS
+from helpers.season.coach import learn_habits
 from helpers.season.forecast import fit_forecaster
 from helpers.season.holdout import fit_early
 from helpers.season.league import simulate_league
-from helpers.season.matchup import fit_margin, fit_simulator
+from helpers.season.matchup import fit_foul_factors, fit_margin, fit_simulator
 from helpers.season.ticks import NOBODY, Timelines, record_season
 
 TEAMS = ["Alder", "Birch"]
@@ -182,3 +183,13 @@ def test_two_halves_of_twenty_minutes(six_teams):
 def test_a_bad_matchup_is_refused_with_its_reason(simulator, arguments, words):
     with pytest.raises(ValueError, match=words):
         simulator.matchup(**{"home": "Alder", "away": "Birch"} | arguments)
+
+
+def test_foul_factors_are_found_again_in_the_games_that_they_made(simulator, record):
+    planted = np.outer([0.8, 1, 1.2, 1.5], [1.5, 0.75, 0.5])
+    every_game = np.ones(len(record.day), bool)
+    runs = 10
+    games = replace(simulator, foul_factors=planted).replay(every_game, record.day, runs)
+    foul_rate = learn_habits(record, record.player, record.day).foul_rate
+    found = fit_foul_factors(record, games, np.array([foul_rate] * runs))
+    np.testing.assert_allclose(found[:, :2], planted[:, :2], rtol=0.1)
