@@ -20,7 +20,7 @@ from ..playbyplay.schema import ID_COLUMNS, NAME_COLUMNS, POINTS, POSSESSIONS, S
 from ..playbyplay.seasons import SeasonLike, as_season
 from .order import dated_games, in_order, is_garbage_time, sightings, typed_day, with_situations
 
-NEEDED_COLUMNS = ["game_id", "date", "period", "start", "seconds", *SIDES, *POINTS]
+NEEDED_COLUMNS = ["game_id", "period", "start", "seconds", *SIDES, *POINTS]
 NEEDED_COLUMNS += ID_COLUMNS + NAME_COLUMNS
 SLOTS = [f"player_{slot}" for slot in range(1, 6)]
 TOTALS = [
