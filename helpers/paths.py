@@ -6,9 +6,7 @@ from pathlib import Path
 PACKAGE = Path(__file__).resolve().parent
 INSTALLED = (PACKAGE / "shipped").is_dir()
 SHIPPED = PACKAGE / "shipped" if INSTALLED else PACKAGE.parent
-"""The notebooks, their records and the printed tables as released: in a wheel, or the checkout."""
-RUNS = "runs"
-"""The folder, beside any results, that holds the records of the runs that made them."""
+"""The notebooks, printed tables and templates as released: inside a wheel, or the checkout."""
 RECORD = ".sixthman.json"
 """Marks a folder that an installed copy has laid out, and lists what it put there."""
 

@@ -230,7 +230,9 @@ class Workbook:
         if is_live():
             moved = [f"What was there before is now in {saving.shown(earlier)}."] if earlier else []
             shown["text/html"] = display.file_list(heading, folder, self._kept, self.notes + moved)
-        report = saving.Report(str(folder), list(self._kept), self.notes, self.is_study)
+        report = saving.Report(
+            str(folder), list(self._kept), self.notes, self.is_study, self._settings
+        )
         show(shown, metadata={saving.REPORT: report._asdict()}, raw=True)
 
     def _show(self, result: Any, raw: bool = False) -> None:

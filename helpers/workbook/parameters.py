@@ -16,15 +16,17 @@ FILES = (
     *("previous", "dates", "box_scores", "overrides", "schedule"),
 )
 """Parameters that name a user's file. The first that is set names the folder for the results."""
+PUBLISHED = "published_parameters"
+"""The key in a notebook's metadata under which `sixthman run --in-place` keeps their values."""
 
 
 def published_parameters(notebook: str) -> dict[str, Any]:
     """The parameters of a notebook's published run. A notebook of the user's own has none.
 
-    They come from that run's record, since the notebook itself is where users change them.
+    They come from its metadata, since the parameters cell is where users change them.
     """
-    record = paths.SHIPPED / paths.RUNS / f"{notebook}.json"
-    return json.loads(record.read_bytes())["parameters"] if record.is_file() else {}
+    file = paths.SHIPPED / "notebooks" / f"{notebook}.ipynb"
+    return json.loads(file.read_bytes())["metadata"].get(PUBLISHED, {}) if file.is_file() else {}
 
 
 def assigned(source: str) -> list[str]:

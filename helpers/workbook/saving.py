@@ -16,9 +16,9 @@ from typing import Any, NamedTuple
 from filelock import FileLock
 
 from .. import paths
-from ..paths import RUNS
 from ..tables import replacing
 
+RUNS = "runs"
 RECORD_FORMAT = 1
 REPORT = "sixthman"
 """The key in the last cell's output under which a notebook leaves its `Report`."""
@@ -31,6 +31,7 @@ class Report(NamedTuple):
     files: Collection[str] = ()
     notes: Collection[str] = ()
     is_study: bool = False
+    parameters: Mapping[str, Any] | None = None
 
 
 def top(out: str | Path | None = None) -> Path:

@@ -21,7 +21,7 @@ from traitlets.config import Config
 from .. import paths
 from ..tables import replacing
 from . import downloads, saving
-from .parameters import assigned, input_files, refuse_unknown
+from .parameters import PUBLISHED, assigned, input_files, refuse_unknown
 
 FORM = "coach_form"
 ON_REQUEST = ("history", "measure_fatigue", "compare_cards", FORM)
@@ -124,7 +124,7 @@ def _run_and_store(
     notebook: Path, parameters: dict[str, Any], top: Path, in_place: bool
 ) -> list[Path]:
     """Run one notebook, and put the executed copy beside its results, or in its own place."""
-    executed = _execute(notebook, parameters, top / paths.RUNS / f"{notebook.stem}.failed.ipynb")
+    executed = _execute(notebook, parameters, top / saving.RUNS / f"{notebook.stem}.failed.ipynb")
     report = saving.Report(str(top))
     for cell in executed.cells:
         for output in cell.get("outputs", []):
@@ -134,6 +134,8 @@ def _run_and_store(
         tqdm.write(f"{notebook.stem}: {note}", file=sys.stderr)
 
     folder = Path(report.folder)
+    if in_place and executed.metadata.get(PUBLISHED) == {}:
+        executed.metadata[PUBLISHED] = report.parameters
     content = _tidy(executed, with_findings=report.is_study or in_place)
     if in_place:
         with replacing(notebook) as scratch:
@@ -194,7 +196,8 @@ def _tidy(notebook: Any, with_findings: bool) -> bytes:
     A cell that is tagged `finding` describes the published run, and would be untrue of any other.
     """
     kernelspec = {"name": "python3", "display_name": "Python 3", "language": "python"}
-    notebook.metadata = {"kernelspec": kernelspec, "language_info": {"name": "python"}}
+    published = {key: value for key, value in notebook.metadata.items() if key == PUBLISHED}
+    notebook.metadata = {"kernelspec": kernelspec, "language_info": {"name": "python"}, **published}
     if not with_findings:
         notebook.cells = [cell for cell in notebook.cells if "finding" not in _tags(cell)]
     for position, cell in enumerate(notebook.cells):

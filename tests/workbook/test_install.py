@@ -5,7 +5,6 @@ import subprocess
 import sys
 import tomllib
 import zipfile
-from pathlib import Path
 
 import nbformat
 import pytest
@@ -47,8 +46,6 @@ def test_the_wheel_lays_out_an_empty_folder_and_runs(tmp_path):
     subprocess.run(build, cwd=paths.PROJECT, check=True, capture_output=True)
     with zipfile.ZipFile(next(tmp_path.glob("*.whl"))) as wheel:
         assert not [name for name in wheel.namelist() if "downloads/" in name or ".nb" in name]
-        shipped_runs = {Path(name).suffix for name in wheel.namelist() if "/runs/" in name}
-        assert shipped_runs == {".json"}
         wheel.extractall(tmp_path / "site")
     folder = tmp_path / "mon équipe"
     folder.mkdir()

@@ -2,7 +2,6 @@
 
 import json
 import os
-import shutil
 import signal
 import subprocess
 import sys
@@ -62,23 +61,31 @@ def test_one_seed_gives_identical_files_and_a_failure_leaves_them_whole(dice, ca
     assert {name: after[name] for name in first} == first
 
 
-def test_only_the_published_run_keeps_its_findings_and_the_studys_folder(dice):
+def test_only_the_published_run_keeps_its_findings_and_the_studys_folder(dice, monkeypatch):
     notebook = nbformat.read(dice, 4)
     notebook.cells.append(new_markdown_cell("The first roll wins.", metadata={"tags": ["finding"]}))
-    # The kernel looks for the record of the published run beside the notebook.
+    # The kernel looks for the released notebook under `SHIPPED`.
     shipped = f"import helpers.paths as paths\npaths.SHIPPED = paths.Path({str(dice.parent)!r})\n"
     notebook.cells[1].source = shipped + notebook.cells[1].source
-    nbformat.write(notebook, dice)
+    notebook.metadata["published_parameters"] = {}
+    released = dice.parent / "notebooks" / dice.name
+    released.parent.mkdir()
+    nbformat.write(notebook, released)
+    monkeypatch.setattr(paths, "NOTEBOOKS", released.parent)
     own = dice.parent / "results/01_dice/runs"
     assert cli.main(["run"]) == 0
     assert "first roll" not in (own / dice.name).read_text("utf-8")
 
-    published = dice.parent / "runs"
-    shutil.copytree(own, published, ignore=shutil.ignore_patterns("*.ipynb"))
+    assert cli.main(["run", "--in-place"]) == 0
     assert cli.main(["run"]) == 0
-    assert "first roll" in (published / dice.name).read_text("utf-8")
+    assert "first roll" in (dice.parent / "runs" / dice.name).read_text("utf-8")
     assert cli.main(["run", "-p", "seed", "1"]) == 0
     assert "first roll" not in (own / dice.name).read_text("utf-8")
+
+    # Nor does an edit of the cell itself make a run the published one.
+    released.write_text(released.read_text("utf-8").replace("seed = 0", "seed = 2"), "utf-8")
+    assert cli.main(["run", "--in-place"]) == 0
+    assert cli.main(["run"]) == 0
     assert (dice.parent / "data/processed/dice.csv").read_text().split()[1] == "0.637"
 
 
