@@ -1,5 +1,5 @@
 """Speed and accuracy, beside peers and official figures.
 
 `python -m benchmarks` writes docs/benchmarks.md, with the code in `page/`. The other files each
-print one comparison, and the page of the manual that quotes it gives its command.
+make one comparison. Where the manual quotes one, it gives the command.
 """

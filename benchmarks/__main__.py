@@ -17,7 +17,6 @@ def main() -> None:
     """Measure the parts that the command line names. Each is written as soon as it is done."""
     parser = argparse.ArgumentParser("python -m benchmarks", description=__doc__)
     parser.add_argument("parts", nargs="*", metavar="PART", help=f"any of {', '.join(PARTS)}")
-    parser.add_argument("--quick", action="store_true", help="tiny sizes; leave the page alone")
     options = parser.parse_args()
     unknown = [name for name in options.parts if name not in PARTS]
     if unknown:
@@ -26,15 +25,14 @@ def main() -> None:
         parser.error("SIXTHMAN_MIRROR must name a folder that has the checks of docs/data.md.")
 
     with TemporaryDirectory() as folder:
-        workspace = Workspace(Path(folder), options.quick)
+        workspace = Workspace(Path(folder))
         for name in options.parts or PARTS:
             start = perf_counter()
             figures = in_new_process(PARTS[name], workspace)
             section = markdown.section(name, figures)
             print(section, end="\n\n", flush=True)
             print(f"{name} took {perf_counter() - start:.0f} s.\n", file=sys.stderr)
-            if not options.quick:
-                markdown.replace_section(name, section)
+            markdown.replace_section(name, section)
 
 
 if __name__ == "__main__":

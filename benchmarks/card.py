@@ -1,7 +1,4 @@
-"""The card's time and proven gap.
-
-Run: python -m benchmarks.card
-"""
+"""The card's time and proven gap."""
 
 from collections.abc import Callable
 from dataclasses import replace
@@ -114,7 +111,3 @@ def measure(teams: int = 20, treadmill_teams: int = 10) -> pd.DataFrame:
         )
         .round(2)
     )
-
-
-if __name__ == "__main__":
-    print(measure().to_string())

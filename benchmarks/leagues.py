@@ -1,4 +1,4 @@
-"""The feeds from outside the NBA against their own box scores, and their time beside a bare parser.
+"""The feeds from outside the NBA against their own box scores.
 
 The box scores are read here with plain code that shares nothing with the readers.
 """
@@ -14,7 +14,6 @@ import pandas as pd
 from lxml import etree
 
 from benchmarks.official import checks, count_agreement
-from benchmarks.timing import best_seconds
 from helpers.playbyplay import COUNTS, Season, read_season
 
 FIBA_COUNTS = ["sPoints", "sTwoPointersMade", "sTwoPointersAttempted", "sThreePointersMade"]
@@ -243,9 +242,6 @@ def _show(league: League, folder: Path) -> None:
         season = read_season(path, rule)
         shares = agreement(beside(official, season), league.close_seconds)
         print(f"  {rule}:", ", ".join(f"{name} {share:.3%}" for name, share in shares.items()))
-    reading = best_seconds(lambda: read_season(path))
-    parsing = best_seconds(lambda: league.parse(path))
-    print(f"  {len(season.games)} games in {reading:.2f} s; the parser alone {parsing:.2f} s")
 
 
 def main() -> None:

@@ -1,11 +1,9 @@
-"""Whole seasons of V2 and V3 logs beside `pandas.read_csv`, and V2 beside pbpstats."""
+"""The NBA's logs as files, and as pandas and pbpstats read them."""
 
 import json
 import tarfile
-import tempfile
 from collections import Counter
 from contextlib import suppress
-from functools import partial
 from pathlib import Path
 from types import SimpleNamespace
 from typing import Any
@@ -13,10 +11,7 @@ from unittest.mock import patch
 
 import pandas as pd
 
-from helpers.playbyplay import read_season
-
-from .official import V2, V3, against_names, agreement, checks
-from .timing import best_seconds
+from .official import checks
 
 PEER_STATS = {
     "SecondsPlayedOff": "seconds",
@@ -73,44 +68,6 @@ def peer_box_scores(responses: list[Path]) -> pd.DataFrame:
     return pd.Series(totals).unstack(fill_value=0).rename_axis(["game_id", "player_id"])
 
 
-def beside_pbpstats(files: list[Path]) -> None:
-    """Print the time and the accuracy of both readers on the same V2 logs."""
-    responses = [as_response(file) for file in files]
-    runs: list[pd.DataFrame] = []
-    theirs = best_seconds(lambda: runs.append(peer_box_scores(responses)), repeats=1)
-    folder = responses[0].parent
-    ours = best_seconds(lambda: read_season(folder))
-    peer_box = runs[0]
-    box = read_season(folder, dates=checks() / "game-dates.csv").box
-    readable = peer_box.index.unique("game_id")
-    lines = against_names(box, checks() / "box-2016-17.csv")
-    lines = lines[lines["game_id"].isin(readable)]
-    peer_lines = lines.drop(columns=["seconds", "plus_minus"]).join(
-        peer_box, on=["game_id", "player_id"]
-    )
-    print(f"V2 as JSON: {ours:.1f} s; pbpstats {theirs:.1f} s, {theirs / ours:.0f} times as long")
-    print(f"pbpstats reads {len(readable)} of {len(files)} games offline. On those:")
-    for name, table in (("sixthman", lines), ("pbpstats", peer_lines)):
-        minutes, plus_minus = agreement(table).mean()
-        print(f"  {name}: minutes within 2 s {minutes:.2%}, plus-minus exact {plus_minus:.2%}")
-
-
 def read_each(files: list[Path]) -> list[pd.DataFrame]:
     """The least that any reader must do: load the files, and work nothing out."""
     return [pd.read_csv(file) for file in files]
-
-
-def main(limit: int | None = None) -> None:
-    """Print the comparisons, for the first `limit` games of each season or for all."""
-    for archive in (V3, V2):
-        with tempfile.TemporaryDirectory() as scratch:
-            files = unpack(archive, Path(scratch), limit)
-            ours = best_seconds(partial(read_season, scratch))
-            theirs = best_seconds(partial(read_each, files))
-            print(f"{archive}: {ours:.1f} s, {ours / theirs:.1f} times pandas.read_csv's time")
-            if archive == V2:
-                beside_pbpstats(files)
-
-
-if __name__ == "__main__":
-    main()

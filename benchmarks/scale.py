@@ -1,6 +1,5 @@
-"""Large rosters, against the speed of memory: `python -m benchmarks.scale PLAYERS [SEED]`."""
+"""Large rosters, against the speed of memory."""
 
-import sys
 from collections.abc import Sequence
 from dataclasses import replace
 from math import comb
@@ -14,7 +13,7 @@ from helpers.fatigue.endurance import LEVEL_SHARES, Roster, random_roster
 from helpers.fatigue.solver import Policy
 
 from . import explicit
-from .timing import best_seconds, peak_gigabytes
+from .timing import best_seconds
 
 ON_COURT = 5
 DISCOUNT = 0.9
@@ -77,16 +76,3 @@ def measure(players: int = 12, seeds: Sequence[int] = (0, 1)) -> pd.DataFrame:
     rows.append(solve(name, roster, shared=False))
     rows.append(solve(f"{name}, evenly matched", evenly_matched(roster), shared=True))
     return pd.DataFrame(rows)
-
-
-def main(players: int = 12, seed: int = 0) -> None:
-    """Print one roster's rows, and the time that the exact optimum of a game takes."""
-    print(measure(players, [seed]).to_string(index=False))
-    print(f"Peak memory: {peak_gigabytes():.1f} GB")
-    start = perf_counter()
-    total = helpers.solve_game(random_roster(players, seed)).expected_total
-    print(f"A 40-minute game: {total:.3f} in {perf_counter() - start:.1f} s")
-
-
-if __name__ == "__main__":
-    main(*map(int, sys.argv[1:]))

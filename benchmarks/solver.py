@@ -1,4 +1,4 @@
-"""The solver beside QuantEcon and mdpsolver. `python -m benchmarks.solver` needs about 14 GB.
+"""The solver beside QuantEcon and mdpsolver. It needs about 14 GB.
 
 Players tire independently, as in the dissertation. No solver's compilation is timed, and neither is
 the writing out of the problem for the peers.
@@ -103,7 +103,3 @@ def measure(cases: Iterable[tuple[int, str]] = CASES) -> pd.DataFrame:
         rows.append([players, len(values), ours, peer, theirs, theirs / ours])
     columns = ["Players", "States", "Seconds", "Peer", "Its seconds", "Times as fast"]
     return pd.DataFrame(rows, columns=columns)
-
-
-if __name__ == "__main__":
-    print(measure().to_string(index=False))

@@ -12,7 +12,7 @@ from helpers.workbook import downloads, study
 
 from .functions import CARD_PLAYERS
 from .markdown import Figures, as_text
-from .workspace import Failed, Run, Workspace, run_python
+from .workspace import GAMES, Failed, Run, Workspace, run_python
 
 COLUMNS = ("Small", "Usual", "Large")
 MOST_PLAYERS = (8, 10, 11)
@@ -49,13 +49,13 @@ def _cases(notebook: Path, workspace: Workspace) -> list[Case]:
     """The sizes at which to run a notebook. One that takes no input has none."""
     takes = study.parameter_names(notebook)
     if "roster" in takes:
-        sizes = workspace.players(*CARD_PLAYERS)
+        sizes = CARD_PLAYERS
         inputs: list[dict] = [{"roster": workspace.rosters(n) / "rated.csv"} for n in sizes]
     elif "most_players" in takes:
-        sizes = workspace.players(*MOST_PLAYERS)
+        sizes = MOST_PLAYERS
         inputs = [{"most_players": n} for n in sizes]
     elif "season" in takes and not notebook.stem.endswith("scorecard"):  # It only runs others.
-        sizes = workspace.games
+        sizes = GAMES
         fixed = {name: value for name, value in LEAST_FIXED_WORK.items() if name in takes}
         inputs = [{"season": workspace.saved_season(n), **fixed} for n in sizes]
     else:
@@ -80,9 +80,8 @@ def _cell(project: Path, notebook: str, parameters: dict[str, object]) -> str:
 
 
 def notebooks(workspace: Workspace) -> Figures:
-    """Every notebook that takes an input, at three sizes. A quick run takes two notebooks."""
-    chosen = study.find_notebooks(["03", "18"] if workspace.quick else [])
-    cases = {notebook.stem: _cases(notebook, workspace) for notebook in chosen}
+    """Every notebook that takes an input, at three sizes."""
+    cases = {notebook.stem: _cases(notebook, workspace) for notebook in study.find_notebooks()}
     project = workspace.new_project()
     with ThreadPoolExecutor(AT_ONCE) as pool:
         cells = {
@@ -100,11 +99,10 @@ def notebooks(workspace: Workspace) -> Figures:
 
 
 def whole_commands(workspace: Workspace) -> Figures:
-    """The commands of the README, each by itself. A quick run takes only notebook 00."""
+    """The commands of the README, each by itself."""
     for name in downloads.DOWNLOADS:
         downloads.fetch(name)  # so that no download is timed
     project = workspace.new_project(compiled=False)
-    commands = {"`sixthman run 00`": ["00"]} if workspace.quick else COMMANDS
-    runs = [run_python(project, "-m", "helpers", "run", *words) for words in commands.values()]
+    runs = [run_python(project, "-m", "helpers", "run", *words) for words in COMMANDS.values()]
     rows = [(run.seconds, run.gigabytes) for run in runs]
-    return {"table": pd.DataFrame(rows, list(commands), ["Seconds", "GB"])}
+    return {"table": pd.DataFrame(rows, list(COMMANDS), ["Seconds", "GB"])}

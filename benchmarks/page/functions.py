@@ -13,7 +13,7 @@ from helpers.fatigue import random_roster
 
 from ..timing import in_new_process, peak_gigabytes
 from .markdown import Figures
-from .workspace import Workspace
+from .workspace import GAMES, Workspace
 
 CARD_PLAYERS = (6, 12, 18)
 SOLVER_PLAYERS = (6, 8, 10)
@@ -98,9 +98,9 @@ def measure(workspace: Workspace) -> Figures:
     """A table for each kind of input, with a column for each size."""
 
     def rosters(sizes: tuple[int, ...]) -> dict[str, Path]:
-        return {f"{size} players": workspace.rosters(size) for size in workspace.players(*sizes)}
+        return {f"{size} players": workspace.rosters(size) for size in sizes}
 
-    seasons = {f"{games:,} games": workspace.season(games) for games in workspace.games}
+    seasons = {f"{games:,} games": workspace.season(games) for games in GAMES}
     return {
         "seasons": _table(on_a_season, seasons),
         "cards": _table(on_a_card, rosters(CARD_PLAYERS)),

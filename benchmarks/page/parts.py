@@ -11,9 +11,8 @@ from .workspace import Workspace
 
 def solver_beside_peers(workspace: Workspace) -> Figures:
     """The solver beside QuantEcon and mdpsolver."""
-    cases = [(6, peer) for peer in solver.PEERS] if workspace.quick else solver.CASES
     return {
-        "table": solver.measure(cases),
+        "table": solver.measure(),
         "discount": f"{solver.DISCOUNT:g}",
         "tolerance": f"{solver.TOLERANCE:f}",
         "steps": ", ".join(map(str, solver.EVALUATION_STEPS)),
@@ -22,7 +21,7 @@ def solver_beside_peers(workspace: Workspace) -> Figures:
 
 def twelve_players(workspace: Workspace) -> Figures:
     """The largest rosters that are solved in seconds."""
-    table = scale.measure(8 if workspace.quick else 12)
+    table = scale.measure()
     return {
         "table": table.drop(columns="States"),
         "states": table["States"].max(),
@@ -35,8 +34,6 @@ def twelve_players(workspace: Workspace) -> Figures:
 
 def cards(workspace: Workspace) -> Figures:
     """The time and proven gap of cards for simulated teams."""
-    if workspace.quick:
-        return {"table": card.measure(teams=1, treadmill_teams=0)}
     return {"table": card.measure()}
 
 

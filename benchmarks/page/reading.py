@@ -45,7 +45,7 @@ def _pages(workspace: Workspace) -> dict[str, object]:
     peer = "pandas.read_html"
     archive = files.contents(downloads.fetch(downloads.PAGES), Report())
     pages = [(name.name, page) for name, page in archive if name.parent.name == "fixedpbpfiles"]
-    pages = pages[: min(SLOW_PEER_GAMES[peer], workspace.usual_games)]
+    pages = pages[: SLOW_PEER_GAMES[peer]]
     folder = _scratch(workspace)
     for name, page in pages:
         (folder / name).write_bytes(page)
@@ -58,7 +58,7 @@ def _pages(workspace: Workspace) -> dict[str, object]:
 
 def _csv_logs(workspace: Workspace, source: str, archive: str) -> dict[str, object]:
     folder = _scratch(workspace)
-    paths = logs.unpack(archive, folder, workspace.usual_games)
+    paths = logs.unpack(archive, folder, None)
     return _row(
         source,
         len(paths),
@@ -71,7 +71,7 @@ def _csv_logs(workspace: Workspace, source: str, archive: str) -> dict[str, obje
 def _responses(workspace: Workspace) -> dict[str, object]:
     peer = "pbpstats"
     folder = _scratch(workspace)
-    games = min(SLOW_PEER_GAMES[peer], workspace.usual_games)
+    games = SLOW_PEER_GAMES[peer]
     responses = [logs.as_response(path) for path in logs.unpack(V2, folder, games)]
     return _row(
         "V2 responses in JSON",
@@ -102,8 +102,7 @@ def _feed(workspace: Workspace, league: leagues.League) -> dict[str, object]:
 
 
 def other_feeds(workspace: Workspace) -> Figures:
-    """The formats of other leagues. A quick run takes the last two, which have few games."""
-    chosen = leagues.LEAGUES[-2:] if workspace.quick else leagues.LEAGUES
-    table = pd.DataFrame([_feed(workspace, league) for league in chosen])
+    """The formats of other leagues."""
+    table = pd.DataFrame([_feed(workspace, league) for league in leagues.LEAGUES])
     table = table.drop(columns="Beside").rename(columns={"Its seconds": "The parser's seconds"})
     return {"table": table}

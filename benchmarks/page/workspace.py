@@ -20,6 +20,8 @@ from . import inputs
 
 PROJECT_FOLDERS = ("helpers", "notebooks", "data", "figures", "docs")
 POLL_SECONDS = 0.05
+GAMES = (123, 1230, 12300)
+"""The small, usual and large numbers of games."""
 
 
 class Run(NamedTuple):
@@ -36,24 +38,9 @@ class Failed(Exception):
 
 @dataclass(frozen=True)
 class Workspace:
-    """Inputs by size. With `quick` the sizes are tiny, to try the benchmarks themselves."""
+    """Inputs by size."""
 
     folder: Path
-    quick: bool = False
-
-    @property
-    def games(self) -> tuple[int, ...]:
-        """The small, usual and large numbers of games."""
-        return (60,) if self.quick else (123, 1230, 12300)
-
-    @property
-    def usual_games(self) -> int:
-        """The games of one season."""
-        return self.games[len(self.games) // 2]
-
-    def players(self, *sizes: int) -> tuple[int, ...]:
-        """These sizes of roster, or in a quick run the first alone."""
-        return sizes[:1] if self.quick else sizes
 
     def season(self, games: int) -> Path:
         """A folder with `logs/` and `games.csv`."""

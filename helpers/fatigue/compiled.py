@@ -14,7 +14,7 @@ Before you change a loop:
 - Values may be float32. Cast a Python float before it meets them, or the loop runs in float64.
 - More roundings in `expect` must be counted in `solver.relative_rounding`.
 - `tests/fatigue/test_bellman.py` holds the loops equal to the plain operator, and
-  `python -m benchmarks.solver` times them. NUMBA_DISABLE_JIT=1 runs them as ordinary Python.
+  `python -m benchmarks solver` times them. NUMBA_DISABLE_JIT=1 runs them as ordinary Python.
 """
 
 import os

@@ -4,7 +4,6 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 from scipy import stats
 
-from benchmarks.games import alarm_clock_game
 from helpers.season import (
     DEAD_ENDS,
     STARTERS,
@@ -17,6 +16,22 @@ from helpers.season.simulate import simulate_scores
 from tests.season.invented_games import GAME_SECONDS, A, B, C, D, league_spells, spells_of
 
 UNITS_OF_A_GAME = st.lists(st.sampled_from([A, B, C, D]), min_size=1, max_size=6)
+
+
+def alarm_clock_game(rates, starts, game_seconds, rng):
+    """(units,) seconds in one game, from one team's dense rate matrix, by the talk's own loop."""
+    seconds = np.zeros(len(rates))
+    clock = 0.0
+    unit = rng.choice(len(rates), p=starts)
+    while clock < game_seconds:
+        successors = np.flatnonzero(rates[unit] > 0).tolist()
+        alarms = {other: rng.exponential(1 / rates[unit, other]) for other in successors}
+        first_to_ring = min(alarms, key=alarms.__getitem__, default=unit)
+        wait = alarms.get(first_to_ring, np.inf)
+        seconds[unit] += min(wait, game_seconds - clock)
+        clock += wait
+        unit = first_to_ring
+    return seconds
 
 
 @pytest.mark.parametrize("dead_ends", ["restart", "absorb", "step back"])
