@@ -1,20 +1,18 @@
 """Run notebooks through papermill, side by side, and store the executed copies."""
 
+import asyncio
 import json
 import logging
 import sys
-from collections.abc import Collection, Iterable, Mapping
-from contextlib import suppress
+from collections.abc import Collection, Iterable, Iterator, Mapping
+from contextlib import contextmanager, suppress
 from pathlib import Path
 from tempfile import TemporaryDirectory
 from typing import Any
 
 import joblib
-import nbformat
-import papermill
 from jupyter_client import AsyncKernelManager
 from jupyter_client.kernelspec import KernelSpecManager
-from nbclient.exceptions import DeadKernelError
 from tqdm import tqdm
 from traitlets.config import Config
 
@@ -32,9 +30,15 @@ HANDED_ON = (".pdf", ".html")
 """The results that are made to be printed or sent."""
 MOST_AT_ONCE = 4
 KERNEL_OPTIONS = (
+    "--log-level=ERROR",  # After Ctrl-C, each would announce that it stops too.
+    "--HistoryManager.hist_file=:memory:",
     # The working folder is searched last, so that a helpers.py there cannot hide this package.
     "--InteractiveShellApp.ignore_cwd=True",
     "--InteractiveShellApp.exec_lines=__import__('sys').path.append('')",
+    # By default Python looks for garbage every 700 objects, and a library makes far more.
+    "--InteractiveShellApp.exec_lines=__import__('gc').set_threshold(100_000)",
+    # Every notebook needs these, and the kernel would otherwise wait idle for its first cell.
+    "--InteractiveShellApp.exec_lines=__import__('pandas'), __import__('matplotlib.pyplot')",
 )
 
 
@@ -112,11 +116,11 @@ def run(
     last = sorted(notebook for notebook in notebooks if notebook.stem.endswith(RUN_LAST))
     # The later notebooks are the longer ones, so they start first.
     together = sorted(set(notebooks) - set(last), reverse=True)
-    at_once = max(1, min(joblib.cpu_count(), MOST_AT_ONCE, len(together)))
+    # Even a lone notebook gets a thread, whose event loop neither Ctrl-C nor a caller's can upset.
+    at_once = min(max(joblib.cpu_count(), 2), MOST_AT_ONCE)
     with tqdm(total=len(notebooks), unit="notebook", disable=not progress) as bar:
-        joblib.Parallel(at_once, backend="threading")(map(joblib.delayed(run_one), together))
-        for notebook in last:
-            run_one(notebook)
+        for batch in [together, *([notebook] for notebook in last)]:
+            joblib.Parallel(at_once, backend="threading")(map(joblib.delayed(run_one), batch))
     if failures:
         raise ValueError("\n".join(failures))
     return [file for notebook in notebooks for file in saved[notebook]]
@@ -146,18 +150,38 @@ def _run_and_store(
     return [copy, *(folder / name for name in report.files if name.endswith(HANDED_ON))]
 
 
-class _ThisPython(AsyncKernelManager):
-    """A kernel in the Python that is running, whatever others the user has installed."""
+class _Kernel(AsyncKernelManager):
+    """A kernel that papermill only borrows, so that it leaves its client for us to stop."""
 
-    def __init__(self, **options: Any) -> None:
-        # With no folders to search, "python3" is ipykernel's own kernel, on `sys.executable`.
-        super().__init__(kernel_spec_manager=KernelSpecManager(kernel_dirs=[]), **options)
+    def client(self, **options: Any) -> Any:
+        self.last_client = super().client(**options)
+        return self.last_client
+
+
+@contextmanager
+def _started_kernel() -> Iterator[_Kernel]:
+    # With no folders to search, "python3" is ipykernel's own kernel, in the Python that is running.
+    kernel = _Kernel(
+        kernel_spec_manager=KernelSpecManager(kernel_dirs=[]),
+        config=Config({"KernelManager": {"transport_encryption": "auto"}}),
+    )
+    asyncio.run(kernel.start_kernel(extra_arguments=list(KERNEL_OPTIONS)))
+    try:
+        yield kernel
+    finally:
+        if hasattr(kernel, "last_client"):
+            kernel.last_client.stop_channels()
+        asyncio.run(kernel.shutdown_kernel(now=True))
 
 
 def _execute(notebook: Path, parameters: dict[str, Any], failed_copy: Path) -> Any:
     """The executed notebook. If a cell fails, the run so far is left in `failed_copy`."""
-    logging.getLogger("papermill").setLevel(logging.ERROR)
-    with TemporaryDirectory() as scratch:
+    with _started_kernel() as kernel, TemporaryDirectory() as scratch:
+        # These take a second to import, which the kernel spends in starting.
+        import papermill
+        from nbclient.exceptions import DeadKernelError
+
+        logging.getLogger("papermill").setLevel(logging.ERROR)
         partial = Path(scratch, "run.ipynb")
         try:
             executed = papermill.execute_notebook(
@@ -165,10 +189,7 @@ def _execute(notebook: Path, parameters: dict[str, Any], failed_copy: Path) -> A
                 _without_fields(partial),
                 parameters,
                 kernel_name="python3",
-                kernel_manager_class=_ThisPython,
-                config=Config({"KernelManager": {"transport_encryption": "auto"}}),
-                extra_arguments=list(KERNEL_OPTIONS),
-                shutdown_kernel="immediate",
+                km=kernel,
                 progress_bar=False,
                 request_save_on_cell_execute=False,
             )
@@ -197,6 +218,8 @@ def _tidy(notebook: Any, with_findings: bool) -> bytes:
 
     A cell that is tagged `finding` describes the published run, and would be untrue of any other.
     """
+    import nbformat  # as in `_execute`
+
     kernelspec = {"name": "python3", "display_name": "Python 3", "language": "python"}
     published = {key: value for key, value in notebook.metadata.items() if key == PUBLISHED}
     notebook.metadata = {"kernelspec": kernelspec, "language_info": {"name": "python"}, **published}

@@ -124,8 +124,8 @@ def test_ctrl_c_stops_the_kernel_and_says_so_in_one_line(dice, tmp_path):
     run.send_signal(signal.SIGINT)
     _, said = run.communicate()
     assert run.returncode == cli.INTERRUPTED
-    assert said.splitlines()[-1].startswith("sixthman: interrupted")
-    assert not kernel.is_running()
+    assert said.splitlines()[-1].startswith("sixthman: interrupted"), said
+    assert not kernel.is_running() or kernel.status() == psutil.STATUS_ZOMBIE
 
 
 def test_a_kernel_that_dies_is_reported(dice, capsys):

@@ -204,8 +204,8 @@ class Canvas:
     """
 
     def __init__(self, width: float, height: float) -> None:
-        self.figure = Figure(figsize=(width / POINTS_PER_INCH, height / POINTS_PER_INCH))
-        self.figure.set_layout_engine("none")  # The theme would lay out axes, and there are none.
+        inches = (width / POINTS_PER_INCH, height / POINTS_PER_INCH)
+        self.figure = Figure(inches, layout="none")  # With a layout, saving would draw it twice.
         to_inches = Affine2D().translate(0, -height).scale(1, -1).scale(1 / POINTS_PER_INCH)
         self._transform = to_inches + self.figure.dpi_scale_trans
 
@@ -255,9 +255,5 @@ class Canvas:
         """The canvas as a file. It has no date or version, so equal pages make equal files."""
         file = io.BytesIO()
         metadata = {"CreationDate": None, "Creator": None, "Producer": None}
-        # Type 42 is TrueType, which prints and searches best. Type 3 can hold any other font.
-        families = {family for text in self.figure.texts for family in text.get_fontfamily()}
-        font_type = 42 if families == {FONT} else 3
-        with mpl.rc_context({"pdf.fonttype": font_type}):
-            self.figure.savefig(file, format="pdf", metadata=metadata)
+        self.figure.savefig(file, format="pdf", metadata=metadata)
         return file.getvalue()
