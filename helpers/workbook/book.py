@@ -1,5 +1,6 @@
 """A notebook's one link to the outside: it shows results as they come, and saves them last."""
 
+import os
 import warnings
 from collections.abc import Callable, Iterator, Mapping
 from contextlib import contextmanager
@@ -14,6 +15,7 @@ from IPython.display import display as show
 from matplotlib.figure import Figure
 from numpy.typing import ArrayLike
 
+from .. import paths
 from ..checks import require_whole
 from ..kernel import is_live
 from ..tables import csv_bytes
@@ -24,7 +26,8 @@ from .parameters import as_recorded, input_files, published_parameters
 
 SIMULATED_LABEL = "simulated league"
 SIMULATED_WARNING = "This run uses invented games and reproduces nothing."
-MISSING = object()
+HANDED_ON = (".pdf", ".html")
+"""The results that are made to be printed or sent."""
 SAME_MODEL = {"seed", "team", "game", "search", "tolerance"}
 """With only these changed, a run still answers its study's questions, and can be judged by it."""
 
@@ -83,8 +86,8 @@ class Workbook:
             self._run = self._cells.runs
         self.name = name
         self.source = source
-        self.files = input_files(parameters or {})
         self.parameters = as_recorded(parameters or {})
+        self.files = input_files(self.parameters)
         self.out = out or self.parameters.get("out")
         if self._published:
             require_whole("seed", self.parameters.get("seed", 0), least=0)
@@ -96,9 +99,7 @@ class Workbook:
         self.simulated = downloads.is_simulated(self.parameters)
         self._settings = {**self.parameters, "out": None}  # The folder changes no result.
         changed = {
-            key
-            for key, value in self._published.items()
-            if self._settings.get(key, MISSING) != value
+            key for key, value in self._published.items() if self._settings.get(key, ...) != value
         }
         self.reproducing = bool(self._published) and not self.simulated and changed <= SAME_MODEL
         self.is_study = self.reproducing and not changed
@@ -111,7 +112,7 @@ class Workbook:
         folder = saving.top(self.out)
         if self.simulated:
             return folder / downloads.SIMULATED
-        if self.is_study or not saving.holds_the_study(folder):
+        if self.is_study or folder not in (saving.top(), paths.PROJECT):
             return folder
         return saving.own_folder(folder, self.name, self.files.values())
 
@@ -132,7 +133,7 @@ class Workbook:
     ) -> None:
         """Show a table, rounded, and keep it as `data/processed/NAME.csv` if named."""
         frame = self._labelled(display.rounded(table, digits))
-        self._show(display.whole_table(frame, digits), raw=True)
+        self._show(display.whole_table(frame, digits))
         if name:
             self.keep_table(frame, name, display.has_labels(frame))
 
@@ -249,22 +250,26 @@ class Workbook:
             folder, self.name, self._kept, self._settings, self.files.values()
         )
 
-        heading = "Saved:" if folder == saving.top() else f"Saved in {saving.shown(folder)}:"
+        heading = "Saved:" if folder == saving.top() else f"Saved in {_shown(folder)}:"
         listing = "\n  ".join([heading, *self._kept])
         shown = {"text/plain": "\n".join([listing, *self.notes])}
         if is_live():
-            moved = [f"What was there before is now in {saving.shown(earlier)}."] if earlier else []
+            moved = [f"What was there before is now in {_shown(earlier)}."] if earlier else []
             shown["text/html"] = display.file_list(heading, folder, self._kept, self.notes + moved)
-        report = saving.Report(
-            str(folder), list(self._kept), self.notes, self.is_study, self._settings
-        )
-        show(shown, metadata={saving.REPORT: report._asdict()}, raw=True)
+        report = {
+            "folder": str(folder),
+            "to_hand_on": [str(folder / name) for name in self._kept if name.endswith(HANDED_ON)],
+            "notes": self.notes,
+            "is_study": self.is_study,
+            "parameters": self._settings,
+        }
+        show(shown, metadata={saving.REPORT: report}, raw=True)
 
-    def _show(self, result: Any, raw: bool = False) -> None:
+    def _show(self, result: Any) -> None:
         # A cell that refused its input has left last time's results in its variables.
         if self._published and (cause := self._why_stale(mistakes_only=True)):
             raise ValueError(cause)
-        show(result, raw=raw)
+        show(result, raw=isinstance(result, dict))
 
     def _why_stale(self, mistakes_only: bool) -> str:
         """Why results may not follow from the parameters as they stand, or "" if they do."""
@@ -283,3 +288,8 @@ class Workbook:
                     f"Set it there, and {cells.RUN_ALL}."
                 )
         return ""
+
+
+def _shown(path: Path) -> str:
+    """A path from the project's folder if it lies there, and otherwise in full."""
+    return str(path).removeprefix(f"{saving.top()}{os.sep}")

@@ -7,6 +7,7 @@ each question, so a new answer takes the place of the old.
 
 import hashlib
 import io
+import os
 import tempfile
 from collections.abc import Callable
 from contextlib import suppress
@@ -47,7 +48,10 @@ def remembered(read: Callable[[], Season], inputs: list[Path], question: object)
 
     Processes that ask for the same season at once wait for the first, and do not each read it.
     """
-    if not _is_writable(paths.CACHE):
+    try:
+        paths.CACHE.mkdir(parents=True, exist_ok=True)
+        tempfile.TemporaryFile(dir=paths.CACHE).close()
+    except OSError:  # A folder that cannot be written only costs time.
         return read()
     entry = paths.CACHE / f"{_digest(question)}.zip"
     code = sorted(file for pattern in READERS_CODE for file in paths.PACKAGE.glob(pattern))
@@ -55,11 +59,7 @@ def remembered(read: Callable[[], Season], inputs: list[Path], question: object)
     # A file's time can mislead, so its bytes are compared.
     stamp = _digest([pd.__version__, files, *map(downloads.file_digest, files)]).encode()
     with FileLock(entry.with_suffix(".lock")):
-        season = _load(entry, stamp)
-        if season is None:
-            season = read()
-            _store(entry, stamp, season)
-        return season
+        return _load(entry, stamp) or _stored(entry, stamp, read())
 
 
 def _digest(value: object) -> str:
@@ -83,30 +83,14 @@ def _table(content: bytes) -> pd.DataFrame:
     return table.astype(dict.fromkeys(table.select_dtypes("datetime"), "datetime64[s]"))
 
 
-def _store(entry: Path, stamp: bytes, season: Season) -> None:
-    with suppress(OSError):  # A full disk only costs time.
+def _stored(entry: Path, stamp: bytes, season: Season) -> Season:
+    """Store a season, and make room for it. A full disk only costs time."""
+    with suppress(OSError):
         with replacing(entry) as scratch, ZipFile(scratch, "w") as archive:
             archive.comment = stamp
             for name, table in vars(season).items():
                 archive.writestr(f"{name}.parquet", table.to_parquet())
-        _make_room()
-
-
-def _make_room() -> None:
-    entries = {entry: entry.stat() for entry in paths.CACHE.glob("[!.]*")}
-    filled = [entry for entry in entries if entry.suffix != ".lock"]
-    total = 0
-    for place, entry in enumerate(sorted(filled, key=lambda entry: -entries[entry].st_mtime_ns)):
-        total += entries[entry].st_size
-        if total > MOST_BYTES and place >= 2:
-            entry.unlink(missing_ok=True)
-            entry.with_suffix(".lock").unlink(missing_ok=True)
-
-
-def _is_writable(folder: Path) -> bool:
-    try:
-        folder.mkdir(parents=True, exist_ok=True)
-        tempfile.TemporaryFile(dir=folder).close()
-    except OSError:
-        return False
-    return True
+        by_last_use = sorted(paths.CACHE.glob("[!.]*.zip"), key=os.path.getmtime)
+        while len(by_last_use) > 2 and sum(map(os.path.getsize, by_last_use)) > MOST_BYTES:
+            by_last_use.pop(0).unlink()
+    return season

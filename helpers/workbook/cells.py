@@ -4,17 +4,16 @@ A kernel keeps its variables. When a cell fails, the cells below it would carry 
 of the run before, so a `Workbook` asks here before it shows or saves anything.
 """
 
-import ast
-import re
 import sys
 import traceback
 from collections.abc import Collection
 from functools import cache
 from pathlib import Path
+from symtable import symtable
 from typing import Any, NamedTuple
 
 from .. import paths
-from .parameters import assigned, names_in, refuse_unknown
+from .parameters import assigned, refuse_unknown
 
 INJECTED = "# Parameters\n"
 """How papermill begins the cell that it adds below a notebook's own parameters."""
@@ -53,29 +52,31 @@ class Cells:
         places = [place for place, source in enumerate(history) if self._sets_parameters(source)]
         if places:  # Under nbval the kernel keeps no history.
             own, *later = history[places[-1] :]
-            try:
-                self.names = published or assigned(own)
-                self._check_names(own, [source for source in later if source.startswith(INJECTED)])
-            except SyntaxError as error:
-                raise _not_run(error) from None
+            self.names = published or assigned(own)
+            self._check_names(
+                "\n".join([own, *(cell for cell in later if cell.startswith(INJECTED))])
+            )
         elif not published:
             return {}
         if not set(self.names) <= set(self.variables):
             raise _not_run(getattr(sys, "last_value", "it was skipped"))
         return {name: self.variables[name] for name in self.names}
 
-    def _check_names(self, own: str, injected: list[str]) -> None:
+    def _check_names(self, source: str) -> None:
+        try:
+            symbols = symtable(source, "parameters", "exec")
+        except SyntaxError as error:
+            raise _not_run(error) from None
+        given = assigned(source)
         # A name that the cell goes on to read is a step towards a parameter, and no misspelt one.
-        steps = names_in(ast.parse(own), ast.Load)
-        given = [name for source in [own, *injected] for name in assigned(source)]
-        refuse_unknown([name for name in given if name not in steps], self.names)
+        unread = [each.get_name() for each in symbols.get_symbols() if not each.is_referenced()]
+        refuse_unknown([name for name in given if name in unread], self.names)
         for name in self.names:
             if name not in given:
                 raise ValueError(f"The parameters cell no longer sets {name}. Put its line back.")
 
     def _sets_parameters(self, source: str) -> bool:
-        # By its text, since the cell may be one that Python cannot parse.
-        named = set(re.findall(r"^\s*(\w+)\s*[=:]", source, re.MULTILINE)) & set(self.names)
+        named = set(assigned(source)).intersection(self.names)
         return 2 * len(named) > len(self.names) and not source.startswith(INJECTED)
 
     def _starting(self, cell: Any) -> None:

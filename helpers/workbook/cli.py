@@ -11,10 +11,11 @@ from pathlib import Path
 from threading import Thread
 from typing import Any
 
-from .. import paths, tables
+from .. import paths
 from ..tables.parameter_file import literal, parse_yaml, read_parameter_file
 from . import downloads, study
 from .parameters import FILES
+from .saving import write_whole
 
 INTERRUPTED = 130
 """The exit status that shells give a command stopped by Ctrl-C."""
@@ -65,18 +66,16 @@ def lay_out(shipped: Path, project: Path) -> None:
     for source in (file for pattern in LAID_OUT for file in shipped.glob(pattern)):
         name = source.relative_to(shipped).as_posix()
         digest = downloads.file_digest(source)
-        present = downloads.file_digest(project / name) if (project / name).exists() else None
-        is_edited = present not in (None, digest, laid.get(name))
-        if is_edited:
-            if laid.get(name) != digest:
-                print(f"Keeping your {name}; this release's is {source}", file=sys.stderr)
-            continue
-        if present != digest:
-            with tables.replacing(project / name) as scratch:
-                scratch.write_bytes(source.read_bytes())
-        laid[name] = digest
-    with tables.replacing(record) as scratch:
-        scratch.write_text(json.dumps(laid, indent=1, sort_keys=True))
+        copy = project / name
+        present = copy.exists() and downloads.file_digest(copy)
+        is_edited = present not in (False, digest, laid.get(name))
+        if not is_edited:
+            laid[name] = digest
+            if present != digest:
+                write_whole(copy, source.read_bytes())
+        elif laid.get(name) != digest:
+            print(f"Keeping your {name}; this release's is {source}", file=sys.stderr)
+    write_whole(record, json.dumps(laid, indent=1, sort_keys=True).encode())
 
 
 def _open_form(team: Path) -> None:

@@ -119,8 +119,7 @@ def fetch(name: str) -> Path:
             f"Could not get {name} from {source} ({str(error)[:120]}). Check the connection and "
             f"run again, or save {download.url} as {name} in a folder that SIXTHMAN_MIRROR names."
         ) from error
-    with replacing(receipt) as scratch:
-        scratch.write_text(_receipt(path, download))
+    receipt.write_text(_receipt(path, download))  # A torn one only has the file fetched again.
     return path
 
 

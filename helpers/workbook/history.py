@@ -10,6 +10,7 @@ from pathlib import Path
 import numpy as np
 import pandas as pd
 
+from ..names import NBA_TEAMS
 from ..playbyplay.feeds.given import read_dates
 from ..playbyplay.read import read_season
 from ..playbyplay.schema import Report, Season
@@ -19,39 +20,6 @@ from .cache import remembered
 MISSING_DATES = {"0021400968": "2015-03-13"}
 """The history has no game_info for Sacramento at Philadelphia. The talk's pages date the game."""
 KEPT_PLAYS = ["shot", "free throw", "turnover", "foul"]
-TEAM_CODES = {
-    "Atlanta": "ATL",
-    "Boston": "BOS",
-    "Brooklyn": "BKN",
-    "Charlotte": "CHA",
-    "Chicago": "CHI",
-    "Cleveland": "CLE",
-    "Dallas": "DAL",
-    "Denver": "DEN",
-    "Detroit": "DET",
-    "GoldenState": "GSW",
-    "Houston": "HOU",
-    "Indiana": "IND",
-    "LAClippers": "LAC",
-    "LALakers": "LAL",
-    "Memphis": "MEM",
-    "Miami": "MIA",
-    "Milwaukee": "MIL",
-    "Minnesota": "MIN",
-    "NewOrleans": "NOP",
-    "NewYork": "NYK",
-    "OklahomaCity": "OKC",
-    "Orlando": "ORL",
-    "Philadelphia": "PHI",
-    "Phoenix": "PHX",
-    "Portland": "POR",
-    "Sacramento": "SAC",
-    "SanAntonio": "SAS",
-    "Toronto": "TOR",
-    "Utah": "UTA",
-    "Washington": "WAS",
-}
-"""The league's code for each team's name in the sheets of betting lines, without its spaces."""
 
 
 def nba_history() -> Season:
@@ -103,7 +71,7 @@ def with_moneyline(forecasts: pd.DataFrame, lines: pd.DataFrame) -> pd.DataFrame
 
 def _market(lines: pd.DataFrame) -> pd.DataFrame:
     """Each game twice, with either team as the host, so the order of its rows does not matter."""
-    team = lines["Team"].str.replace(" ", "").map(TEAM_CODES).to_numpy()
+    team = lines["Team"].map(_code).to_numpy()
 
     # A moneyline of −300 stakes 300 to win 100, and one of +200 stakes 100 to win 200.
     price = pd.to_numeric(lines["ML"], errors="coerce").to_numpy(float)
@@ -128,6 +96,13 @@ def _market(lines: pd.DataFrame) -> pd.DataFrame:
         }
     )
     return market.dropna()
+
+
+def _code(written: str) -> str | None:
+    """The league's code for a team that a sheet calls GoldenState, or LA Lakers."""
+    start = written.replace("LA", "Los Angeles").replace(" ", "")
+    fitting = (code for code, name in NBA_TEAMS.items() if name.replace(" ", "").startswith(start))
+    return next(fitting, None)
 
 
 def _opponents(values: np.ndarray) -> np.ndarray:

@@ -8,7 +8,7 @@ import base64
 from collections.abc import Callable, Collection, Mapping
 from dataclasses import dataclass, field
 from pathlib import Path
-from typing import Any, Protocol, TypeAlias
+from typing import Any, TypeAlias
 
 import jinja2
 import pandas as pd
@@ -23,19 +23,12 @@ PHONE_CHARACTERS = 65
 """On a phone, a table whose rows may be longer than this gives each label a line of its own."""
 
 
-class Notebook(Protocol):
-    """What a page needs of its `Workbook`."""
-
-    def say(self, markdown: str) -> None: ...
-    def table(self, table: pd.DataFrame) -> None: ...
-    def image(self, figure: Figure, name: str | None) -> bytes: ...
-
-
 @dataclass
 class Section:
     """The parts under one heading."""
 
-    book: Notebook
+    book: Any
+    """The `Workbook`, which imports this file."""
     columns: Columns
     parts: list[dict[str, Any]] = field(default_factory=list)
 
@@ -77,7 +70,7 @@ class Section:
 class Page:
     """What `Workbook.page` gives. The workbook saves it as it stands at the end of the run."""
 
-    book: Notebook
+    book: Any
     title: str
     subtitle: str
     columns: Columns

@@ -1,9 +1,8 @@
 """A run's parameters: their names, their values, and the files that they name."""
 
-import ast
 import difflib
 import json
-import os
+import re
 from collections.abc import Collection, Mapping
 from pathlib import Path
 from typing import Any
@@ -30,16 +29,8 @@ def published_parameters(notebook: str) -> dict[str, Any]:
 
 
 def assigned(source: str) -> list[str]:
-    """The names that a cell's own statements assign to."""
-    statements = [node for node in ast.parse(source).body if isinstance(node, ast.Assign)]
-    targets = [target for statement in statements for target in statement.targets]
-    return [name for target in targets for name in names_in(target, ast.Store)]
-
-
-def names_in(code: ast.AST, use: type[ast.expr_context]) -> list[str]:
-    """The names that some code sets (`ast.Store`) or reads (`ast.Load`)."""
-    names = [node for node in ast.walk(code) if isinstance(node, ast.Name)]
-    return [name.id for name in names if isinstance(name.ctx, use)]
+    """The names that a cell's lines set. It goes by the text, which need not be sound Python."""
+    return re.findall(r"(?m)^(\w+) *(?::.+)?=", source)
 
 
 def refuse_unknown(given: Collection[str], known: Collection[str]) -> None:
@@ -64,22 +55,19 @@ def as_recorded(value: Any) -> Any:
 
 def input_files(parameters: Mapping[str, Any]) -> dict[str, Path]:
     """The files that the parameters name, in the order of `FILES`."""
-    files = {}
-    for name in FILES:
-        typed = parameters.get(name)
-        is_empty = typed is None or str(typed) == ""
-        is_simulated = name == "season" and str(typed) == downloads.SIMULATED
-        if not (is_empty or is_simulated):
-            files[name] = find_file(name, typed)
-    return files
+    return {
+        name: find_file(name, parameters[name])
+        for name in FILES
+        if parameters.get(name) not in (None, "", downloads.SIMULATED)
+    }
 
 
 def find_file(parameter: str, typed: object) -> Path:
     """A path from the current folder, which in JupyterLab is the notebook's, or the project's."""
-    if not isinstance(typed, str | os.PathLike | int):
+    if not isinstance(typed, str | Path | int):
         raise ValueError(f"{parameter} must be the path of one file or folder.")
     path = Path(str(typed)).expanduser()
-    places = list(dict.fromkeys(folder / path for folder in (Path.cwd(), paths.PROJECT)))
+    places = dict.fromkeys([path.absolute(), paths.PROJECT / path])
     for place in places:
         if place.exists():
             return place.resolve()

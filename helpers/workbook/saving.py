@@ -7,11 +7,12 @@ would be stale. Whatever it replaces goes to `earlier/`, under the time when it 
 import datetime as dt
 import json
 import os
-import shutil
 from collections.abc import Collection, Iterable, Iterator, Mapping
+from contextlib import ExitStack, suppress
 from itertools import count
-from pathlib import Path, PurePosixPath
-from typing import Any, NamedTuple
+from pathlib import Path
+from tempfile import TemporaryDirectory
+from typing import Any
 
 from filelock import FileLock
 
@@ -21,27 +22,18 @@ from ..tables import replacing
 RUNS = "runs"
 RECORD_FORMAT = 1
 REPORT = "sixthman"
-"""The key in the last cell's output under which a notebook leaves its `Report`."""
+"""The key in the last cell's output under which a notebook tells the runner what it saved."""
 
 
-class Report(NamedTuple):
-    """What a notebook tells the runner of its save."""
-
-    folder: str
-    files: Collection[str] = ()
-    notes: Collection[str] = ()
-    is_study: bool = False
-    parameters: Mapping[str, Any] | None = None
+def write_whole(path: Path, content: bytes) -> None:
+    """Write a file whole, or leave it as it was."""
+    with replacing(path) as scratch:
+        scratch.write_bytes(content)
 
 
 def top(out: str | Path | None = None) -> Path:
     """The folder `out`, or else the one that holds the study's results."""
     return Path(str(out or os.environ.get("SIXTHMAN_OUT") or paths.PROJECT)).expanduser().resolve()
-
-
-def holds_the_study(folder: Path) -> bool:
-    """Whether the study's own results are kept in a folder."""
-    return folder in (top(), paths.PROJECT)
 
 
 def own_folder(project: Path, notebook: str, inputs: Iterable[Path]) -> Path:
@@ -50,9 +42,8 @@ def own_folder(project: Path, notebook: str, inputs: Iterable[Path]) -> Path:
         for folder in _namesakes(project / "results" / file.stem):
             owner = folder / "source.txt"
             if not owner.exists():
-                with replacing(owner) as scratch:
-                    scratch.write_text(str(file), "utf-8")
-            if owner.read_text("utf-8") == str(file):
+                write_whole(owner, bytes(file))
+            if owner.read_bytes() == bytes(file):
                 return folder
     return project / "results" / notebook
 
@@ -62,11 +53,6 @@ def _namesakes(path: Path) -> Iterator[Path]:
     yield path
     for number in count(2):
         yield path.with_name(f"{path.name}_{number}")
-
-
-def shown(path: Path) -> str:
-    """A path from the project's folder if it lies there, and otherwise in full."""
-    return path.relative_to(top()).as_posix() if path.is_relative_to(top()) else str(path)
 
 
 def save_run(
@@ -82,17 +68,13 @@ def save_run(
         with _lock(folder):
             listed = _listed_in(folder / record)
             # An earlier result that is now an input stays, and is left for a later run to clear.
-            in_use = [name for name in listed if is_among(folder / name, inputs)]
-            entries = {"format": RECORD_FORMAT, "parameters": parameters}
-            entries["files"] = sorted({*files, *in_use})
+            in_use = {name for name in listed if is_among(folder / name, inputs)}
+            names = sorted({*files, *in_use})
+            entries = {"format": RECORD_FORMAT, "parameters": parameters, "files": names}
             new = {**files, record: json.dumps(entries, indent=1, ensure_ascii=False).encode()}
-            aside = _differing(folder, new)
-            if aside:  # Then the whole earlier run goes, so that it stays in one piece.
-                aside += [f"{RUNS}/{notebook}.ipynb"]
-                aside += [name for name in listed if name not in in_use]
-            return _swap(folder, notebook, new, aside)
+            return _swap(folder, notebook, new, {f"{RUNS}/{notebook}.ipynb", *listed} - in_use)
     except OSError as error:
-        culprit = Path(error.filename).name if error.filename else folder
+        culprit = Path(error.filename or folder).name
         message = f"Nothing was saved, and {folder} is as it was. {culprit}: {error.strerror}."
         if isinstance(error, PermissionError):
             message += " If it is open in another program, close it."
@@ -104,7 +86,7 @@ def save_executed_copy(folder: Path, notebook: str, content: bytes) -> Path:
     name = f"{RUNS}/{notebook}.ipynb"
     try:
         with _lock(folder):
-            _swap(folder, notebook, {name: content}, _differing(folder, {name: content}))
+            _swap(folder, notebook, {name: content})
     except OSError as error:
         raise OSError(
             f"The results are in {folder}, but not the executed notebook: {error}"
@@ -118,53 +100,41 @@ def is_among(path: Path, files: Iterable[Path]) -> bool:
 
 
 def _lock(folder: Path) -> FileLock:
-    (folder / RUNS).mkdir(parents=True, exist_ok=True)
-    return FileLock(folder / RUNS / ".lock")
+    return FileLock(folder / RUNS / ".lock")  # It makes its own folder.
 
 
 def _listed_in(record: Path) -> list[str]:
-    try:
-        names = [PurePosixPath(name) for name in json.loads(record.read_bytes())["files"]]
-    except (FileNotFoundError, ValueError, KeyError, TypeError):
-        return []
-    return [str(name) for name in names if not name.is_absolute() and ".." not in name.parts]
+    """The files that a run's record names, if they lie within its folder."""
+    with suppress(FileNotFoundError, ValueError, KeyError, TypeError):
+        names = json.loads(record.read_bytes())["files"]
+        return [name for name in names if not (Path(name).anchor or ".." in Path(name).parts)]
+    return []
 
 
-def _differing(folder: Path, files: Mapping[str, bytes]) -> list[str]:
-    """Those of `files` that are in the folder with other contents."""
-    present = (name for name in files if (folder / name).is_file())
-    return [name for name in present if (folder / name).read_bytes() != files[name]]
+def _swap(
+    folder: Path, notebook: str, new: Mapping[str, bytes], earlier_run: Iterable[str] = ()
+) -> Path | None:
+    """Write everything out of sight first, which is where a full disk fails; then only rename.
 
-
-def _swap(folder: Path, notebook: str, new: Mapping[str, bytes], aside: list[str]) -> Path | None:
-    """Write everything out of sight first, which is where a full disk fails; then only rename."""
-    aside = [name for name in dict.fromkeys(aside) if (folder / name).is_file()]
-    needed = [name for name in new if name in aside or not (folder / name).is_file()]
-    staging = folder / RUNS / ".partial"
-    earlier = _unused_folder(folder, notebook, aside) if aside else None
-    moves = [(folder / name, earlier / name) for name in aside if earlier]
-    moves += [(staging / name, folder / name) for name in needed]
-    done: list[tuple[Path, Path]] = []
-    try:
-        for name in needed:
-            (staging / name).parent.mkdir(parents=True, exist_ok=True)
-            (staging / name).write_bytes(new[name])
+    If any file would be lost, the whole `earlier_run` goes aside with it, to stay in one piece.
+    """
+    present = {name for name in [*new, *earlier_run] if (folder / name).is_file()}
+    same = {name for name in present if (folder / name).read_bytes() == new.get(name)}
+    moves = []
+    earlier = None
+    if present.intersection(new) - same:
+        made = dt.datetime.fromtimestamp(min((folder / name).stat().st_mtime for name in present))
+        choices = _namesakes(folder / "earlier" / f"{made:%Y-%m-%d_%H-%M-%S}_{notebook}")
+        earlier = next(choice for choice in choices if not choice.exists())
+        moves = [(folder / name, earlier / name) for name in present]
+    with TemporaryDirectory(prefix=".", dir=folder / RUNS) as staging, ExitStack() as undoing:
+        for name, content in new.items():
+            if earlier or name not in same:
+                write_whole(Path(staging, name), content)
+                moves.append((Path(staging, name), folder / name))
         for source, target in moves:
             target.parent.mkdir(parents=True, exist_ok=True)
             source.replace(target)
-            done.append((source, target))
-    except BaseException:
-        for source, target in reversed(done):
-            target.replace(source)
-        if earlier:
-            shutil.rmtree(earlier, ignore_errors=True)  # It is empty again.
-        raise
-    finally:
-        shutil.rmtree(staging, ignore_errors=True)
+            undoing.callback(target.replace, source)
+        undoing.pop_all()
     return earlier
-
-
-def _unused_folder(folder: Path, notebook: str, names: list[str]) -> Path:
-    made = dt.datetime.fromtimestamp(min((folder / name).stat().st_mtime for name in names))
-    choices = _namesakes(folder / "earlier" / f"{made:%Y-%m-%d_%H-%M-%S}_{notebook}")
-    return next(choice for choice in choices if not choice.exists())

@@ -31,9 +31,7 @@ def season_of(book: Workbook, **if_possible: Any) -> Season:
             raise ValueError(f"{next(iter(corrections))} does not apply to the simulated league.")
         return models.simulate_league().season
     path = book.files.get("season") or downloads.fetch(downloads.PAGES)
-    season = _read(path, corrections, if_possible)
-    _note_left_out(book, season, "left_out")
-    return season
+    return _read(book, path, corrections, if_possible)
 
 
 def previous_season_of(book: Workbook) -> Season | None:
@@ -41,39 +39,41 @@ def previous_season_of(book: Workbook) -> Season | None:
     if "previous" not in book.files:
         return None
     shared = {name: file for name, file in book.files.items() if name in ("dates", "box_scores")}
-    season = _read(book.files["previous"], {}, shared)
-    _note_left_out(book, season, "left_out_previous", " of the previous season")
-    return season
+    return _read(book, book.files["previous"], {}, shared, is_previous=True)
 
 
-def _read(path: Path, required: Mapping[str, Path], if_possible: dict[str, Any]) -> Season:
+def _read(
+    book: Workbook,
+    path: Path,
+    required: Mapping[str, Path],
+    if_possible: dict[str, Any],
+    is_previous: bool = False,
+) -> Season:
+    """A season. A note names the games, files and rows that were left out, and a table has all."""
     try:
-        return load_season(path, **required, **if_possible)
+        season = load_season(path, **required, **if_possible)
     except CannotApply as error:
-        if error.argument not in if_possible:
+        if if_possible.pop(error.argument, None) is None:
             raise
-        del if_possible[error.argument]
-        return _read(path, required, if_possible)
+        return _read(book, path, required, if_possible, is_previous)
 
-
-def _note_left_out(book: Workbook, season: Season, table_name: str, which: str = "") -> None:
-    """Name the games, files and rows that are not among the stints, and keep the whole list."""
-    lost = season.quality[season.quality["status"] == "left out"]
-    if lost.empty:
-        return
-    book.keep_table(lost, f"{book.name}_{table_name}", index=False)
+    lost = season.quality.query("status == 'left out'")
+    suffix, which = ("_previous", " of the previous season") if is_previous else ("", "")
+    if len(lost):
+        book.keep_table(lost, f"{book.name}_left_out{suffix}", index=False)
     is_whole_game = lost["game_id"].notna() & ~lost["game_id"].isin(season.games["game_id"])
     games = lost[is_whole_game].drop_duplicates("game_id")
     # Many games may have no plays, and they must not crowd out one whose log is at fault.
     games = games.sort_values("issue", key=lambda issue: issue == "no plays", kind="stable")
-    others = lost[~is_whole_game]
     entries = {
-        "Games": games["game_id"] + " (" + games["issue"] + ")",
-        "Files and rows": others["issue"] + " (" + others["detail"] + ")",
+        "Games": [f"{row.game_id} ({row.issue})" for row in games.itertuples()],
+        "Files and rows": [
+            f"{row.issue} ({row.detail})" for row in lost[~is_whole_game].itertuples()
+        ],
     }
-    for what, listed in entries.items():
-        named = list(listed.head(MOST_NAMED))
-        if len(listed) > MOST_NAMED:
-            named.append(f"and {len(listed) - MOST_NAMED:,} more")
+    for what, named in entries.items():
+        if len(named) > MOST_NAMED:
+            named[MOST_NAMED:] = [f"and {len(named) - MOST_NAMED:,} more"]
         if named:
             book.note(f"{what}{which} left out: {'; '.join(named)}.")
+    return season

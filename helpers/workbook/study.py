@@ -4,8 +4,8 @@ import asyncio
 import json
 import logging
 import sys
-from collections.abc import Collection, Iterable, Iterator, Mapping
-from contextlib import contextmanager, suppress
+from collections.abc import Collection, Iterable, Mapping
+from contextlib import closing, suppress
 from pathlib import Path
 from tempfile import TemporaryDirectory
 from typing import Any
@@ -17,7 +17,6 @@ from tqdm import tqdm
 from traitlets.config import Config
 
 from .. import paths
-from ..tables import replacing
 from . import downloads, saving
 from .parameters import PUBLISHED, assigned, input_files, refuse_unknown
 
@@ -26,10 +25,8 @@ ON_REQUEST = ("history", "measure_fatigue", "compare_cards", FORM)
 """Notebooks that run only when they are named: they are long, or need someone to answer."""
 RUN_LAST = ("time_the_solver", "scorecard")
 """One measures time, so it needs the machine to itself; the other gathers what the rest found."""
-HANDED_ON = (".pdf", ".html")
-"""The results that are made to be printed or sent."""
 MOST_AT_ONCE = 4
-KERNEL_OPTIONS = (
+KERNEL_OPTIONS = [
     "--log-level=ERROR",  # After Ctrl-C, each would announce that it stops too.
     "--HistoryManager.hist_file=:memory:",
     # The working folder is searched last, so that a helpers.py there cannot hide this package.
@@ -39,7 +36,7 @@ KERNEL_OPTIONS = (
     "--InteractiveShellApp.exec_lines=__import__('gc').set_threshold(100_000)",
     # Every notebook needs these, and the kernel would otherwise wait idle for its first cell.
     "--InteractiveShellApp.exec_lines=__import__('pandas'), __import__('matplotlib.pyplot')",
-)
+]
 
 
 def find_notebooks(names: Iterable[str] = ()) -> list[Path]:
@@ -83,19 +80,18 @@ def run(
 
     Returns the executed copies, each followed by any pages that its run made to hand on.
     """
-    notebooks = find_notebooks(names)
-    if not names:
-        notebooks = [path for path in notebooks if not path.stem.endswith(ON_REQUEST)]
+    notebooks = [
+        path for path in find_notebooks(names) if names or not path.stem.endswith(ON_REQUEST)
+    ]
     takes = {notebook: parameter_names(notebook) for notebook in notebooks}
     given = dict(parameters or {})
     refuse_unknown(given, sorted(set().union(*takes.values())))
     input_files(given)  # A file that is not there is named once, and not by every notebook.
-    top = saving.top(out or given.get("out"))
-    if out or given.get("out"):
-        given["out"] = str(top)
-    needy = [notebook for notebook in notebooks if downloads.needs_a_season(takes[notebook])]
+    if out := out or given.get("out"):
+        given["out"] = str(saving.top(out))
+    readers = [notebook for notebook in notebooks if downloads.needs_a_season(takes[notebook])]
     # The download is tried once, for all of them.
-    is_offline = needy and not given.get("season") and downloads.is_simulated({"season": None})
+    is_offline = readers and not given.get("season") and downloads.is_simulated({"season": None})
     if in_place and (given or is_offline):
         raise ValueError("--in-place stores the default run: real data, no parameters, no --out.")
 
@@ -104,18 +100,20 @@ def run(
 
     def run_one(notebook: Path) -> None:
         own = {name: value for name, value in given.items() if name in takes[notebook]}
-        if is_offline and notebook in needy:
+        if is_offline and notebook in readers:
             own["season"] = downloads.SIMULATED
         if not failures:
             try:
-                saved[notebook] = _run_and_store(notebook, own, top, in_place)
+                saved[notebook] = _run_and_store(notebook, own, saving.top(out), in_place)
             except ValueError as error:
                 failures.append(str(error))
         bar.update()
 
     last = sorted(notebook for notebook in notebooks if notebook.stem.endswith(RUN_LAST))
-    # The later notebooks are the longer ones, so they start first.
+    # The later notebooks are the longer ones, so they start first. But while one reads the season
+    # the other readers could only wait for it, so they give way to those that need none.
     together = sorted(set(notebooks) - set(last), reverse=True)
+    together.sort(key=lambda notebook: (notebook not in readers[:1], notebook in readers))
     # Even a lone notebook gets a thread, whose event loop neither Ctrl-C nor a caller's can upset.
     at_once = min(max(joblib.cpu_count(), 2), MOST_AT_ONCE)
     with tqdm(total=len(notebooks), unit="notebook", disable=not progress) as bar:
@@ -131,52 +129,47 @@ def _run_and_store(
 ) -> list[Path]:
     """Run one notebook, and put the executed copy beside its results, or in its own place."""
     executed = _execute(notebook, parameters, top / saving.RUNS / f"{notebook.stem}.failed.ipynb")
-    report = saving.Report(str(top))
+    report: dict[str, Any] = {"folder": top, "to_hand_on": [], "notes": []}
     for cell in executed.cells:
         for output in cell.get("outputs", []):
             # The report holds a path, so it is not left in the copy.
-            report = report._replace(**output.get("metadata", {}).pop(saving.REPORT, {}))
-    for note in report.notes:
+            report |= output.get("metadata", {}).pop(saving.REPORT, {})
+    for note in report["notes"]:
         tqdm.write(f"{notebook.stem}: {note}", file=sys.stderr)
 
-    folder = Path(report.folder)
     if in_place and executed.metadata.get(PUBLISHED) == {}:
-        executed.metadata[PUBLISHED] = report.parameters
-    content = _tidy(executed, with_findings=report.is_study or in_place)
+        executed.metadata[PUBLISHED] = report["parameters"]
+    content = _tidy(executed, with_findings=in_place or report.get("is_study", False))
     if in_place:
-        with replacing(notebook) as scratch:
-            scratch.write_bytes(content)
-    copy = notebook if in_place else saving.save_executed_copy(folder, notebook.stem, content)
-    return [copy, *(folder / name for name in report.files if name.endswith(HANDED_ON))]
+        saving.write_whole(notebook, content)
+    else:
+        notebook = saving.save_executed_copy(Path(report["folder"]), notebook.stem, content)
+    return [notebook, *map(Path, report["to_hand_on"])]
 
 
 class _Kernel(AsyncKernelManager):
-    """A kernel that papermill only borrows, so that it leaves its client for us to stop."""
+    """A kernel that starts at once. papermill only borrows it, and leaves it to us to stop."""
 
-    def client(self, **options: Any) -> Any:
-        self.last_client = super().client(**options)
-        return self.last_client
+    def __init__(self) -> None:
+        super().__init__(
+            # With no folders to search, "python3" is ipykernel's own kernel, on `sys.executable`.
+            kernel_spec_manager=KernelSpecManager(kernel_dirs=[]),
+            config=Config({"KernelManager": {"transport_encryption": "auto"}}),
+        )
+        asyncio.run(self.start_kernel(extra_arguments=KERNEL_OPTIONS))
+        self._client = super().client()
 
+    def client(self, **_: Any) -> Any:
+        return self._client
 
-@contextmanager
-def _started_kernel() -> Iterator[_Kernel]:
-    # With no folders to search, "python3" is ipykernel's own kernel, in the Python that is running.
-    kernel = _Kernel(
-        kernel_spec_manager=KernelSpecManager(kernel_dirs=[]),
-        config=Config({"KernelManager": {"transport_encryption": "auto"}}),
-    )
-    asyncio.run(kernel.start_kernel(extra_arguments=list(KERNEL_OPTIONS)))
-    try:
-        yield kernel
-    finally:
-        if hasattr(kernel, "last_client"):
-            kernel.last_client.stop_channels()
-        asyncio.run(kernel.shutdown_kernel(now=True))
+    def close(self) -> None:
+        self._client.stop_channels()
+        asyncio.run(self.shutdown_kernel(now=True))
 
 
 def _execute(notebook: Path, parameters: dict[str, Any], failed_copy: Path) -> Any:
     """The executed notebook. If a cell fails, the run so far is left in `failed_copy`."""
-    with _started_kernel() as kernel, TemporaryDirectory() as scratch:
+    with closing(_Kernel()) as kernel, TemporaryDirectory() as scratch:
         # These take a second to import, which the kernel spends in starting.
         import papermill
         from nbclient.exceptions import DeadKernelError
@@ -200,8 +193,7 @@ def _execute(notebook: Path, parameters: dict[str, Any], failed_copy: Path) -> A
             message = f"{notebook.name} failed in cell [{error.exec_count}]: {cause}"
             # If the disk is full, that is the failure to report, and there is no room for a copy.
             with suppress(OSError):
-                with replacing(failed_copy) as copy:
-                    copy.write_bytes(partial.read_bytes())
+                saving.write_whole(failed_copy, partial.read_bytes())
                 message += f"\nThe run up to that cell is in {failed_copy}"
             raise ValueError(message) from None
     failed_copy.unlink(missing_ok=True)
@@ -220,8 +212,8 @@ def _tidy(notebook: Any, with_findings: bool) -> bytes:
     """
     import nbformat  # as in `_execute`
 
-    kernelspec = {"name": "python3", "display_name": "Python 3", "language": "python"}
     published = {key: value for key, value in notebook.metadata.items() if key == PUBLISHED}
+    kernelspec = {"name": "python3", "display_name": "Python 3", "language": "python"}
     notebook.metadata = {"kernelspec": kernelspec, "language_info": {"name": "python"}, **published}
     if not with_findings:
         notebook.cells = [cell for cell in notebook.cells if "finding" not in _tags(cell)]
