@@ -10,7 +10,6 @@ visitors'. The fit goes in three steps:
 So another question is the same fit with other terms, or with evidence from other rows.
 """
 
-import warnings
 from collections.abc import Callable, Iterable, Mapping
 from functools import cache, cached_property
 from itertools import product
@@ -131,13 +130,6 @@ def clocks_by_season(season: SeasonLike) -> dict[str, Clocks]:
         raise ValueError(
             f"Measuring fatigue takes at least {FEWEST_GAMES} games; got {games}. "
             "league_curve of helpers.season.workload gives the NBA's curve."
-        )
-    uncounted = stints.loc[stints[POSSESSIONS].isna().any(axis=1), "game_id"].nunique()
-    if uncounted:
-        warnings.warn(
-            f"{uncounted:,} of {games:,} games count no possessions. In the NBA, that hides most "
-            "of the warm-up. Read the play-by-play itself if you have it.",
-            stacklevel=3,
         )
     years = stints["date"].dt.year.fillna(season_years(stints["game_id"]))
     first_year = years.groupby(stints["season"]).transform("min")
@@ -297,14 +289,35 @@ class Regression:
             controls = self.controls[rows[0] : rows[-1] + 1]
             leverage = controls @ (controls @ self.inverse).T * minutes[rows].T
             instruments[rows] = np.linalg.solve(np.eye(len(rows)) - leverage, instruments[rows])
+        instruments = self._blind_to_the_ball(instruments)
         return clustered(instruments, regressors, self.outcome, game.to_numpy(), minutes)
+
+    def _blind_to_the_ball(self, instruments: np.ndarray) -> np.ndarray:
+        """The instruments, less whatever foretells a possession that the source did not count.
+
+        Who comes on says something of who has the ball, and what it says differs by league. The
+        stint that opens with a change gains that possession, and the one before it loses it.
+        """
+        stints = self.clocks.stints
+        is_uncounted = stints[POSSESSIONS].isna().any(axis=1).to_numpy()
+        comes_on = (self.clocks.in_stint == 0) * is_uncounted[:, None] * self.signs
+        entries = pd.DataFrame(
+            {
+                "players": comes_on.sum(axis=1),
+                "played": (comes_on * self.clocks.in_game).sum(axis=1),
+            }
+        )
+        next_entries = entries.groupby(stints["game"]).shift(-1, fill_value=0)
+        ball = (entries - next_entries).to_numpy()
+        foretold = np.linalg.lstsq(ball.T @ entries.to_numpy(), ball.T @ instruments)[0]
+        return instruments - entries.to_numpy() @ foretold
 
 
 def _points_above_average(clocks: Clocks) -> np.ndarray:
     """(stints, 2) each side's points above the season's for its possessions, or else its time.
 
-    Teams make more changes when they are about to have the ball. Counted by time, a substitute
-    is credited with that extra possession, which hides how poorly he starts.
+    NBA teams make more changes when they are about to have the ball. A substitute who was
+    credited with that extra possession would not seem to start so poorly.
     """
     points = clocks.stints[POINTS].to_numpy(float)
     used = clocks.stints[POSSESSIONS].to_numpy()

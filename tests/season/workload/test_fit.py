@@ -163,19 +163,26 @@ def test_a_curve_in_scoring_is_found_in_the_margin_and_in_the_total(planted, tot
     assert fitted.in_stint.sd[8] < 2
 
 
-def test_a_side_that_has_the_ball_more_is_credited_only_if_possessions_are_unknown(clocks):
+@pytest.mark.parametrize("side_with_the_ball", [0, 1], ids=["the changers", "their opponents"])
+def test_the_ball_that_comes_with_a_change_is_not_taken_for_form(clocks, side_with_the_ball):
     stints = clocks.stints.copy()
-    extra = (clocks.in_stint == 0).reshape(-1, 2, 5).sum(axis=2) / 4
+    entries = (clocks.in_stint == 0).reshape(-1, 2, 5).sum(axis=2)
+    entries = pd.DataFrame(np.roll(entries, side_with_the_ball, axis=1))
+    extra = (entries - entries.groupby(stints["game"]).shift(-1, fill_value=0)).to_numpy() / 4
     usual_points = stints[POINTS].sum(axis=None) / stints[POSSESSIONS].sum(axis=None)
-    stints[POSSESSIONS] += extra
-    stints[POINTS] += extra * usual_points
-    uncounted = stints.assign(**dict.fromkeys(POSSESSIONS, np.nan))
-    plain, by_possessions, by_clock = (
-        WorkloadModel({"": clocks._replace(stints=table)}).curve().effect(8)
-        for table in (clocks.stints, stints, uncounted)
-    )
-    assert by_possessions == pytest.approx(plain, abs=0.1)
-    assert by_clock < plain - 3
+    scored = stints.copy()
+    scored[POINTS] += extra * usual_points
+    counted = scored.copy()
+    counted[POSSESSIONS] += extra
+    unknown = dict.fromkeys(POSSESSIONS, np.nan)
+
+    def warm_up(table):
+        return WorkloadModel({"": clocks._replace(stints=table)}).curve().effect(8)
+
+    assert abs(warm_up(scored) - warm_up(stints)) > 3  # The extra points alone would mislead.
+    assert warm_up(counted) == pytest.approx(warm_up(stints), abs=0.1)
+    uncounted = warm_up(scored.assign(**unknown))
+    assert uncounted == pytest.approx(warm_up(stints.assign(**unknown)), abs=0.1)
 
 
 def test_typical_is_the_mean_effect_over_the_minutes_played(planted, clocks):
@@ -240,9 +247,8 @@ def test_forty_minutes_in_halves_with_no_dates_or_possessions(stints):
         seconds=regulation["seconds"] * 40 / 48,
         date=pd.Series(pd.NaT, regulation.index, "datetime64[s]"),
     )
-    with pytest.warns(UserWarning, match="60 of 60 games count no possessions"):
-        curve = helpers.fit_workload(college)
-        alone = WorkloadModel(clocks_by_season(college)).curve()
+    curve = helpers.fit_workload(college)
+    alone = WorkloadModel(clocks_by_season(college)).curve()
     assert np.isfinite(curve.table()).all(axis=None)
     assert 15 <= alone.longest_stint <= 20
     assert 25 <= alone.most_minutes <= 40
