@@ -1,8 +1,8 @@
 PYTHON ?= python3
 BIN := .venv/bin
 READY := .venv/ready
-# These take minutes, so .ci/run alone checks them.
-ON_REQUEST ?= $(addprefix --ignore=,$(wildcard notebooks/17_* notebooks/18_* notebooks/20_*))
+# .ci/run empties this, to check the history and the notebooks that run on request too.
+SELECT ?= -m 'not on_request'
 
 .PHONY: study history test lab form benchmark pins
 
@@ -17,7 +17,7 @@ test: $(READY)
 	$(BIN)/ruff format --check
 	$(BIN)/mypy
 	$(BIN)/pytest --nbval --nbval-current-env --numprocesses 2 --dist loadscope \
-		--doctest-modules $(ON_REQUEST) helpers tests notebooks
+		--doctest-modules $(SELECT) helpers tests notebooks
 
 lab: $(READY)
 	$(BIN)/jupyter lab

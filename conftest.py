@@ -72,6 +72,8 @@ def pytest_collection_modifyitems(items):
         has_real_fixture = REAL_FIXTURES & set(getattr(item, "fixturenames", ()))
         if has_real_fixture or needs_season(item.path) or needs_history(item):
             item.add_marker("real_data")
+        if needs_history(item):
+            item.add_marker("on_request")
 
 
 @pytest.hookimpl(tryfirst=True)

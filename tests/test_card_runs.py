@@ -7,6 +7,7 @@ from helpers.paths import PRINTED
 from helpers.workbook import cli
 
 
+@pytest.mark.on_request
 def test_the_euroleagues_rows_are_derived_again(checks, tmp_path):
     season = checks / "euroleague-2022-23.tar.xz"
     words = ["-p", "season", str(season), "-p", "stops", "4", "--out", str(tmp_path)]
