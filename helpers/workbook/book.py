@@ -255,7 +255,8 @@ class Workbook:
         shown = {"text/plain": "\n".join([listing, *self.notes])}
         if is_live():
             moved = [f"What was there before is now in {_shown(earlier)}."] if earlier else []
-            shown["text/html"] = display.file_list(heading, folder, self._kept, self.notes + moved)
+            names = sorted(self._kept, key=lambda name: not name.endswith(HANDED_ON))
+            shown["text/html"] = display.file_list(heading, folder, names, self.notes + moved)
         report = {
             "folder": str(folder),
             "to_hand_on": [str(folder / name) for name in self._kept if name.endswith(HANDED_ON)],

@@ -9,7 +9,7 @@ import pytest
 from matplotlib.backends.backend_agg import FigureCanvasAgg
 
 from helpers import Game, rotation_card
-from helpers.card import RatedRoster, chart, draw_page
+from helpers.card import RatedRoster, chart, draw_page, report
 from helpers.card.page import Heading
 from helpers.card.page.lettering import Labels, drawable
 
@@ -41,7 +41,7 @@ def busy_card(names, game, substitutions):
 
 
 def words(canvas):
-    return [text.get_text() for text in canvas.figure.texts]
+    return [text.get_text().strip() for text in canvas.figure.texts]
 
 
 @pytest.fixture(scope="module")
@@ -59,7 +59,7 @@ def test_the_page_is_single_and_undated(card):
 
 def test_the_page_says_which_game_and_who_is_missing(card):
     shown = words(draw_page(card, Heading("Rovers", "Harbour", "14 February"), ["Mind the gap."]))
-    assert {"Rovers vs Harbour", "14 February", "Carter, Maya", "3 Carter", "7 Ivy"} <= set(shown)
+    assert {"Rovers vs Harbour", "14 February", "3 Carter", "7 Ivy"} <= set(shown)
     assert shown.count("7 Ivy") == 1
     assert "at most 9 minutes each" in " ".join(shown)
     assert "Mind the gap." in " ".join(shown)
@@ -72,7 +72,15 @@ def test_each_available_player_has_a_backup_and_a_box_for_each_foul(card):
     shown = words(draw_page(replanned, Heading()))
     assert shown.count("☐☐☐☐☐") == 5
     row = shown.index("☒☒☐☐☐")
-    assert shown[row - 2 : row] == ["42 Zoë", "5 Жук"]  # Nobody else is on the bench.
+    assert (shown[row - 5], shown[row - 1]) == ("42 Zoë", "5 Жук")  # Nobody else is on the bench.
+
+
+def test_the_page_says_who_replaces_whom_and_the_chart_alone_has_whole_names(card):
+    shown = words(draw_page(card, Heading()))
+    short = [label.strip() for label in Labels(card.roster).short]
+    going = [f"for {short[off]}" for change in report.changes(card) for off in change.replacements]
+    assert going and [word for word in shown if word.startswith("for ")] == going
+    assert "3 Carter, Maya" in [text.get_text().strip() for text in chart(card, "").texts]
 
 
 def test_a_youth_page_shows_no_margin_and_a_guessed_position_is_marked():

@@ -4,15 +4,16 @@ Widths are in units of the font size, of which a letter takes about two thirds.
 """
 
 import io
+import re
 from collections import Counter
-from collections.abc import Iterable, Sequence
+from collections.abc import Sequence
 from functools import cache
-from typing import Any
+from math import inf
 
 import matplotlib as mpl
 import numpy as np
 from matplotlib import font_manager
-from matplotlib.collections import LineCollection, PolyCollection
+from matplotlib.collections import LineCollection
 from matplotlib.figure import Figure
 from matplotlib.font_manager import FontProperties
 from matplotlib.textpath import text_to_path
@@ -26,38 +27,28 @@ from ...plots import theme
 FONT = "DejaVu Sans"
 """It comes with matplotlib, so a page looks the same on every machine."""
 MEASURING_SIZE = 100
+DIGIT_SPACE = "\N{FIGURE SPACE}"
+"""As wide as a digit, so that it lines numbers up."""
 
 # In units of the font size.
 FULL_WIDTH = 17
 SHORT_WIDTH = 7.5
 SURNAME_WIDTH = 9.5
 """Enough for Antetokounmpo or Williams-Goss."""
-LONGEST_NUMBER = 4
-"""In letters."""
-FEWEST_LETTERS = 4
+CAPITAL_HEIGHT = 0.73
 
 POINTS_PER_INCH = 72
-CAPITAL_HEIGHT = 0.73
-"""As a share of the font size."""
-
-Box = tuple[float, float, float, float]
-"""Left, top, right and bottom."""
 
 
 def drawable(text: str) -> str:
     """The text on one line, with a question mark for each letter that no font has."""
-    return "".join(letter if _family_with(letter) else "?" for letter in " ".join(text.split()))
-
-
-def is_legible(text: str) -> bool:
-    """Whether every letter can be drawn."""
-    return drawable(text).split() == text.split()
+    one_line = re.sub(r"[\t\r\n]+", " ", text)
+    return "".join(letter if _family_with(letter) else "?" for letter in one_line)
 
 
 def font(text: str, size: float, bold: bool) -> FontProperties:
     """Our own font, with installed ones for the letters that it lacks. Those may have no bold."""
-    needed = filter(None, map(_family_with, drawable(text)))
-    families = list(dict.fromkeys([FONT, *needed]))
+    families = list(dict.fromkeys([FONT, *filter(None, map(_family_with, text))]))
     weight = "bold" if bold and families == [FONT] else "normal"
     return FontProperties(family=families, size=size, weight=weight)
 
@@ -74,7 +65,7 @@ def clipped(text: str, room: float, bold: bool = False) -> str:
     kept = 0
     while width(text[: kept + 1] + "…", bold) <= room:
         kept += 1
-    return text[:kept].rstrip() + "…"
+    return text[:kept].rstrip() + "…" if kept else ""
 
 
 def wrapped(text: str, room: float) -> list[str]:
@@ -100,67 +91,45 @@ def _letter_width(letter: str, bold: bool) -> float:
 
 @cache
 def _family_with(letter: str) -> str | None:
-    """The first family of fonts that can draw a letter."""
-    for family, files in _families().items():
-        if all(font_manager.get_font(file).get_char_index(ord(letter)) for file in files):
-            return family
+    """The family of fonts that can draw a letter: our own if it can, or else the first that can."""
+    if _has(font_manager.findfont(FontProperties(family=[FONT], weight="bold")), letter):
+        return FONT  # Its bold has fewer letters than its regular.
+    for entry in sorted(font_manager.fontManager.ttflist, key=lambda entry: entry.name):
+        is_regular = (entry.style, entry.weight) == ("normal", 400)
+        # matplotlib's other fonts are for mathematics, and a "last resort" draws only boxes.
+        is_for_text = not entry.fname.startswith(mpl.get_data_path()) and "Last" not in entry.name
+        if is_regular and is_for_text and entry.name != FONT and _has(entry.fname, letter):
+            return entry.name
     return None
 
 
-@cache
-def _families() -> dict[str, list[str]]:
-    """The files of our own family, regular and bold, and then a regular one of each other."""
-    own = [FontProperties(family=[FONT], weight=weight) for weight in ("normal", "bold")]
-    families: dict[str, list[str]] = {
-        FONT: [font_manager.findfont(properties) for properties in own]
-    }
-    for entry in sorted(font_manager.fontManager.ttflist, key=lambda entry: entry.name):
-        is_regular = entry.style == "normal" and entry.weight == font_manager.weight_dict["normal"]
-        # matplotlib's other fonts are for mathematics, and a "last resort" draws only boxes.
-        is_for_text = not entry.fname.startswith(mpl.get_data_path()) and "Last" not in entry.name
-        if is_regular and is_for_text:
-            families.setdefault(entry.name, [entry.fname])
-    return families
+def _has(font_file: str, letter: str) -> bool:
+    return font_manager.get_font(font_file).get_char_index(ord(letter)) > 0
 
 
 # Players' names, short enough to fit and still told apart
 
 
 class Labels:
-    """Each player's number, if any, and name: in `full`, `short`, and `shortest` for a full page.
+    """Each player's number, if any, and name: in `full`, and `short`.
 
     If two players would look alike, or a name cannot be drawn, and shirts do not settle the
-    matter, every player is numbered by place on the roster.
+    matter, every player is numbered by place on the roster, and `note` says so.
     """
 
     def __init__(self, roster: Squad) -> None:
-        self.names = [clipped(name, FULL_WIDTH) for name in roster.names]
-        short_names = _short_names(roster.names)
-        shirts = [shirt[:LONGEST_NUMBER] for shirt in roster.numbers or [""] * len(roster)]
-        is_illegible = any(
-            not (shirt or is_legible(name))
-            for name, shirt in zip(roster.names, shirts, strict=True)
-        )
-        as_drawn = {drawable(label) for label in _numbered(shirts, short_names)}
-        self.are_places = is_illegible or len(as_drawn) < len(roster)
-        """Whether `numbers` are places on the roster, and not shirts."""
-        places = [f"({place})" for place in range(1, len(roster) + 1)]
-        self.numbers = places if self.are_places else shirts
-        self.full = _numbered(self.numbers, self.names)
-        self.short = _numbered(self.numbers, short_names)
-        self.shortest = _shortest(self.numbers, self.short)
-
-
-def _shortest(numbers: Sequence[str], labels: Sequence[str]) -> list[str]:
-    """Numbers alone if they tell everyone apart, and otherwise as few letters as do."""
-    lengths = range(FEWEST_LETTERS, max(map(len, labels)))
-    choices = [numbers, *([label[:length] for label in labels] for length in lengths)]
-    clear = (choice for choice in choices if all(choice) and len(set(choice)) == len(labels))
-    return list(next(clear, labels))
-
-
-def _numbered(numbers: Sequence[str], names: Sequence[str]) -> list[str]:
-    return [f"{number} {name}".strip() for number, name in zip(numbers, names, strict=True)]
+        names = _short_names(roster.names)
+        numbers = roster.numbers or [""] * len(roster)
+        drawn = list(zip(numbers, map(drawable, names), strict=True))
+        is_illegible = any("?" in name and not shirt for shirt, name in drawn)
+        self.note = ""
+        if is_illegible or len(set(drawn)) < len(roster):
+            numbers = [f"({place + 1})" for place in range(len(roster))]
+            self.note = "A number in brackets is the player's place on the roster."
+        digits = max(map(len, numbers))
+        prefixes = np.array([f"{number:{DIGIT_SPACE}>{digits}} ".lstrip(" ") for number in numbers])
+        self.full = prefixes + [clipped(name, FULL_WIDTH) for name in roster.names]
+        self.short = prefixes + names
 
 
 def _short_names(names: Sequence[str]) -> list[str]:
@@ -211,45 +180,53 @@ class Canvas:
 
     def text(
         self,
-        x: float,
-        middle: float,
-        text: str,
+        x: ArrayLike,
+        middle: ArrayLike,
+        text: ArrayLike,
         size: float,
-        *,
-        bold: bool = False,
+        bold: ArrayLike = False,
         color: str = theme.INK,
         align: str = "left",
+        room: float = inf,
     ) -> None:
-        """Write one line, with its capitals centred on the height `middle`."""
-        self.figure.text(
-            x,
-            middle + size * CAPITAL_HEIGHT / 2,
-            drawable(text),
-            font=font(text, size, bold),
-            color=color,
-            ha=align,
-            parse_math=False,
-            transform=self._transform,
-        )
+        """Write lines of up to `room` points, with their capitals centred on the height `middle`.
 
-    def boxes(self, boxes: Iterable[Box], color: str) -> None:
-        """Fill rectangles. Like lines, they cover whatever was drawn before, except text."""
-        corners = [
-            [(left, top), (right, top), (right, bottom), (left, bottom)]
-            for left, top, right, bottom in boxes
-        ]
-        self._add(PolyCollection(corners, facecolor=color, linewidth=0))
+        Arguments that are arrays are broadcast together.
+        """
+        for left, y, words, is_bold in np.broadcast(x, middle, text, bold):
+            words = drawable(clipped(str(words), room / size, is_bold))
+            self.figure.text(
+                left,
+                y + size * CAPITAL_HEIGHT / 2,
+                words,
+                font=font(words, size, is_bold),
+                color=color,
+                ha=align,
+                parse_math=False,
+                transform=self._transform,
+            )
 
     def lines(
-        self, ends: tuple[ArrayLike, ...], color: str, width: float, style: Any = "-"
+        self,
+        left: ArrayLike,
+        top: ArrayLike,
+        right: ArrayLike,
+        bottom: ArrayLike,
+        color: str,
+        width: float,
+        style: str = "-",
     ) -> None:
-        """Draw lines whose `ends` are left, top, right and bottom: a number each, or an array."""
-        segments = np.column_stack(np.broadcast_arrays(*ends)).reshape(-1, 2, 2)
-        self._add(LineCollection(list(segments), color=color, linewidth=width, linestyle=style))
-
-    def _add(self, shapes: PolyCollection | LineCollection) -> None:
-        shapes.set(transform=self._transform, zorder=1)
-        self.figure.add_artist(shapes)
+        """Draw lines over all but text. Their ends are broadcast, and a wide one makes a bar."""
+        segments = np.reshape(list(np.broadcast(left, top, right, bottom)), (-1, 2, 2))
+        self.figure.add_artist(
+            LineCollection(
+                list(segments),
+                color=color,
+                linewidth=width,
+                linestyle=style,
+                transform=self._transform,
+            )
+        )
 
     def pdf(self) -> bytes:
         """The canvas as a file. It has no date or version, so equal pages make equal files."""
