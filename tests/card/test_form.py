@@ -189,6 +189,28 @@ def test_the_scorebook_follows_the_clock_until_the_coach_types_in_it(coach):
     assert coach.column(1) == (table.loc[:, :14].sum(axis=1) + table[15] / 2).to_dict()
 
 
+def test_a_reload_keeps_the_scoreboard_as_it_was_typed_or_filled_in_after_a_replan(coach):
+    def state(coach):
+        coach.open("In game")
+        boxes = [coach.find(label).value for label in ("Minutes left", "Our score")]
+        return [*boxes, *map(coach.column, range(3))]
+
+    coach.open("In game")
+    coach.set("Our score", 20)
+    coach.scorebook["Ames, Ana"][2].value = 5
+    coach.press("Re-plan from here")
+    coach.set("Minutes left", 2)
+    filled = state(coach)
+    assert not filled[2]["Ames, Ana"]  # She has fouled out, which the first card does not know.
+    assert state(Coach(coach.path)) == filled
+
+    coach.scorebook["Bea"][1].value = 3.5
+    typed = state(coach)
+    assert typed != filled
+    assert state(Coach(coach.path)) == typed
+    assert "now" not in coach.saved
+
+
 def test_a_new_game_starts_level_with_no_fouls(coach):
     def score_and_fouls():
         coach.open("In game")

@@ -3,13 +3,13 @@
 It edits one file of parameters for the card's notebook, which `CardSetup` reads for both. Each tab
 is built from that file when it is opened, so no control has to keep another up to date.
 
-scoreboard  the game so far, which is the one thing that the file does not keep
+scoreboard  the game so far, which a second file keeps, as it is no parameter until a re-plan
 controls    the inputs and the HTML that the tabs are built from
 """
 
 import os
 import re
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from contextlib import chdir, contextmanager
 from functools import partial
 from pathlib import Path
@@ -22,7 +22,7 @@ from IPython.display import Markdown, display
 
 from ... import kernel, paths
 from ...checks import listed
-from ...game import LEAGUES
+from ...game import LEAGUES, Game
 from ...tables import XLSX_SUFFIXES, decode
 from ...tables.parameter_file import ParameterFile
 from ...tables.rows import worksheets
@@ -36,6 +36,7 @@ from . import controls
 from .scoreboard import FILL_IN, Scoreboard
 
 CHOICES = {
+    "league": LEAGUES,
     "periods": range(1, 9),
     "minutes": range(1, 25),
     "opponent_margin": range(-30, 31),
@@ -43,6 +44,7 @@ CHOICES = {
 }
 LABELS = {
     "team": "Your team",
+    "league": "League",
     "opponent": "Opponent",
     "date": "Date",
     "periods": "Periods",
@@ -56,9 +58,8 @@ TONIGHTS_RULES = ("absent", "must_play", "must_sit", "take_suggestions")
 TONIGHTS = (*TONIGHTS_RULES, "opponent", "date", "opponent_margin", "out_until_halftime")
 """The parameters that a new game does not inherit."""
 
-GROUPS = Sequence[Sequence[str]]
-SPANS = Mapping[str, Any] | None
-"""The types of the rules that name groups of players, and times for each player."""
+OF_THE_SCOREBOARD = ("players", "league", "periods", "minutes", "opponent", "date")
+"""With any of these changed, the last card cannot fill it in."""
 
 PLAYERS_HINT = (
     "Type one name a line, for equal time. Or paste a table with its headings: a season's "
@@ -103,8 +104,9 @@ class CardForm:
 
     def __init__(self, file: ParameterFile) -> None:
         self._file = file
-        self._scoreboards: dict[tuple, Scoreboard] = {}
+        self._scoreboards = ParameterFile(file.path.with_suffix(".scoreboard.yaml"))
         """By opponent and date, so that another game starts afresh and nothing typed is lost."""
+        self._card: Card | None = None
         self._message = widgets.HTML()
         self._card_view = widgets.VBox()
         self._builders = {
@@ -133,9 +135,14 @@ class CardForm:
         return self._file.parameters.get(name, default)
 
     def _set(self, name: str, value: Any, keep_copy: bool = False) -> None:
-        self._withdraw_card()
+        if name in OF_THE_SCOREBOARD:
+            self._card = None
+        self._save(self._file, {name: None if value in ("", [], {}) else value}, keep_copy)
+
+    def _save(self, file: ParameterFile, changes: dict[str, Any], keep_copy: bool = False) -> None:
+        self._card_view.children = []
         with reporting(self._message):
-            self._file.save({name: None if value in ("", [], {}) else value}, keep_copy)
+            file.save(changes, keep_copy)
 
     def _setup(self, **changes: Any) -> CardSetup:
         """The file as a batch run would read it. Any file that it names is found beside it."""
@@ -149,81 +156,35 @@ class CardForm:
 
     # A control for each kind of parameter
 
-    def _text(self, name: str) -> widgets.Widget:
-        box = widgets.Text(str(self._get(name, "")), description=LABELS[name])
-        return controls.watched(box, lambda text: self._set(name, text.strip()))
+    def _control(self, control: Any, name: str, *options: Any) -> widgets.Widget:
+        return control(LABELS[name], self._get(name), partial(self._set, name), *options)
 
-    def _menu(self, name: str) -> widgets.Widget:
-        choices = CHOICES[name]
-        texts = ["Yes", "No"] if choices is YES_OR_NO else map(str, choices)
-        options = {"As usual": None, **dict(zip(texts, choices, strict=True))}
-        return controls.menu(LABELS[name], options, self._get(name), partial(self._set, name))
+    def _fields(self, *names: str) -> widgets.Widget:
+        """A menu for each parameter that has choices, and a line of text for any other."""
+        fields = [self._control(_field, name, CHOICES.get(name)) for name in names]
+        return controls.grid("fields", fields)
 
-    def _switch(self, name: str, _setup: CardSetup) -> widgets.Widget:
-        is_on = bool(self._get(name, RULES[name].default))
-        return controls.tick(LABELS[name], is_on, partial(self._set, name))
-
-    def _ticks(self, name: str, setup: CardSetup) -> widgets.Widget:
-        names = setup.roster.names
-        return controls.ticks(LABELS[name], names, self._get(name), partial(self._set, name))
-
-    def _groups(self, name: str, setup: CardSetup) -> widgets.Widget:
-        row = partial(controls.ticks, LABELS[name], setup.roster.names)
-        return controls.growing(LABELS[name], self._get(name) or [], row, partial(self._set, name))
-
-    def _spans(self, name: str, setup: CardSetup) -> widgets.Widget:
-        """Rows of a player, and the times on the clock from and until which the rule holds."""
-        game = setup.game
-        players = {"Nobody": None} | {player: player for player in setup.roster.names}
-        times = {f"{game.period_name(at)} {game.clock(at)}": at for at in range(game.length)}
-        times["the end"] = game.length
-        menus: dict[str, Any] = {LABELS[name]: players, "from": times, "until": times}
-
-        def row(span: Sequence[Any], on_change: controls.OnChange) -> widgets.Widget:
-            def changed(_value: Any) -> None:
-                on_change(boxes[0].value and [box.value for box in boxes])
-
-            values = span or (None, 0, game.length)
-            boxes = [
-                controls.menu(*menu, value, changed)
-                for menu, value in zip(menus.items(), values, strict=True)
-            ]
-            return widgets.HBox(boxes)
-
-        def save(rows: list[Sequence[Any]]) -> None:
-            by_player: dict[str, list] = {}
-            for player, *span in rows:
-                by_player.setdefault(player, []).append(span)
-            self._set(name, by_player)
-
-        rows = [
-            [player, *span]
-            for player, spans in (self._get(name) or {}).items()
-            for span in np.reshape(spans, (-1, 2)).tolist()
-        ]
-        return controls.growing(LABELS[name], rows, row, save)
-
-    def _rule_inputs(self, names: Iterable[str]) -> list[widgets.Widget]:
+    def _rule_inputs(self, names: Sequence[str]) -> Iterator[widgets.Widget]:
         """A control for each of these fields of `Rules` that has no menu, chosen by its type."""
-        by_type = {
-            bool: self._switch,
-            Sequence[str]: self._ticks,
-            GROUPS: self._groups,
-            SPANS: self._spans,
-        }
-        setup = self._team()
-        types = {name: RULES[name].type for name in names}
-        return [by_type[kind](name, setup) for name, kind in types.items() if kind in by_type]
+        team = self._team()
+        players = team.roster.names
+        for name in names:
+            kind = RULES[name].type if name in RULES else Sequence[str]
+            if kind is bool:
+                is_on = self._get(name, RULES[name].default)
+                yield controls.tick(LABELS[name], is_on, partial(self._set, name))
+            elif kind == Sequence[str]:
+                yield self._control(controls.ticks, name, players)
+            elif kind == Sequence[Sequence[str]]:
+                yield self._control(controls.growing, name, partial(controls.ticks, names=players))
+            elif name in ("must_play", "must_sit"):
+                yield self._control(_spans, name, players, team.game)
 
     # The tabs
 
     def _team_tab(self) -> list[widgets.Widget]:
-        leagues = {game.name: key for key, game in LEAGUES.items()}
-        chosen = self._get("league", DEFAULT_LEAGUE)
-        league = controls.menu("League", leagues, chosen, partial(self._set, "league"))
-        fields = [self._text("team"), league, self._menu("periods"), self._menu("minutes")]
         return [
-            controls.grid("fields", fields),
+            self._fields("team", "league", "periods", "minutes"),
             controls.words("Players", "label"),
             *self._players_input(),
             controls.words(f"Every change is saved in {self._file.path}.", "hint"),
@@ -254,8 +215,8 @@ class CardForm:
         def take_file(files: Sequence[dict[str, Any]]) -> None:
             with reporting(status):
                 sheets = _as_text(files[0]["name"], bytes(files[0]["content"]))
-                first = next(iter(sheets.values()), "")
-                which = controls.menu("Worksheet", sheets, first, take_sheet)
+                first = next(iter(sheets.values()))
+                which = controls.menu("Worksheet", first, take_sheet, sheets)
                 uploading.children = [upload, which] if len(sheets) > 1 else [upload]
                 take_sheet(first)
                 describe()
@@ -270,12 +231,11 @@ class CardForm:
         return [controls.words(PLAYERS_HINT, "hint"), box, uploading, status]
 
     def _rules_tab(self) -> list[widgets.Widget]:
-        names = [name for name in RULES if name not in (*TONIGHTS_RULES, "carry_over")]
+        names = [name for name in RULES if name not in TONIGHTS_RULES]
         return [
             controls.words(RULES_HINT, "hint"),
-            controls.grid("fields", [self._menu(name) for name in names if CHOICES[name]]),
-            self._ticks("starters", self._team()),
-            *self._rule_inputs(names),
+            self._fields(*filter(CHOICES.get, names)),
+            *self._rule_inputs(["starters", *names]),
             self._positions_input(),
         ]
 
@@ -286,52 +246,53 @@ class CardForm:
 
         corrected = dict(self._get("player_positions") or {})
         menus = [
-            controls.menu(player, POSITIONS, corrected.get(player), partial(correct, player))
+            controls.menu(player, corrected.get(player), partial(correct, player), POSITIONS)
             for player in dict.fromkeys([*self._team().roster.names, *corrected])
         ]
         return widgets.Accordion([controls.grid("fields", menus)], titles=["Correct a position"])
 
     def _card_tab(self) -> list[widgets.Widget]:
-        fields = [self._text("opponent"), self._text("date"), self._menu("opponent_margin")]
+        fields = self._fields("opponent", "date", "opponent_margin")
         make = controls.button("Make the card", self._plan, "primary")
         buttons = widgets.HBox([make, controls.button("New game", self._start_new_game)])
-        return [controls.grid("fields", fields), *self._rule_inputs(TONIGHTS_RULES), buttons]
+        return [fields, *self._rule_inputs(TONIGHTS_RULES), buttons]
 
     def _in_game_tab(self) -> list[widgets.Widget]:
-        board = self._scoreboards.get(self._game)
-        if not board or _shape(board.card) != _shape(self._team()):
+        def save(key: str, value: Any) -> None:
+            saved[key] = value
+            self._save(self._scoreboards, {game: saved})
+
+        if not self._card:
             self._plan()
-            board = self._scoreboards.get(self._game)
-        if not board:
+        if not self._card:
             return []
+        game = f"vs {self._get('opponent', '')} {self._get('date', '')}"
+        saved = self._scoreboards.parameters.get(game, {})
+        board = Scoreboard(self._card, saved, save)
         replan = controls.button("Re-plan from here", partial(self._plan, board), "primary")
-        return [*board.inputs(), *self._rule_inputs(TONIGHTS_RULES), replan]
+        return [*board.inputs, *self._rule_inputs(TONIGHTS_RULES), replan]
 
     # The buttons
 
-    @property
-    def _game(self) -> tuple:
-        return self._get("opponent"), self._get("date")
-
     def _start_new_game(self, carry_over: dict[str, Any] | None = None) -> None:
+        self._save(self._scoreboards, dict.fromkeys(self._scoreboards.parameters), keep_copy=True)
         self._set("carry_over", carry_over, keep_copy=True)
         for name in TONIGHTS:
             self._set(name, None)
-        self._scoreboards.clear()
         self._tabs.selected_index = CARD_TAB
         self._open_tab()
 
     def _plan(self, board: Scoreboard | None = None) -> None:
         """Show the card for the whole game, or for what is left of it on the `board`."""
-        self._withdraw_card()
+        self._card_view.children = []
         with reporting(self._message, "Planning…"):
             self._require_ticks_that_fit()
             setup = self._setup(now=board and board.now, played=None)
             card = setup.plan()
-            self._scoreboards.setdefault(
-                self._game, Scoreboard(card, self._withdraw_card)
-            ).card = card
             self._show_card(setup, card)
+            self._card = card
+            if board:
+                board.card = card
             self._message.value = ""
 
     def _require_ticks_that_fit(self) -> None:
@@ -341,9 +302,6 @@ class CardForm:
                 raise ValueError(f"Under Rules, tick at most {most} as “{LABELS[name]}”.")
 
     # The card
-
-    def _withdraw_card(self) -> None:
-        self._card_view.children = []
 
     def _show_card(self, setup: CardSetup, card: Card) -> None:
         def download() -> None:
@@ -394,10 +352,52 @@ def reporting(place: widgets.HTML, meanwhile: str = "") -> Iterator[None]:
         place.value = controls.paragraph(fault, "problem")
 
 
-def _shape(planned: Card | CardSetup) -> tuple:
-    """What must stay the same for a card to fill in the scoreboard."""
-    game = planned.game
-    return planned.roster.names, game.periods, game.minutes, game.on_court
+def _field(label: str, value: Any, on_change: controls.OnChange, choices: Any) -> widgets.Widget:
+    """A menu of the `choices`, or a line of text if there are none."""
+    if not choices:
+        box = widgets.Text(str(value or ""), description=label)
+        return controls.watched(box, lambda text: on_change(text.strip()))
+    if choices is LEAGUES:
+        leagues = {game.name: key for key, game in LEAGUES.items()}
+        return controls.menu(label, value or DEFAULT_LEAGUE, on_change, leagues)
+    texts = ["Yes", "No"] if choices is YES_OR_NO else map(str, choices)
+    options = {"As usual": None, **dict(zip(texts, choices, strict=True))}
+    return controls.menu(label, value, on_change, options)
+
+
+def _spans(
+    label: str,
+    by_player: Mapping[str, Any] | None,
+    on_change: controls.OnChange,
+    names: Sequence[str],
+    game: Game,
+) -> widgets.Widget:
+    """Rows of a player, and the times on the clock from and until which a rule holds."""
+    players = {"Nobody": None} | {name: name for name in names}
+    times = {f"{game.period_name(at)} {game.clock(at)}": at for at in range(game.length)}
+    times["the end"] = game.length
+
+    def row(label: str, span: Sequence[Any], on_change: controls.OnChange) -> widgets.Widget:
+        def changed(_value: Any) -> None:
+            on_change(boxes[0].value and [box.value for box in boxes])
+
+        player, start, stop = span or (None, 0, game.length)
+        boxes = [
+            controls.menu(label, player, changed, players),
+            controls.menu("from", start, changed, times),
+            controls.menu("until", stop, changed, times),
+        ]
+        return widgets.HBox(boxes)
+
+    def save(rows: list[Sequence[Any]]) -> None:
+        on_change({name: [span for own, *span in rows if own == name] for name, *_ in rows})
+
+    rows = [
+        [player, *span]
+        for player, spans in (by_player or {}).items()
+        for span in np.reshape(spans, (-1, 2)).tolist()
+    ]
+    return controls.growing(label, rows, save, row)
 
 
 def _as_text(name: str, content: bytes) -> dict[str, str]:

@@ -86,7 +86,8 @@ def picture(figure: Figure, description: str) -> str:
     """A figure, with the words that stand in for it."""
     png = io.BytesIO()
     figure.savefig(png, format="png", dpi=150)
-    return f'<img alt="{description}" src="{_address("image/png", png.getvalue())}">'
+    content = base64.b64encode(png.getvalue()).decode()
+    return f'<img alt="{description}" src="data:image/png;base64,{content}">'
 
 
 def download(place: widgets.HTML, file_name: str, pdf: bytes) -> None:
@@ -94,13 +95,10 @@ def download(place: widgets.HTML, file_name: str, pdf: bytes) -> None:
 
     A widget's scripts do not run, so the link is clicked by a picture that fails to load.
     """
-    link = f'download="{html.escape(file_name)}" href="{_address("application/pdf", pdf)}"'
+    content = base64.b64encode(pdf).decode()
+    link = f'download="{html.escape(file_name)}" href="data:application/pdf;base64,{content}"'
     place.value = f'<a hidden {link}><img src="data:," onerror="this.parentNode.click()"></a>'
     place.value = ""
-
-
-def _address(media_type: str, content: bytes) -> str:
-    return f"data:{media_type};base64,{base64.b64encode(content).decode()}"
 
 
 def start_heartbeat(place: widgets.HTML) -> None:
@@ -117,7 +115,7 @@ def start_heartbeat(place: widgets.HTML) -> None:
     Thread(target=beat, daemon=True).start()
 
 
-# Inputs
+# Inputs. Most take a label, the present value, and what to call with each new one.
 
 
 def watched(widget: widgets.Widget, on_change: OnChange) -> widgets.Widget:
@@ -133,7 +131,7 @@ def button(label: str, on_click: Callable[[], None], style: str = "") -> widgets
     return made
 
 
-def menu(label: str, options: Mapping[str, Any], value: Any, on_change: OnChange) -> widgets.Widget:
+def menu(label: str, value: Any, on_change: OnChange, options: Mapping[str, Any]) -> widgets.Widget:
     """A choice among {text: value}. A value that was written into the file by hand joins them."""
     if value not in options.values():
         options = {**options, str(value): value}
@@ -142,13 +140,13 @@ def menu(label: str, options: Mapping[str, Any], value: Any, on_change: OnChange
     return watched(widgets.Dropdown(description=label, options=options, index=index), on_change)
 
 
-def tick(label: str, is_ticked: bool, on_change: OnChange) -> widgets.Checkbox:
+def tick(label: str, is_ticked: object, on_change: OnChange) -> widgets.Checkbox:
     """A box to tick."""
     shown = label.replace("$", r"\$")  # A pair of dollar signs would be set as mathematics.
-    return watched(widgets.Checkbox(is_ticked, description=shown, indent=False), on_change)
+    return watched(widgets.Checkbox(bool(is_ticked), description=shown, indent=False), on_change)
 
 
-def ticks(label: str, names: Iterable[str], typed: object, on_change: OnChange) -> widgets.Box:
+def ticks(label: str, typed: object, on_change: OnChange, names: Iterable[str]) -> widgets.Box:
     """A box for each player. One who has left the roster keeps a box while it is ticked."""
 
     def report(_value: bool) -> None:
@@ -160,24 +158,22 @@ def ticks(label: str, names: Iterable[str], typed: object, on_change: OnChange) 
 
 
 def growing(
-    label: str,
-    items: Iterable[Any],
-    row: Callable[[Any, OnChange], widgets.Widget],
-    on_change: OnChange,
+    label: str, items: Iterable[Any] | None, on_change: OnChange, row: Callable[..., widgets.Widget]
 ) -> widgets.Box:
     """A `row` of inputs for each item, and a button that adds a row. Empty items are left out."""
-    values: list[Any] = []
+    values: dict[int, Any] = {}
 
     def change(place: int, item: Any) -> None:
         values[place] = item
-        on_change([value for value in values if value])
+        on_change(list(filter(None, values.values())))
 
     def add(item: Any = ()) -> None:
-        box.children += (row(item, partial(change, len(values))),)
-        values.append(item)
+        place = len(values)
+        values[place] = item
+        box.children += (row(label, item, partial(change, place)),)
 
     box = widgets.VBox([button(f"Add: {label.lower()}", add)])
-    for item in items:
+    for item in items or ():
         add(item)
     return box
 

@@ -2,7 +2,7 @@
 
 import math
 from collections import defaultdict
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
 from dataclasses import replace
 from functools import partial
 from typing import Any
@@ -17,108 +17,107 @@ FILL_IN = "Fill in from the card"
 MOST_OVERTIMES = 3
 MOST = 250
 """No score, minutes or fouls are higher."""
+KNOWN_UNTIL = "known until"
+"""The entry that says how much of the game the lineup and minutes take into account: the start of
+the card that filled them in, or `MOST` once the coach has corrected one."""
 
 
 class Scoreboard:
-    """One game's clock and score, and each player's minutes and fouls.
+    """Boxes for one game's clock and score, and for each player's minutes and fouls.
 
-    The lineup and the minutes follow the clock until the coach corrects one. After that, only a
-    button writes in them.
+    They begin as they were `saved`. The lineup and the minutes follow the clock, unless they know
+    more than the card does. Then only a button writes in them.
     """
 
-    def __init__(self, card: Card, on_change: Callable[[], None]) -> None:
+    def __init__(
+        self, card: Card, saved: Mapping[str, Any], on_change: Callable[[str, Any], None]
+    ) -> None:
         self.card = card
         """The latest, from which the players are filled in."""
         self._on_change = on_change
-        self._entries: dict[Any, Any] = defaultdict(int)
-        """What is in each box, by its name, or by its column and its player."""
-        self._entries.update(period=card.game.periods // 2 + 1, left=card.game.minutes)  # halftime
-        self._filled: dict[Any, Any] = {}
-        self._boxes: dict[Any, widgets.Widget] = {}
+        self._game = game = replace(card.game, overtimes=MOST_OVERTIMES)
+        halftime = {"period": game.periods // 2 + 1, "left": game.minutes}
+        self._entries = defaultdict(int, {**halftime, **saved})
+        self._boxes: dict[str, widgets.Widget] = {}
 
-    def inputs(self) -> list[widgets.Widget]:
-        """New boxes for the card's players, which hold whatever the earlier ones did."""
-        game = replace(self.card.game, overtimes=MOST_OVERTIMES)
         periods = {game.period_name(at): number for number, at in enumerate(game.period_starts, 1)}
         clock = [
-            controls.menu("Period", periods, self._entries["period"], partial(self._set, "period")),
-            self._number("left", "Minutes left"),
-            self._number("seconds", "and seconds", most=59),
+            self._box("period", controls.menu, "Period", options=periods),
+            self._box("left", _number, "Minutes left"),
+            self._box("seconds", _number, "and seconds", most=59),
         ]
-        score = [self._number("ours", "Our score"), self._number("theirs", "Their score")]
+        score = [
+            self._box("ours", _number, "Our score"),
+            self._box("theirs", _number, "Their score"),
+        ]
         cells = [controls.words(text, "label") for text in ("On court now", "Minutes", "Fouls")]
-        for name in self.card.roster.names:
-            key = ("on_court", name)
-            self._boxes[key] = controls.tick(
-                name, bool(self._entries[key]), partial(self._set, key)
-            )
-            minutes = self._number(("minutes", name), kind=widgets.BoundedFloatText)
-            cells += [self._boxes[key], minutes, self._number(("fouls", name))]
-        self._follow_the_clock()
-        return [
+        for name in card.roster.names:
+            cells += [
+                self._box(f"on_court: {name}", controls.tick, name),
+                self._box(f"minutes: {name}", _number, kind=widgets.BoundedFloatText),
+                self._box(f"fouls: {name}", _number),
+            ]
+        self.inputs = [
             widgets.HBox(clock),
             widgets.HBox(score),
             controls.button(FILL_IN, self._fill_in),
             controls.grid("scorebook", cells),
         ]
+        self._follow_the_clock()
 
     @property
     def now(self) -> dict[str, Any]:
         """The parameter `now`. A score of 0 to 0 is taken as not given."""
-        needed = self.card.game.on_court
         lineup = [name for name, is_on in self._column("on_court").items() if is_on]
-        start, end = self._period
-        if self._minutes_left > end - start:
+        start, end, left = self._clock
+        if left > end - start:
             raise ValueError(
                 f"This period has {end - start} minutes: set the clock to that or less."
             )
-        if len(lineup) != needed:
-            raise ValueError(f"Tick {needed} players as on court, not {len(lineup)}.")
+        if len(lineup) != self._game.on_court:
+            raise ValueError(f"Tick {self._game.on_court} players as on court, not {len(lineup)}.")
         score = [self._entries["ours"], self._entries["theirs"]]
         return {
             "period": self._entries["period"],
-            "clock": self._minutes_left,
+            "clock": left,
             "score": score if any(score) else None,
             "on_court": lineup,
             "minutes": self._column("minutes"),
             "fouls": self._column("fouls"),
         }
 
-    def _number(
-        self, key: Any, label: str = "", most: int = MOST, kind: Any = widgets.BoundedIntText
-    ) -> widgets.Widget:
-        box = kind(self._entries[key], max=most, description=label, continuous_update=True)
-        self._boxes[key] = box
-        return controls.watched(box, partial(self._set, key))
+    def _box(self, key: str, control: Any, label: str = "", **options: Any) -> widgets.Widget:
+        self._boxes[key] = control(label, self._entries[key], partial(self._set, key), **options)
+        return self._boxes[key]
 
     def _column(self, column: str) -> dict[str, Any]:
-        return {name: self._entries[column, name] for name in self.card.roster.names}
+        return {name: self._entries[f"{column}: {name}"] for name in self.card.roster.names}
 
-    def _set(self, key: Any, value: Any) -> None:
-        self._entries[key] = value
-        self._on_change()
+    def _set(self, key: str, value: Any) -> None:
+        if value != self._entries[key]:
+            self._entries[key] = value
+            self._on_change(key, value)
         if key in ("period", "left", "seconds"):
             self._follow_the_clock()
+        elif key.startswith(("on_court", "minutes")):
+            self._set(KNOWN_UNTIL, MOST)
 
     @property
-    def _minutes_left(self) -> float:
-        return self._entries["left"] + self._entries["seconds"] / 60
-
-    @property
-    def _period(self) -> list[int]:
-        """The minutes played when the chosen period begins, and when it ends."""
-        starts = replace(self.card.game, overtimes=MOST_OVERTIMES + 1).period_starts
-        return starts[self._entries["period"] - 1 :][:2]
+    def _clock(self) -> tuple[int, int, float]:
+        """The minutes played when the chosen period begins and ends, and those left in it."""
+        bounds = [*self._game.period_starts, self._game.length]
+        start, end = bounds[self._entries["period"] - 1 :][:2]
+        return start, end, self._entries["left"] + self._entries["seconds"] / 60
 
     def _follow_the_clock(self) -> None:
-        if all(self._entries[key] == value for key, value in self._filled.items()):
+        if self._entries[KNOWN_UNTIL] <= self.card.start:
             self._fill_in()
 
     def _fill_in(self) -> None:
         """Write each one's minutes by now, and who is on before any change at this very moment."""
         card = self.card
-        start, end = self._period
-        elapsed = max(end - self._minutes_left, start)
+        start, end, left = self._clock
+        elapsed = max(end - left, start)
         shares = np.hstack([card.situation.past, card.schedule[:, card.start :]])
         minutes = shares @ (elapsed - np.arange(card.game.length)).clip(0, 1)
         # In an overtime that the card did not foresee, those who closed the game have stayed on.
@@ -126,7 +125,17 @@ class Scoreboard:
         last = np.clip(math.ceil(elapsed) - 1, 0, card.game.length - 1)
         on_court = card.situation.on_court if last < card.start else card.schedule[:, last]
         for name, played, is_on in zip(card.roster.names, minutes, on_court, strict=True):
-            self._filled["minutes", name] = round(float(played), 1)
-            self._filled["on_court", name] = bool(is_on)
-        for key, value in self._filled.items():
-            self._boxes[key].value = value
+            self._boxes[f"minutes: {name}"].value = round(float(played), 1)
+            self._boxes[f"on_court: {name}"].value = bool(is_on)
+        self._set(KNOWN_UNTIL, card.start)
+
+
+def _number(
+    label: str,
+    value: float,
+    on_change: controls.OnChange,
+    most: int = MOST,
+    kind: Any = widgets.BoundedIntText,
+) -> widgets.Widget:
+    box = kind(value, max=most, description=label, continuous_update=True)
+    return controls.watched(box, on_change)
