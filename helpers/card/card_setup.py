@@ -71,30 +71,27 @@ class CardSetup:
         self.is_invented = not (given.keys() & {"players", "roster"} or model)
         self.team = _team_of_season(model, given.get("team")) if model else given.get("team", "")
 
-        league = given.get("league") or self._likely_league()
+        likely = "3x3" if given.get("on_court") == 3 else DEFAULT_LEAGUE
+        league = given.get("league", model.season.league if model else likely)
         with warnings.catch_warnings(record=True) as caught:
             warnings.simplefilter("always", UserWarning)
-            self.roster = _corrected(self._read_roster(league), given.get("player_positions", {}))
+            self.roster = self._read_roster(league)
+        if positions := given.get("player_positions"):
+            self.roster = _corrected(self.roster, positions)
         self.game = Game.league(league, **self._game_rules())
 
         self.arguments = {name: given[name] for name in ARGUMENTS if name in given}
         if played := given.get("played"):
             self.arguments["played"] = read_rotation(played, self.roster, self.game, whole=False)
         if model and "opponent" in given:
-            ratings = model.teams()["rating"]
             with suppress(ValueError):  # An opponent from outside the season has no rating.
                 opponent = model.season.team(given["opponent"])
-                self.arguments.setdefault("opponent_margin", float(ratings[opponent]))
+                self.arguments.setdefault("opponent_margin", model.teams().at[opponent, "rating"])
         self.notes = [str(warning.message) for warning in caught] + self._assumptions()
 
     def plan(self) -> Card:
         """The card that the parameters ask for."""
         return rotation_card(self.roster, self.game, **self.arguments)
-
-    def _likely_league(self) -> str:
-        if self._model:
-            return self._model.season.league
-        return "3x3" if self._given.get("on_court") == 3 else DEFAULT_LEAGUE
 
     def _read_roster(self, league: str) -> Roster | RatedRoster:
         given = self._given
@@ -186,14 +183,10 @@ def substitutions(card: Card) -> pd.DataFrame:
 
 def _corrected(roster: Roster | RatedRoster, positions: Mapping[str, str]) -> Roster | RatedRoster:
     """The roster with the coach's word for some players' positions."""
-    if not positions:
-        return roster
-    known = list(roster.positions or [""] * len(roster))
-    is_guess = list(roster.position_inferred or [False] * len(roster))
-    for player, position in zip(roster.indices(positions), positions.values(), strict=True):
-        known[player] = position
-        is_guess[player] = False
-    return replace(roster, positions=tuple(known), position_inferred=tuple(is_guess))
+    known = np.array(roster.positions or [""] * len(roster), object)
+    known[roster.indices(positions)] = list(positions.values())
+    is_guess = np.logical_and(roster.position_inferred or False, ~roster.mask(positions))
+    return replace(roster, positions=tuple(known), position_inferred=tuple(is_guess.tolist()))
 
 
 def _as_table(players: Any) -> str:

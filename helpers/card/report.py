@@ -96,26 +96,20 @@ def summary(card: Card) -> str:
     if card.substitutions:
         count += f" at {_counted(card.stoppages, 'stoppage')}"
     if card.start:
-        return f"Still to come: {count}.{_foul_warning(card)}"
+        count = f"Still to come: {count}."
+        chances = card.foul_out_chances * ~card.absent
+        if chances.max() >= FOUL_OUT_WARNING:
+            name = card.roster.names[chances.argmax()]
+            count += f" Chance of fouling out: {_percent(chances.max())} for {name}."
+        return count
     if card.shows_margin:
         return f"{count}. Expected margin {card.expected_margin:+.1f} points."
     return f"{count}. Stints average {card.mean_stint:.1f} minutes."
 
 
-def _foul_warning(card: Card) -> str:
-    """A sentence on the player who is most likely to foul out, if that is worth a warning."""
-    chances = card.foul_out_chances * ~card.absent
-    if chances.max() < FOUL_OUT_WARNING:
-        return ""
-    name = card.roster.names[chances.argmax()]
-    return f" Chance of fouling out: {_percent(chances.max())} for {name}."
-
-
 def scale(card: Card) -> str:
     """What the card's worth is measured in, and on what assumption."""
-    if isinstance(card.roster, RatedRoster):
-        return card.roster.scale_note
-    return "Value is the fatigue model's measure, not points."
+    return getattr(card.roster, "scale_note", "Value is the fatigue model's measure, not points.")
 
 
 def state_of_play(card: Card) -> str:
@@ -131,6 +125,11 @@ def state_of_play(card: Card) -> str:
     if card.shows_margin:
         moment += f" Chance of winning {_percent(card.win_probability)}."
     return moment
+
+
+def headline(card: Card) -> str:
+    """The `summary`, after the `state_of_play` if the game is under way."""
+    return f"{state_of_play(card)} {summary(card)}" if card.start else summary(card)
 
 
 def _percent(chance: float) -> str:

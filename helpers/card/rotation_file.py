@@ -15,8 +15,8 @@ LAYOUT = Layout(
     by_hand=True,
     subject="player",
 )
-ON_COURT_MARKS = ("1", "1.0", "x", "yes", "true")
-BENCH_MARKS = ("", "0", "0.0", "-", "no", "false")
+ON_COURT = r"1(\.0)?|x|yes|true"
+ON_THE_BENCH = r"(0(\.0)?|-|no|false)?"
 
 
 def read_rotation(path: str | Path, roster: Squad, game: Game, whole: bool = True) -> np.ndarray:
@@ -25,14 +25,20 @@ def read_rotation(path: str | Path, roster: Squad, game: Game, whole: bool = Tru
     A player with no row never plays. Unless the grid must cover the `whole` game, empty minutes at
     the end have not been played yet, and are left off.
     """
-    sheet = _only_sheet(path)
+    sheet, *others = read_sheets(path, LAYOUT)
+    if others:
+        titles = " and ".join(each.place.worksheet for each in [sheet, *others])
+        raise ValueError(
+            f"{sheet.place.file} lists players on the sheets {titles}. Hide all but one."
+        )
     players = _players(sheet, roster)
     columns = _minute_columns(sheet, game)
     grid = np.zeros((len(roster), len(columns)), bool)
     for minute, column in enumerate(columns):
         marks = sheet.text(column, "").str.casefold()
-        sheet.require(marks.isin(ON_COURT_MARKS + BENCH_MARKS), column, "is not x, 1, 0 or empty")
-        grid[players, minute] = marks.isin(ON_COURT_MARKS)
+        is_on = marks.str.fullmatch(ON_COURT)
+        sheet.require(is_on | marks.str.fullmatch(ON_THE_BENCH), column, "is not x, 1, 0 or empty")
+        grid[players, minute] = is_on
 
     minutes = len(np.trim_zeros(grid.sum(axis=0), "b"))
     for minute in range(minutes):
@@ -45,16 +51,6 @@ def read_rotation(path: str | Path, roster: Squad, game: Game, whole: bool = Tru
     if whole and minutes != game.length:
         raise ValueError(f"{sheet.name} covers {minutes} minutes, and the game has {game.length}.")
     return grid[:, :minutes]
-
-
-def _only_sheet(path: str | Path) -> Sheet:
-    sheets = read_sheets(path, LAYOUT)
-    if len(sheets) > 1:
-        titles = " and ".join(sheet.place.worksheet for sheet in sheets)
-        raise ValueError(
-            f"{sheets[0].place.file} lists players on the sheets {titles}. Hide all but one."
-        )
-    return sheets[0]
 
 
 def _players(sheet: Sheet, roster: Squad) -> list[int]:

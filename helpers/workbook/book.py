@@ -137,9 +137,11 @@ class Workbook:
         if name:
             self.keep_table(frame, name, display.has_labels(frame))
 
-    def keep_table(self, table: pd.DataFrame, name: str, index: bool = True) -> None:
-        """Keep a table that is too long to show."""
-        self.keep(f"data/processed/{name}.csv", csv_bytes(self._labelled(table), index))
+    def keep_table(
+        self, table: pd.DataFrame, name: str, index: bool = True, prefix: bytes = b""
+    ) -> None:
+        """Keep a table that is too long to show, after any `prefix` such as a byte order mark."""
+        self.keep(f"data/processed/{name}.csv", prefix + csv_bytes(self._labelled(table), index))
 
     def _labelled(self, table: pd.DataFrame) -> pd.DataFrame:
         return table.assign(data=SIMULATED_LABEL) if self.simulated else table

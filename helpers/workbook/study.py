@@ -1,6 +1,5 @@
 """Run notebooks through papermill, side by side, and store the executed copies."""
 
-import asyncio
 import json
 import logging
 import sys
@@ -13,6 +12,7 @@ from typing import Any
 import joblib
 from jupyter_client import AsyncKernelManager
 from jupyter_client.kernelspec import KernelSpecManager
+from jupyter_core.utils import run_sync
 from tqdm import tqdm
 from traitlets.config import Config
 
@@ -114,7 +114,7 @@ def run(
     # the other readers could only wait for it, so they give way to those that need none.
     together = sorted(set(notebooks) - set(last), reverse=True)
     together.sort(key=lambda notebook: (notebook not in readers[:1], notebook in readers))
-    # Even a lone notebook gets a thread, whose event loop neither Ctrl-C nor a caller's can upset.
+    # Even a lone notebook gets a thread, so that Ctrl-C does not break into its event loop.
     at_once = min(max(joblib.cpu_count(), 2), MOST_AT_ONCE)
     with tqdm(total=len(notebooks), unit="notebook", disable=not progress) as bar:
         for batch in [together, *([notebook] for notebook in last)]:
@@ -156,7 +156,7 @@ class _Kernel(AsyncKernelManager):
             kernel_spec_manager=KernelSpecManager(kernel_dirs=[]),
             config=Config({"KernelManager": {"transport_encryption": "auto"}}),
         )
-        asyncio.run(self.start_kernel(extra_arguments=KERNEL_OPTIONS))
+        run_sync(self.start_kernel)(extra_arguments=KERNEL_OPTIONS)
         self._client = super().client()
 
     def client(self, **_: Any) -> Any:
@@ -164,7 +164,7 @@ class _Kernel(AsyncKernelManager):
 
     def close(self) -> None:
         self._client.stop_channels()
-        asyncio.run(self.shutdown_kernel(now=True))
+        run_sync(self.shutdown_kernel)(now=True)
 
 
 def _execute(notebook: Path, parameters: dict[str, Any], failed_copy: Path) -> Any:

@@ -12,6 +12,7 @@ from helpers import box_score, fit_forecaster, paths
 from helpers.card import CardSetup, real_game
 from helpers.season import real_rotations, simulate_league
 from helpers.workbook import cli
+from helpers.workbook.parameters import published_parameters
 
 TREADMILL = paths.TEMPLATES / "roster.csv"
 TIMES = {"full_court": 2, "half_court": 4, "man_to_man": 8, "zone": 12, "recovery": 3}
@@ -64,9 +65,9 @@ def test_names_alone_are_a_team(players):
 
 def test_a_long_roster_gets_a_card_for_those_present(tmp_path):
     absent = [f"Kid {number}" for number in range(7)]
-    parameters = {"roster": treadmill_file(tmp_path, 19), "absent": absent, "minutes": 6}
+    parameters = {"roster": treadmill_file(tmp_path, 19), "absent": absent, "minutes": 2}
     minutes = minutes_of(CardSetup(parameters).plan())
-    assert (minutes[absent].sum(), minutes.sum()) == (0, 60)
+    assert (minutes[absent].sum(), minutes.sum()) == (0, 20)
 
 
 def test_pasted_totals_are_enough_and_one_hot_night_earns_no_start(tmp_path):
@@ -113,7 +114,7 @@ def test_an_opponent_is_a_strength_or_defenses_or_both():
 
 
 def test_one_teams_season_gives_its_roster_its_real_rotation_and_its_opponents():
-    stints = simulate_league(teams=4, rounds=12).stints
+    stints = simulate_league(teams=4, rounds=6).stints
     model = fit_forecaster(stints[(stints[["home", "away"]] == "Cedar").any(axis=1)])
     setup = CardSetup({"opponent": "birch"}, model)
     assert (setup.heading.team, setup.game.length) == ("Cedar", 48)
@@ -148,33 +149,43 @@ def test_a_coach_may_name_players_by_their_shirts():
         twins.as_listed([0])
 
 
-def run(folder, *words):
-    assert cli.main(["run", "your_team", "--out", str(folder), *map(str, words)]) == 0
+def run(folder, **options):
+    """Notebook 15's files. Its cells run in this process, which spares a kernel."""
+    given = published_parameters("15_your_team") | options | {"out": str(folder)}
+    notebook = nbformat.read(paths.NOTEBOOKS / "15_your_team.ipynb", 4)
+    _, *cells = [cell.source for cell in notebook.cells if cell.cell_type == "code"]
+    code = "\n".join(cells).replace('("15_your_team")', '("15_your_team", parameters=given)')
+    exec(code, given | {"given": given})
     return {file.name for file in folder.rglob("*") if file.suffix in (".csv", ".pdf")}
 
 
 def test_the_template_for_now_gives_a_card_for_what_is_to_come(tmp_path, capsys):
-    assert "replanned_card.pdf" in run(tmp_path, "-f", paths.TEMPLATES / "now.yaml")
+    words = ["-f", str(paths.TEMPLATES / "now.yaml"), "--out", str(tmp_path)]
+    assert cli.main(["run", "your_team", *words]) == 0
     assert capsys.readouterr().out.splitlines()[-1] == str(tmp_path / "figures/replanned_card.pdf")
     changes = pd.read_csv(tmp_path / "data/processed/replanned_substitutions.csv")
     assert changes.loc[0, ["period", "clock"]].tolist() == [2, "14:00"]
 
 
-def test_a_youth_weekend_evens_out_and_shows_no_margin(tmp_path):
-    words = ["-p", "players", ",".join("ABCDEFGHIJK"), "-p", "league", "youth"]
-    run(tmp_path, *words, "-p", "opponents", "{Sat AM: 0, Sat PM: 6, Sunday: -10}")
+def test_a_youth_weekend_evens_out_and_shows_no_margin(tmp_path, monkeypatch):
+    shown = []
+    monkeypatch.setattr("helpers.workbook.book.show", lambda result, **_: shown.append(result))
+    opponents = {"Sat AM": 0, "Sat PM": 6, "Sunday": -10}
+    run(tmp_path, players=",".join("ABCDEFGHIJK"), league="youth", opponents=opponents)
     weekend = pd.read_csv(tmp_path / "data/processed/your_team_opponents.csv")
     assert np.ptp(weekend["minutes"]) <= 4 and np.ptp(weekend["starts"]) == 1
     owed = cli.read_parameters([tmp_path / "data/processed/your_team_carry_over.yaml"], [])
     ahead = [owed["carry_over"][name]["minutes"] for name in weekend["player"]]
     assert ahead == pytest.approx(weekend["minutes"] - 3 * 160 / 11, abs=0.02)
-    cells = nbformat.read(tmp_path / "runs/15_your_team.ipynb", 4).cells
-    assert "margin" not in str([cell.get("outputs") for cell in cells[3:-1]])
+    said = str([getattr(result, "data", result) for result in shown[:-1]])
+    assert "equal time" in said and "margin" not in said
 
 
 def test_a_treadmill_roster_is_compared_with_monitors_and_has_a_card_for_each_opponent(tmp_path):
-    words = ["-p", "roster", treadmill_file(tmp_path, 6), "-p", "minutes", 3]
-    saved = run(tmp_path / "out", *words, "-p", "opponents", "{Harbour: {zone: 1}}")
+    opponents = {"Harbour": {"zone": 1}}
+    saved = run(
+        tmp_path / "out", roster=treadmill_file(tmp_path, 6), minutes=3, opponents=opponents
+    )
     tables = ["card", "substitutions", "minutes", "comparison", "stress", "opponents"]
     assert {f"your_team_{table}.csv" for table in tables} <= saved
     assert {"your_team_card.pdf", "your_team_1_harbour_card.pdf"} <= saved

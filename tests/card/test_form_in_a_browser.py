@@ -151,6 +151,8 @@ def test_a_coach_makes_a_card_and_finds_the_team_again_after_a_restart(page, tmp
         expect(box(page, "Ana")).to_be_checked()
         button(page, "Make the card").click()
         assert download(page)[1] == pdf_from(team)
+        open_tab(page, "In game")
+        expect(box(page, "Our score")).to_have_value("20")
 
     assert read_parameter_file(team) == {
         **{"team": "Rovers", "league": "high_school", "players": ROSTER.splitlines()},

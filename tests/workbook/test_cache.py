@@ -3,7 +3,7 @@
 import os
 import random
 from concurrent.futures import ThreadPoolExecutor
-from functools import partial
+from functools import cache, partial
 
 import pandas as pd
 import pytest
@@ -14,6 +14,11 @@ from helpers.workbook.cache import load_season, remembered
 from tests.playbyplay.invented_logs import plain_game, random_game, v2
 
 
+@cache
+def league(seed):
+    return simulate_league(teams=2, rounds=2, seed=seed).season
+
+
 @pytest.fixture
 def ask(monkeypatch, tmp_path):
     """Asks the cache for one season, and lists in `ask.readings` each time that it is made."""
@@ -21,7 +26,7 @@ def ask(monkeypatch, tmp_path):
 
     def read(seed):
         ask.readings.append(seed)
-        return simulate_league(teams=4, rounds=2, seed=seed).season
+        return league(seed)
 
     def ask(seed=0):
         return remembered(partial(read, seed), [], seed)

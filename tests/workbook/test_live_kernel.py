@@ -12,11 +12,13 @@ from jupyter_client.kernelspec import KernelSpecManager
 
 from helpers import paths
 
-CELLS = [
+ALL_CELLS = [
     cell.source
     for cell in nbformat.read(paths.NOTEBOOKS / "15_your_team.ipynb", 4).cells
     if cell.cell_type == "code"
 ]
+CELLS = [*ALL_CELLS[:7], ALL_CELLS[-1]]
+"""As far as the page for the bench, and then the cell that saves."""
 QUICK = {"roster": '"data/templates/team.csv"', "minutes": "4"}
 
 
@@ -104,7 +106,7 @@ def test_a_mistake_saves_nothing_and_shows_as_one_sentence(lab, change, cause):
     assert not pictures
 
 
-def test_nothing_is_saved_until_a_failed_cell_has_run_again(lab):
+def test_nothing_is_saved_after_a_failed_cell_or_a_parameter_that_is_set_elsewhere(lab):
     lab.run_all()
     lab.execute("divisor = 0")
     lab.execute("1 / divisor")
@@ -115,9 +117,6 @@ def test_nothing_is_saved_until_a_failed_cell_has_run_again(lab):
     [saved] = lab.execute(CELLS[-1])
     assert saved["data"]["text/plain"].startswith("Saved")
 
-
-def test_a_parameter_set_in_another_cell_is_not_saved_under_the_old_one(lab):
-    lab.run_all()
     lab.execute("min_stint = 4")
     [error] = lab.execute(CELLS[-1])
     assert "min_stint was changed outside the parameters cell" in error["evalue"]

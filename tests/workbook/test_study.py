@@ -1,7 +1,6 @@
 """`sixthman run`, plain papermill and nbval, on a small notebook written here."""
 
 import json
-import os
 import signal
 import subprocess
 import sys
@@ -45,23 +44,12 @@ def contents(folder):
 
 
 def python(*arguments):
-    return subprocess.run([sys.executable, "-m", *arguments], capture_output=True, text=True)
-
-
-def test_one_seed_gives_identical_files_and_a_failure_leaves_them_whole(dice, capsys):
-    assert cli.main(["run"]) == 0
-    first = contents(dice.parent)
-    assert cli.main(["run", "dice"]) == 0
-    assert contents(dice.parent) == first
-    assert cli.main(["run", "01", "-p", "seed", "1", "-p", "fail", "true"]) == 1
-    assert (
-        "01_dice.ipynb failed in cell [5]: ValueError: the dice fell off" in capsys.readouterr().err
+    return subprocess.run(
+        [sys.executable, "-m", *arguments], capture_output=True, text=True, errors="replace"
     )
-    after = contents(dice.parent)
-    assert {name: after[name] for name in first} == first
 
 
-def test_only_the_published_run_keeps_its_findings_and_the_studys_folder(dice, monkeypatch):
+def test_the_published_run_repeats_exactly_and_no_other_touches_it(dice, monkeypatch, capsys):
     notebook = nbformat.read(dice, 4)
     notebook.cells.append(new_markdown_cell("The first roll wins.", metadata={"tags": ["finding"]}))
     # The kernel looks for the released notebook under `SHIPPED`.
@@ -72,60 +60,63 @@ def test_only_the_published_run_keeps_its_findings_and_the_studys_folder(dice, m
     released.parent.mkdir()
     nbformat.write(notebook, released)
     monkeypatch.setattr(paths, "NOTEBOOKS", released.parent)
-    own = dice.parent / "results/01_dice/runs"
-    assert cli.main(["run"]) == 0
-    assert "first roll" not in (own / dice.name).read_text("utf-8")
-
     assert cli.main(["run", "--in-place"]) == 0
     assert cli.main(["run"]) == 0
     assert "first roll" in (dice.parent / "runs" / dice.name).read_text("utf-8")
-    assert cli.main(["run", "-p", "seed", "1"]) == 0
-    assert "first roll" not in (own / dice.name).read_text("utf-8")
+    first = contents(dice.parent)
+    assert cli.main(["run", "dice"]) == 0
+    assert contents(dice.parent) == first
+
+    assert cli.main(["run", "01", "-p", "seed", "1", "-p", "fail", "true"]) == 1
+    assert "01_dice.ipynb failed in cell [5]: ValueError: the dice fell" in capsys.readouterr().err
+    assert contents(dice.parent).items() >= first.items()
 
     # Nor does an edit of the cell itself make a run the published one.
     released.write_text(released.read_text("utf-8").replace("seed = 0", "seed = 2"), "utf-8")
     assert cli.main(["run", "--in-place"]) == 0
     assert cli.main(["run"]) == 0
+    assert "first roll" not in (dice.parent / "results/01_dice/runs" / dice.name).read_text("utf-8")
     assert (dice.parent / "data/processed/dice.csv").read_text().split()[1] == "0.637"
 
 
-def test_two_runs_at_once_keep_to_their_folders(dice):
+def test_two_runs_at_once_keep_to_their_folders_and_this_python_on_any_console(
+    dice, tmp_path, monkeypatch
+):
+    other = tmp_path / "jupyter/kernels/python3"
+    other.mkdir(parents=True)
+    spec = {"argv": ["no-such-python"], "display_name": "Other", "language": "python"}
+    (other / "kernel.json").write_text(json.dumps(spec))
+    monkeypatch.setenv("JUPYTER_PATH", str(tmp_path / "jupyter"))
+    monkeypatch.setenv("PYTHONIOENCODING", "cp1252")
     (dice.parent / "other.yaml").write_text("seed: 1\n")
-    commands = [["--out", "à gauche"], ["--out", "à droite", "-f", "other.yaml"]]
+    commands = [["--out", "{Dončić}"], ["--out", "à droite", "-f", "other.yaml"]]
     with ThreadPoolExecutor() as pool:
         runs = list(pool.map(lambda rest: python("helpers", "run", str(dice), *rest), commands))
     assert [run.returncode for run in runs] == [0, 0]
     left, right = (dice.parent / words[1] / "data/processed/dice.csv" for words in commands)
     assert left.read_text().split() == ["roll", "0.637", "0.27"]
     assert right.read_text().split() == ["roll", "0.512", "0.95"]
-
-
-def test_a_run_killed_midway_loses_nothing_and_leaves_nothing(dice, tmp_path):
-    assert cli.main(["run"]) == 0
-    before = contents(dice.parent)
-    reached = tmp_path / "reached"
-    words = ["helpers", "run", str(dice), "-p", "seed", "1", "-p", "wait", str(reached)]
-    with subprocess.Popen([sys.executable, "-m", *words], stderr=subprocess.DEVNULL) as run:
-        while not reached.exists() and run.poll() is None:
-            time.sleep(0.05)
-        run.kill()
-    assert reached.exists()
-    assert contents(dice.parent) == before
+    assert (dice.parent / "{Dončić}/runs/01_dice.ipynb").is_file()
 
 
 @pytest.mark.skipif(sys.platform == "win32", reason="Ctrl-C cannot be sent to one process")
-def test_ctrl_c_stops_the_kernel_and_says_so_in_one_line(dice, tmp_path):
+def test_ctrl_c_stops_the_kernel_in_one_line_and_nothing_is_written_midway(dice, tmp_path):
+    (dice.parent / "data/processed").mkdir(parents=True)
+    (dice.parent / "data/processed/dice.csv").write_text("an earlier result")
+    before = contents(dice.parent)
     reached = tmp_path / "reached"
     words = ["helpers", "run", str(dice), "-p", "wait", str(reached)]
     run = psutil.Popen([sys.executable, "-m", *words], stderr=subprocess.PIPE, text=True)
     while not reached.exists() and run.poll() is None:
         time.sleep(0.05)
+    assert contents(dice.parent) == before  # So a run that is killed here loses nothing.
     [kernel] = run.children()
     run.send_signal(signal.SIGINT)
     _, said = run.communicate()
     assert run.returncode == cli.INTERRUPTED
     assert said.splitlines()[-1].startswith("sixthman: interrupted"), said
     assert not kernel.is_running() or kernel.status() == psutil.STATUS_ZOMBIE
+    assert contents(dice.parent) == before
 
 
 def test_a_kernel_that_dies_is_reported(dice, capsys):
@@ -158,18 +149,6 @@ def test_mistakes_are_named_before_anything_runs(dice, capsys, words, message):
     assert list(dice.parent.iterdir()) == [dice]
 
 
-def test_notebooks_run_in_this_python_and_report_to_any_console(dice, tmp_path):
-    other = tmp_path / "jupyter/kernels/python3"
-    other.mkdir(parents=True)
-    spec = {"argv": ["no-such-python"], "display_name": "Other", "language": "python"}
-    (other / "kernel.json").write_text(json.dumps(spec))
-    hostile = {"JUPYTER_PATH": str(tmp_path / "jupyter"), "PYTHONIOENCODING": "cp1252"}
-    command = [sys.executable, "-m", "helpers", "run", str(dice), "--out", "{Dončić}"]
-    run = subprocess.run(command, env=os.environ | hostile, capture_output=True)
-    assert run.returncode == 0, run.stderr
-    assert (dice.parent / "{Dončić}/runs/01_dice.ipynb").is_file()
-
-
 def test_plain_papermill_refuses_an_unknown_parameter_too(dice):
     run = python("papermill", dice.name, "copy.ipynb", "-p", "sead", "1")
     assert run.returncode
@@ -178,11 +157,10 @@ def test_plain_papermill_refuses_an_unknown_parameter_too(dice):
 
 def test_nbval_fails_a_changed_number(dice):
     assert cli.main(["run", "--in-place"]) == 0
-    assert python("pytest", "--nbval", "--nbval-current-env", str(dice)).returncode == 0
-    dice.write_text(dice.read_text().replace("0.637", "0.638"))
-    checked = python("pytest", "--nbval", "--nbval-current-env", str(dice))
-    assert checked.returncode == 1
-    assert "1 failed" in checked.stdout
+    dice.with_stem("changed").write_text(dice.read_text().replace("0.637", "0.638"))
+    checked = python("pytest", "--nbval", "--nbval-current-env", "--assert=plain", ".")
+    assert "FAILED changed.ipynb" in checked.stdout
+    assert "1 failed, 9 passed" in checked.stdout
 
 
 def test_a_file_of_parameters_may_be_saved_by_notepad(tmp_path):

@@ -314,7 +314,6 @@ class CardForm:
         verb = "Taken" if card.asked.take_suggestions else "Suggestion"
         unused = ", ".join(str(name) for name in self._file.parameters if name not in PARAMETERS)
         notes = [*setup.notes, *card.notes, unused and f"The form does not use: {unused}."]
-        state = report.state_of_play(card) if card.start else ""
         changes = substitutions(card).query("`in` != ''").drop(columns="on court")
         details = (
             controls.table(changes)
@@ -323,7 +322,7 @@ class CardForm:
         )
         view = widgets.VBox(
             [
-                controls.words(f"{state} {report.summary(card)}", "lead"),
+                controls.words(report.headline(card), "lead"),
                 controls.button("Download the PDF", download, "success"),
                 controls.words(" ".join(notes), "hint"),
                 *(controls.words(f"{verb}: {suggestion}") for suggestion in card.suggestions),

@@ -174,7 +174,8 @@ class Canvas:
 
     def __init__(self, width: float, height: float) -> None:
         inches = (width / POINTS_PER_INCH, height / POINTS_PER_INCH)
-        self.figure = Figure(inches, layout="none")  # With a layout, saving would draw it twice.
+        # With the theme's layout, saving would draw it twice. matplotlib's stubs lack "none".
+        self.figure = Figure(inches, layout="none")  # type: ignore[arg-type]
         to_inches = Affine2D().translate(0, -height).scale(1, -1).scale(1 / POINTS_PER_INCH)
         self._transform = to_inches + self.figure.dpi_scale_trans
 

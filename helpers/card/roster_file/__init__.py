@@ -20,15 +20,7 @@ import pandas as pd
 from ...fatigue.endurance import Roster
 from ...tables import Layout, NoSuchTable, Sheet, as_pandas, key, read_sheets
 from ..worth import RatedRoster
-from .kinds import (
-    TIMES,
-    from_grades,
-    from_names,
-    from_ratings,
-    from_test_times,
-    from_totals,
-    read_weights,
-)
+from .kinds import TIMES, from_test_times, in_points, read_weights
 from .season_stats import find_columns, join_grouped_header
 
 USUAL_ON_COURT = 5
@@ -187,10 +179,21 @@ def read_roster(
     if count < fewest:
         raise ValueError(f"{table.name} has {count} players, and a game needs {fewest}.")
 
-    roster = _rate(players, summaries, weights, on_court or USUAL_ON_COURT)
-    notes = _passed_over(players, summaries)
-    if weights is not None and isinstance(roster, RatedRoster):
-        notes.append(f"The weights were not used, as {table.name} has no treadmill times.")
+    notes = [
+        f"{table.name}, row {row}: {label or 'this'} is not a player."
+        for row, label in summaries.cells["player"].items()
+    ]
+    roster: Roster | RatedRoster
+    if (weights is not None or "value" in table.headings) and table.headings.keys() & TIMES:
+        roster = from_test_times(players, weights)
+    else:
+        roster = in_points(players, summaries, on_court or USUAL_ON_COURT)
+        if weights is not None:
+            notes.append(f"The weights were not used, as {table.name} has no treadmill times.")
+    if unused := [
+        table.headings[name] for name in players.filled_columns if name not in table.used
+    ]:
+        notes.append(f"Columns of {table.name} not used: {', '.join(dict.fromkeys(unused))}.")
     for note in notes:
         warnings.warn(note, stacklevel=2)
     return roster
@@ -297,39 +300,3 @@ def _find_summary_rows(sheet: Sheet) -> pd.Series:
         if is_mean and not is_by_chance:
             raise sheet.error(row, "player", f"{sheet.cells.at[row, 'player']!r} {problem}")
     return is_summary
-
-
-def _rate(
-    players: Sheet, summaries: Sheet, weights: Mapping[str, float] | None, on_court: int
-) -> Roster | RatedRoster:
-    """The roster of the first kind for which the sheet has the columns."""
-    columns = players.headings.keys()
-    has_values = weights is not None or "value" in columns
-    if has_values and not columns.isdisjoint(TIMES):
-        return from_test_times(players, weights)
-    if "rating" in columns:
-        return from_ratings(players)
-    # Statistics come before grades because a school's table has a grade too: the player's year.
-    if "points" in find_columns(columns):
-        return from_totals(players, summaries, on_court)
-    if "grade" in columns:
-        return from_grades(players)
-    if columns.isdisjoint([*TIMES, "value"]):
-        return from_names(players)
-    raise ValueError(
-        f"{players.name} needs a column headed value, or a row named weights, together with the "
-        f"treadmill times {', '.join(TIMES)}. For a card without them, rate the players in one "
-        "column: head it grade if it runs from 1 to 10, or rating if it is in points a game."
-    )
-
-
-def _passed_over(players: Sheet, summaries: Sheet) -> list[str]:
-    """A sentence on each row, and one on the columns, that had no part in the roster."""
-    notes = [
-        f"{summaries.name}, row {row}: {label or 'this'} is not a player."
-        for row, label in summaries.cells["player"].items()
-    ]
-    unused = [players.headings[name] for name in players.filled_columns if name not in players.used]
-    if unused:
-        notes.append(f"Columns of {players.name} not used: {', '.join(dict.fromkeys(unused))}.")
-    return notes

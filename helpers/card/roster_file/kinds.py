@@ -19,7 +19,7 @@ from ...season.rotations import NAME_SEPARATOR, SUREST
 from ...tables import Sheet, key, unguarded
 from ..habits import Habit
 from ..worth import RatedRoster
-from .season_stats import LONGEST_GAME, SeasonStats, in_plain_digits
+from .season_stats import LONGEST_GAME, SeasonStats, find_columns, in_plain_digits
 
 MAX_NAME_LENGTH = 40
 """A longer name would not fit on the printed card."""
@@ -50,6 +50,7 @@ MARGIN_SHRINKAGE_GAMES = 4
 """A team's mean margin starts at zero, with the weight of this many games."""
 _NAME_AND_POSITION = r"^(.+) ((?:[PS]?[GF]|C))\*?$"
 """As ESPN writes them in one cell."""
+_NOT_A_GRADE = "must be from 1 to 10, where 10 is the best"
 _TRUE = "(?i)true|wahr|vrai|verdadero|vero|waar|1|yes"
 """As spreadsheets save it."""
 
@@ -59,12 +60,8 @@ MAX_TEST_MINUTES = 120
 """A longer test time is more likely a number of seconds than of minutes."""
 SHRINKAGE_MINUTES = 400
 """Ten games: the weight of what a player's minutes suggest, beside his own measures."""
-RATINGS = {
-    "efficiency": metrics.efficiency,
-    "game_score": metrics.game_score,
-    "win_score": metrics.win_score,
-}
-"""Measures that need no column of their own, because they are computed from BOX_SCORE."""
+RATINGS = ("efficiency", "game_score", "win_score")
+"""The `metrics` that need no column of their own, because they are computed from BOX_SCORE."""
 BOX_SCORE = ("pts", "fgm", "fga", "ftm", "fta", "oreb", "dreb", "ast", "stl", "blk", "tov", "pf")
 
 
@@ -77,26 +74,23 @@ def _read_squad(sheet: Sheet, usual_minutes: pd.Series | float = np.nan) -> dict
     fewest = _read_limit(sheet, "min_minutes", blank=0)
     most = _read_limit(sheet, "max_minutes", blank=np.inf)
     sheet.require(most >= fewest, "max_minutes", "is below the player's fewest minutes")
-    usual = _read_up_to(sheet, "usual_minutes", LONGEST_GAME, "a game's", is_time=True)
-    usual = usual.fillna(usual_minutes)
-
-    is_guess = sheet.text("position_inferred", blank="").str.fullmatch(_TRUE)
-
+    usual = sheet.minutes("usual_minutes", np.nan)
+    problem = f"must be a game's, from 0 to {LONGEST_GAME}"
+    sheet.require(usual.fillna(0).between(0, LONGEST_GAME), "usual_minutes", problem)
     optional = {
-        "number": _read_shirt_numbers(sheet),
-        "position": sheet.text("position", blank=""),
-        "position_inferred": tuple(is_guess),
+        "numbers": _read_shirt_numbers(sheet),
+        "positions": sheet.text("position", blank=""),
+        "position_inferred": tuple(sheet.text("position_inferred", "").str.fullmatch(_TRUE)),
         "min_minutes": fewest,
         "max_minutes": most,
     }
-    given = {column: cells for column, cells in optional.items() if column in sheet.headings}
-    return {
-        "names": names,
-        "numbers": given.pop("number", None),
-        "positions": given.pop("position", None),
-        "usual_minutes": usual if usual.notna().any() else None,
-        **given,
-    }
+    headed = {*sheet.headings, *(f"{column}s" for column in sheet.headings)}
+    given = {field: cells for field, cells in optional.items() if field in headed}
+    return {"names": names, "usual_minutes": _if_any(usual.fillna(usual_minutes)), **given}
+
+
+def _if_any(numbers: pd.Series) -> pd.Series | None:
+    return numbers if numbers.count() else None
 
 
 def _read_names(sheet: Sheet) -> pd.Series:
@@ -114,7 +108,8 @@ def _read_names(sheet: Sheet) -> pd.Series:
 
 def _read_habits(sheet: Sheet, stats: SeasonStats) -> tuple[Habit, ...]:
     """A blank is a habit that is not known, and a name that is no player's is of a deleted row."""
-    starts = _read_up_to(sheet, "start_share", 1, "a share").fillna(stats.start_shares())
+    starts = _read_within(sheet, "start_share", 0, 1, "must be a share, from 0 to 1")
+    starts = starts.fillna(stats.start_shares())
     digits = sheet.text("habit", blank="")
     problem = "is not a digit for each minute, in brackets, as the model wrote it. Empty the cell"
     sheet.require(digits.str.fullmatch(r"(\[[0-9]+\])?"), "habit", problem)
@@ -144,42 +139,55 @@ def _read_limit(sheet: Sheet, column: str, blank: float) -> pd.Series:
     return minutes
 
 
-def _read_up_to(
-    sheet: Sheet, column: str, most: float, unit: str, is_time: bool = False
+def _read_within(
+    sheet: Sheet, column: str, least: float, most: float, problem: str, blank: Any = np.nan
 ) -> pd.Series:
-    """An optional column's numbers, with NaN for a blank. A time may be typed as 2:30."""
-    read = sheet.minutes if is_time else sheet.numbers
-    numbers = read(column, blank=np.nan)
-    is_sound = numbers.isna() | numbers.between(0, most)
-    sheet.require(is_sound, column, f"must be {unit}, from 0 to {most}")
+    """A column's numbers. A blank is NaN, unless `blank` fills it or, as None, forbids it."""
+    numbers = sheet.numbers(column, blank)
+    sheet.require(numbers.fillna(least).between(least, most), column, problem)
     return numbers
 
 
 # In points
 
 
-def from_ratings(sheet: Sheet) -> RatedRoster:
-    """The roster in a sheet with the column rating."""
-    ratings = sheet.numbers("rating")
-    sheet.require(
-        ratings.abs() <= MAX_RATING,
-        "rating",
+def in_points(sheet: Sheet, summaries: Sheet, on_court: int) -> RatedRoster:
+    """The roster by its ratings, statistics or grades. `summaries` are the rows of no player."""
+    stats = SeasonStats(sheet)
+    if "rating" in sheet.headings:
+        return _rated_roster(sheet, stats, *_from_ratings(sheet))
+    # Statistics come before grades because a school's table has a grade too: the player's year.
+    if "points" in find_columns(sheet.headings):
+        return _from_totals(sheet, stats, summaries, on_court)
+    if "grade" in sheet.headings:
+        return _rated_roster(sheet, stats, *_from_grades(sheet))
+    if sheet.headings.keys() & {*TIMES, "value"}:
+        raise ValueError(
+            f"{sheet.name} needs a column headed value, or a row named weights, together with the "
+            f"treadmill times {', '.join(TIMES)}. For a card without them, rate the players in one "
+            "column: head it grade if it runs from 1 to 10, or rating if it is in points a game."
+        )
+    note = "The roster rates nobody, so all its players are taken to be equally good."
+    return _rated_roster(sheet, stats, np.zeros(len(sheet.cells)), note)
+
+
+def _from_ratings(sheet: Sheet) -> tuple[pd.Series, str]:
+    problem = (
         "is too large to be points a game against an average player. For a scale of your own, "
-        "give a grade from 1 to 10 under the heading grade",
+        "give a grade from 1 to 10 under the heading grade"
     )
-    if ratings.isin(range(GRADES[0], GRADES[1] + 1)).all():
+    ratings = _read_within(sheet, "rating", -MAX_RATING, MAX_RATING, problem, blank=None)
+    if ratings.isin(np.arange(GRADES[1]) + 1).all():
         warnings.warn(
             f"The ratings in {sheet.name} are read as points a game above an average player. "
             "If they are marks out of 10, head the column grade.",
             stacklevel=2,
         )
-    note = "Ratings are points of margin in a whole game, against an average player."
     sheet.used.add("player_id")  # It needs no note, since `Forecaster.roster` wrote it.
-    return _rated_roster(sheet, SeasonStats(sheet), ratings, note)
+    return ratings, "Ratings are points of margin in a whole game, against an average player."
 
 
-def from_grades(sheet: Sheet) -> RatedRoster:
-    """The roster in a sheet with the column grade."""
+def _from_grades(sheet: Sheet) -> tuple[pd.Series, str]:
     distinct = set(sheet.numbers("grade"))
     # A coach who wants only equal time gives everyone the same grade.
     if len(distinct) > 1 and any(map(distinct.issubset, SCHOOL_YEARS)):
@@ -188,23 +196,15 @@ def from_grades(sheet: Sheet) -> RatedRoster:
             f"In their place, say how good each player is from 1 to 10, where {AVERAGE_GRADE} is "
             f"average. If you did, subtract {AVERAGE_GRADE} from each and head the column rating."
         )
-    ratings = POINTS_A_GRADE * (_read_grades(sheet, "grade") - AVERAGE_GRADE)
     note = (
         f"Each step of a grade is assumed to be worth {POINTS_A_GRADE} point of margin in a whole "
         f"game, and {AVERAGE_GRADE} to be an average player."
     )
-    return _rated_roster(sheet, SeasonStats(sheet), ratings, note)
+    grades = _read_within(sheet, "grade", *GRADES, _NOT_A_GRADE)
+    return POINTS_A_GRADE * (grades - AVERAGE_GRADE), note
 
 
-def from_names(sheet: Sheet) -> RatedRoster:
-    """The roster in a sheet that has nothing by which to rate its players."""
-    note = "The roster rates nobody, so all its players are taken to be equally good."
-    return _rated_roster(sheet, SeasonStats(sheet), pd.Series(0, sheet.cells.index), note)
-
-
-def from_totals(sheet: Sheet, summaries: Sheet, on_court: int) -> RatedRoster:
-    """The roster in a sheet of statistics. `summaries` are the rows that are not players."""
-    stats = SeasonStats(sheet)
+def _from_totals(sheet: Sheet, stats: SeasonStats, summaries: Sheet, on_court: int) -> RatedRoster:
     minutes = stats.minutes
     if not minutes.any() or "points" not in stats.columns:
         filled = ", ".join(sheet.headings[column] for column in sheet.filled_columns)
@@ -266,42 +266,35 @@ def _team_margin(summaries: Sheet, stats: SeasonStats, scored: float) -> float |
 def _rated_roster(
     sheet: Sheet,
     stats: SeasonStats,
-    ratings: pd.Series,
+    ratings: pd.Series | np.ndarray,
     scale_note: str,
     sd: pd.Series | float = ASSUMED_SD,
 ) -> RatedRoster:
     """A roster with these ratings. The sheet's own sd comes before the one given."""
     squad = _read_squad(sheet, stats.usual_minutes)
-    errors = _read_up_to(sheet, "sd", MAX_RATING, "points").fillna(sd)
-    fitness = None
+    errors = _read_within(sheet, "sd", 0, MAX_RATING, f"must be points, from 0 to {MAX_RATING}")
     if "fitness" in sheet.headings:
-        fitness = np.interp(_read_grades(sheet, "fitness", AVERAGE_GRADE), GRADES, FADE_BY_FITNESS)
+        grades = _read_within(sheet, "fitness", *GRADES, _NOT_A_GRADE, AVERAGE_GRADE)
+        squad["fitness"] = np.interp(grades, GRADES, FADE_BY_FITNESS)
         scale_note += " Fitness 10 is assumed to halve the fade over a game, and 1 to add half."
 
     # Fouls a minute are as typed, or else from a season's fouls, or else from those of one game.
-    rates = _read_up_to(
-        sheet, "foul_rate", 1, "fouls a minute (a game's go under the heading fouls)"
-    )
+    problem = "must be fouls a minute, from 0 to 1. A game's go under the heading fouls"
+    rates = _read_within(sheet, "foul_rate", 0, 1, problem)
     if stats.minutes.any():
         rates = rates.fillna(forecast.foul_rates(stats.total("fouls"), stats.minutes))
     elif "fouls" in stats.columns and squad["usual_minutes"] is not None:
-        fouls = _read_up_to(sheet, stats.columns["fouls"], MOST_FOULS, "fouls a game")
-        rates = rates.fillna((fouls / np.maximum(squad["usual_minutes"], 1)).clip(upper=1))
+        problem = f"must be fouls a game, from 0 to {MOST_FOULS}"
+        fouls = _read_within(sheet, stats.columns["fouls"], 0, MOST_FOULS, problem)
+        rates = rates.fillna((fouls / squad["usual_minutes"].clip(1)).clip(upper=1))
     return RatedRoster(
         **squad,
         habits=_read_habits(sheet, stats),
         ratings=ratings,
-        sd=errors,
-        fitness=fitness,
-        foul_rates=rates if rates.notna().any() else None,
+        sd=errors.fillna(sd),
+        foul_rates=_if_any(rates),
         scale_note=scale_note,
     )
-
-
-def _read_grades(sheet: Sheet, column: str, blank: float | None = None) -> pd.Series:
-    grades = sheet.numbers(column, blank)
-    sheet.require(grades.between(*GRADES), column, "must be from 1 to 10, where 10 is the best")
-    return grades
 
 
 # By treadmill times
@@ -313,47 +306,35 @@ def from_test_times(sheet: Sheet, weights: Mapping[str, float] | None) -> Roster
         raise ValueError(f"{sheet.name}: found no column headed {', '.join(missing)}.")
     if weights is None:
         squad = _read_squad(sheet)
-        fresh_values = sheet.numbers("value")
-        sheet.require(fresh_values >= 0, "value", "is negative; values start from 0")
+        high = _read_within(sheet, "value", 0, np.inf, "is negative; values start from 0", None)
     else:
         stats = SeasonStats(sheet)
         squad = _read_squad(sheet, stats.usual_minutes)
-        fresh_values = _weighted_values(sheet, weights, stats.minutes)
-    times = {column: sheet.minutes(column) for column in TIMES}
+        high = _weighted_values(sheet, weights, stats.minutes)
+    times = pd.DataFrame({column: sheet.minutes(column) for column in TIMES})
     for column, minutes in times.items():
-        in_range = (minutes > 0) & (minutes <= MAX_TEST_MINUTES)
+        in_range = minutes.between(0, MAX_TEST_MINUTES, "right")
         sheet.require(in_range, column, f"must be above 0 and at most {MAX_TEST_MINUTES} minutes")
-    return Roster(
-        **squad,
-        values=_read_values(sheet, fresh_values),
-        exhaustion=np.column_stack([times[defense] for defense in DEFENSES]),
-        recovery=times["recovery"].to_numpy(),
-    )
 
-
-def _read_values(sheet: Sheet, high: pd.Series) -> np.ndarray:
-    """(players, 3): each player's value at High, Medium and Low."""
     # Blanks take the dissertation's two thirds and one third, with Low held at or below Medium.
     medium = sheet.numbers("value_medium", blank=np.nan).fillna(high * 2 / 3)
     low = sheet.numbers("value_low", blank=np.nan).fillna(np.minimum(high / 3, medium))
     sheet.require(medium <= high, "value_medium", "is above the player's value when fresh")
     sheet.require(low <= medium, "value_low", "is above the player's value at Medium")
-    return np.column_stack([high, medium, low])
+    values = np.column_stack([high, medium, low])
+    return Roster(**squad, values=values, recovery=times.pop("recovery"), exhaustion=times)
 
 
 def read_weights(row: Sheet, players: Sheet) -> dict[str, float]:
     """The weight of each column, by its heading, from the row named "weights"."""
     row.require(~row.cells["player"].duplicated(), "player", "is the second row of weights")
     # Text over a column of text is a remark. Over numbers it is a mistyped weight, and refused.
+    both = replace(row, cells=pd.concat([row.cells, players.cells]))
     return {
         row.headings[column]: row.numbers(column).item()
         for column in row.filled_columns
-        if column != "player" and (_holds_a_number(row, column) or _holds_a_number(players, column))
+        if column != "player" and both.numbers(column, blank=np.nan, bad=np.nan).count()
     }
-
-
-def _holds_a_number(sheet: Sheet, column: str) -> bool:
-    return sheet.numbers(column, blank=np.nan, bad=np.nan).notna().any()
 
 
 def _weighted_values(sheet: Sheet, weights: Mapping[str, float], minutes: pd.Series) -> pd.Series:
@@ -393,7 +374,7 @@ def _measure(sheet: Sheet, name: str) -> pd.Series:
         present = [count for count in BOX_SCORE if count in sheet.headings]
         box = pd.DataFrame({count.upper(): sheet.numbers(count) for count in present})
         try:
-            return RATINGS[column](box)
+            return getattr(metrics, column)(box)
         except ValueError as problem:
             raise ValueError(f"{sheet.name}, for {name}: {problem}") from None
     raise ValueError(f"{sheet.name}: found no column headed {name}, which has a weight.")

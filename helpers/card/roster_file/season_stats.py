@@ -207,14 +207,14 @@ class SeasonStats:
         halves = [f"{kind}_made", f"{kind}_tried"]
         if set(halves).issubset(self.columns):
             made, tried = map(self.total, halves)
-            self._require(halves[0], made <= tried, "is more than were tried")
+            kind = halves[0]
         elif kind in self.columns:
             pairs = self._pairs(self.columns[kind])
             games = self._games_behind(kind, pairs.stack())
             made, tried = (self._checked(kind, pairs[half] * games) for half in pairs)
-            self._require(kind, made <= tried, "is more than were tried")
         else:
-            return np.zeros((len(self.minutes), 2))
+            made = tried = 0 * self.minutes
+        self._require(kind, made <= tried, "is more than were tried")
         return np.column_stack([made, tried])
 
     def _checked(self, statistic: str, total: pd.Series) -> pd.Series:
@@ -274,25 +274,22 @@ def read_pair(cell: str) -> tuple[float, ...]:
     cell = cell.casefold().removesuffix(" 00:00:00").replace(",", ".")
     if plain := re.fullmatch(r"(\d+(?:\.\d+)?) ?[-–/] ?(\d+(?:\.\d+)?)", cell):
         return tuple(map(float, plain.groups()))
-    if stored := re.fullmatch(r"(\d{4})-(\d\d)-(\d\d)", cell):
-        year, month, day = map(int, stored.groups())
+    numbers = list(map(int, re.findall(r"\d+", cell)))
+    year = 0
+    if re.fullmatch(r"\d{4}-\d\d-\d\d", cell):
+        year, month, day = numbers
         if day == 1 < month and year % 100 < _FIRST_YEAR_FOR_A_DAY:
             raise ValueError(
                 f"may have been 1-{month} or {month}-{year % 100} before it was turned into a "
                 "date; format the column as text, and paste it again"
             )
-        return _from_date(month, day, year)
-    if shown := re.fullmatch(r"(\d\d?)[/.](\d\d?)[/.](\d{4}|\d\d)", cell):
-        return _from_date(*map(int, shown.groups()))
-    number, _, month_name = "-".join(sorted(re.split(r"[-. ]+", cell))).partition("-")
-    if number.isdecimal() and month_name in _MONTHS:
-        return _from_date(int(number), _MONTHS.index(month_name) + 1, year=0)
-    raise ValueError("is not two numbers, such as 182-410")
-
-
-def _from_date(one: int, other: int, year: int) -> tuple[float, float]:
-    """The pair behind a date whose day and month are `one` and `other`, in either order."""
-    smaller, larger = sorted([one, other])
+    elif re.fullmatch(r"\d\d?[/.]\d\d?[/.](\d{4}|\d\d)", cell):
+        month, day, year = numbers
+    elif len(numbers) == 1 and (name := re.sub(r"[-. \d]", "", cell)) in _MONTHS:
+        month, day = _MONTHS.index(name) + 1, numbers[0]
+    else:
+        raise ValueError("is not two numbers, such as 182-410")
+    smaller, larger = sorted([month, day])
     if smaller == 1 and year % 100 >= _FIRST_YEAR_FOR_A_DAY:
         return larger, year % 100
     return smaller, larger
