@@ -121,8 +121,16 @@ def test_the_tracked_scorecard_follows_from_the_tracked_claims():
     assert card["item"].str.fullmatch(r"(Figure|Table) \d+").sum() == 45 + 23
 
 
-def test_without_the_season_the_study_finishes_on_the_simulated_league(
-    tmp_path, monkeypatch, capsys
+@pytest.mark.parametrize(
+    ("on_request", "fewer"),
+    [
+        (False, ["runs", "2"]),
+        pytest.param(True, ["invented_seasons", "1"], marks=pytest.mark.on_request),
+    ],
+    ids=["the study", "on request"],
+)
+def test_without_the_season_the_notebooks_finish_on_the_simulated_league(
+    tmp_path, monkeypatch, capsys, on_request, fewer
 ):
     monkeypatch.setenv("SIXTHMAN_MIRROR", str(tmp_path / "empty"))
     monkeypatch.setenv("SIXTHMAN_DOWNLOADS", str(tmp_path / "downloads"))
@@ -131,7 +139,8 @@ def test_without_the_season_the_study_finishes_on_the_simulated_league(
     for file in tracked.iterdir():
         (out / claims.FOLDER / file.name).write_bytes(file.read_bytes())
     names = [path.stem for path in NOTEBOOKS if needs_a_season(study.parameter_names(path))]
-    assert cli.main(["run", *names, "--out", str(out), "-p", "invented_seasons", "1"]) == 0
+    names = [name for name in names if name.endswith(study.ON_REQUEST) == on_request]
+    assert cli.main(["run", *names, "11", "--out", str(out), "-p", *fewer]) == 0
     assert re.search("Could not get .*SIXTHMAN_MIRROR.*\n.*simulated", capsys.readouterr().err)
 
     real = {file.name: file.read_bytes() for file in (out / "data").rglob("*.csv")}
@@ -140,7 +149,7 @@ def test_without_the_season_the_study_finishes_on_the_simulated_league(
     assert not (out / "simulated" / claims.FOLDER).exists()
     tables = {file.stem: pd.read_csv(file) for file in (out / "simulated").rglob("*.csv")}
     assert set(tables.pop("scorecard")["source"]) == {"hughes"}
-    assert len(tables) > 20
+    assert len(tables) > (10 if on_request else 20)
     for name, table in tables.items():
         assert (table["data"] == "simulated league").all(), name
 

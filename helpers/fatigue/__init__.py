@@ -7,7 +7,7 @@ Read it in this order:
     solver.py      the Bellman operator, and the best policy for a `helpers.game.Game`
     play.py        the total of any plan, exactly or by simulation
 
-`asynchronous.py` is the dissertation's own method of solution, and `hughes/` has its teams. Only
+`asynchronous.py` is the dissertation's own method of solution, and `hughes.py` has its teams. Only
 the size of a roster calls for `compiled.py`, which is the operator made fast, and `memory.py`.
 """
 

@@ -26,12 +26,10 @@ def solve_asynchronous(
     γ·r/(1 − γ). The solver stops once that is within `tolerance`, or after `most_rounds`, and the
     policy's `error_bound` is the bound reached.
     """
-    lineups, patterns = model.shape  # a pattern is one level for each player
-    states = lineups * patterns
-    if states > MAX_STATES:
+    if model.states > MAX_STATES:
         raise ValueError(
             f"One state at a time suits up to {MAX_STATES:,} states; this problem has "
-            f"{states:,}. Use solve_discounted."
+            f"{model.states:,}. Use solve_discounted."
         )
     if not (0 <= discount < 1 and tolerance >= MIN_TOLERANCE):
         raise ValueError(
@@ -40,15 +38,16 @@ def solve_asynchronous(
 
     rng = np.random.default_rng(seed)
     reward = model.reward()
-    transitions = _transition_matrices(model)
     reachable = model.reachable
+    # The chance of reaching a pattern is the expectation of the values that are 1 only there.
+    indicators = (np.broadcast_to(row, model.shape) for row in np.eye(model.shape[1]))
+    transitions = np.stack([model.backup(each, 1) - reward for each in indicators], axis=-1)
     values = np.zeros(model.shape)
     residuals = []
     while True:
-        for lineup, pattern in rng.integers(model.shape, size=(states, 2)):
-            expected_next = np.vecdot(transitions[:, pattern], values)  # (lineups,)
-            action_values = reward[:, pattern] + discount * expected_next
-            values[lineup, pattern] = action_values[reachable[lineup]].max()
+        for lineup, pattern in rng.integers(model.shape, size=(model.states, 2)):
+            by_action = reward[:, pattern] + discount * np.vecdot(transitions[:, pattern], values)
+            values[lineup, pattern] = by_action[reachable[lineup]].max()
 
         q = model.backup(values, discount)
         residual = float(np.abs(model.best(q) - values).max())
@@ -56,19 +55,3 @@ def solve_asynchronous(
         error_bound = discount * residual / (1 - discount)
         if error_bound <= tolerance or len(residuals) >= most_rounds:
             return Policy(model, q, error_bound=error_bound, history=residuals)
-
-
-def _transition_matrices(model: FatigueModel) -> np.ndarray:
-    """(lineups, patterns, patterns): the chance of each next pattern, under each lineup.
-
-    The model stores no such matrices, but it takes expectations. The chance of reaching a pattern
-    is the expectation of the function that is 1 at that pattern and 0 elsewhere.
-    """
-    lineups, patterns = model.shape
-    reward = model.reward()
-    transitions = np.empty((lineups, patterns, patterns))
-    for target in range(patterns):
-        indicator = np.zeros(model.shape)
-        indicator[:, target] = 1
-        transitions[:, :, target] = model.backup(indicator, discount=1) - reward
-    return transitions

@@ -74,8 +74,8 @@ class CompiledBellman:
         self.block_levels = block_levels((levels,) * players, dtype)
         self.level_range = tuple(range(levels))
         self.cores = cores
-        self.lineups_of_core = _true_columns(cores)
-        self.cores_of_lineup = _true_columns(cores.T)
+        self.lineups_of_core = true_columns(cores)
+        self.cores_of_lineup = true_columns(cores.T)
 
     def backup(self, values: np.ndarray) -> np.ndarray:
         blocks = values.reshape(len(values), len(self.block_levels), -1, copy=False)
@@ -92,7 +92,7 @@ class CompiledBellman:
     ) -> tuple[np.ndarray, float, float]:
         tables = (self.lineups_of_core, self.cores_of_lineup, core_values, TILE_BYTES // q.itemsize)
         least, greatest = zip(*share_out(maximize, q.shape[1], q, *tables), strict=True)
-        return q, min(least), max(greatest)
+        return q, np.min(least), np.max(greatest)
 
 
 def block_levels(axes: tuple[int, ...], dtype: DTypeLike) -> np.ndarray:
@@ -107,11 +107,14 @@ def block_levels(axes: tuple[int, ...], dtype: DTypeLike) -> np.ndarray:
     return np.array(list(np.ndindex(axes[:leading])), np.intp)
 
 
-def _true_columns(mask: np.ndarray) -> np.ndarray:
-    """The columns in which each row is True, repeated to fill whole passes of `max_of_rows`."""
+def true_columns(mask: np.ndarray, ranks: np.ndarray | int = 0) -> np.ndarray:
+    """The columns in which each row is True, lowest rank first.
+
+    They are repeated to make rows of one length, which fills whole passes of `max_of_rows`.
+    """
     counts = mask.sum(axis=1, keepdims=True)
     length = ceil(counts.max() / ROWS_PER_PASS) * ROWS_PER_PASS
-    true_first = np.argsort(~mask, kind="stable")
+    true_first = np.where(mask, ranks, np.inf).argsort(kind="stable")
     return np.take_along_axis(true_first, np.arange(length) % counts, axis=1)
 
 
@@ -232,7 +235,7 @@ def maximize(
     cores_of_lineup: np.ndarray,
     core_values: np.ndarray,
     width: int,
-) -> tuple[float, float]:
+) -> tuple[np.ndarray, np.ndarray]:
     """Turn Q into V for the columns from `first` up to `last`, in tiles of `width` columns.
 
     For each tile this is the following, with cores as `FatigueModel.cores` defines them:
@@ -241,7 +244,8 @@ def maximize(
         values[:] = best_of_core[cores_of_lineup].max(axis=1)
 
     `core_values`, of shape (cores, S), carries `best_of_core` from one call to the next, and the
-    result is its least and greatest change. Give it no columns to skip that work.
+    result is its least and greatest change in each column of a tile. Give it no columns to skip
+    that work.
     """
     cores = len(core_values)
     best_of_core = np.empty((cores, width), values.dtype)
@@ -260,9 +264,10 @@ def maximize(
                 old[i] = value
                 least[i] = min(least[i], change)
                 greatest[i] = max(greatest[i], change)
-        for lineup in range(len(values)):
-            max_of_rows(values[lineup, start:stop], best_of_core, cores_of_lineup[lineup], 0)
-    return least.min(), greatest.max()
+        for lineup, its_cores in enumerate(cores_of_lineup):
+            # For a plain 0, Numba would compile a second copy of the function.
+            max_of_rows(values[lineup, start:stop], best_of_core, its_cores, np.intp(0))
+    return least, greatest
 
 
 @jit
@@ -287,7 +292,10 @@ def max_of_rows(best: np.ndarray, table: np.ndarray, rows: np.ndarray, start: in
 def first_best(
     q: np.ndarray, options: np.ndarray, lineups: np.ndarray, patterns: np.ndarray, slack: float
 ) -> np.ndarray:
-    """`solver.first_best`, one state at a time, so that it needs no array of every option."""
+    """In each state, the first of its lineup's `options` whose Q is within rounding of the best.
+
+    `options` is (L, most within reach), and `slack` is the rounding as a share of Q.
+    """
     chosen = np.empty_like(lineups)
     for i in range(len(patterns)):
         best = -np.inf

@@ -36,8 +36,8 @@ GAIN_FIGURES = {
 }
 """The figure that gives each statistic of ADP's gain over each rival."""
 
-_TOY_TABLES = {"1": (15, 13), "2": (18, 19), "2a": (18, 19)}
-"""Each variant's table of values and table of test times. Variant 2a replays 2 in more games."""
+TOY_TABLES = {1: (15, 13), 2: (18, 19)}
+"""Each variant's table of values and table of test times."""
 
 
 def table(number: int) -> pd.DataFrame:
@@ -51,23 +51,6 @@ def table(number: int) -> pd.DataFrame:
 def printed_policies(number: int) -> pd.DataFrame:
     """Table 17, 20 or 22, with the columns `on_court`, `levels`, `ADP` and `Greedy`."""
     return table(number).reset_index()
-
-
-def printed_matrix(figure: int, name: str) -> np.ndarray:
-    """A 3 × 3 transition matrix that Figure 9, 18, 20 or 21 prints, such as (9, "decay 1")."""
-    matrices = printed_table("hughes_matrices").groupby(["figure", "matrix"])
-    rows = matrices.get_group((figure, name))
-    return rows[["high", "medium", "low"]].to_numpy()
-
-
-def printed_statistics(figure: int) -> pd.DataFrame:
-    """The statistics of 25 toy games in Figure 25 or 29: a row each, and a column a policy."""
-    return printed_table("hughes_figures25_29", index_col=["figure", "statistic"]).loc[figure]
-
-
-def printed_minutes() -> pd.DataFrame:
-    """The `minutes` that the text gives for Figures 41 to 44, by `figure`, `policy`, `player`."""
-    return printed_table("hughes_figures41_44", dtype={"player": str})
 
 
 def inferred_sets() -> pd.DataFrame:
@@ -84,22 +67,14 @@ def division_one_roster() -> Roster:
     return _roster(values, times=table(11))
 
 
-def toy_roster(variant: int | str) -> Roster:
-    """The three made-up players of the game with two on court, in Variant 1, 2 or "2a"."""
-    if str(variant) not in _TOY_TABLES:
-        raise ValueError(f'variant must be 1, 2 or "2a"; got {variant!r}.')
-    values_table, times_table = _TOY_TABLES[str(variant)]
-    return _roster(table(values_table), table(times_table))
+def toy_roster(variant: int) -> Roster:
+    """The three made-up players of the game with two on court, in Variant 1 or 2."""
+    return _roster(*map(table, TOY_TABLES[variant]))
 
 
 def _roster(values: ArrayLike, times: pd.DataFrame) -> Roster:
     """A roster from (players, levels) values and a printed table of test times."""
-    return Roster(
-        names=tuple(times.index),
-        values=np.asarray(values),
-        exhaustion=times[list(DEFENSES)].to_numpy(),
-        recovery=times["recovery"].to_numpy(),
-    )
+    return Roster(times.index, values, times[list(DEFENSES)], times["recovery"])  # type: ignore[arg-type]
 
 
 def rotation(game: Game) -> Schedule:

@@ -4,13 +4,12 @@ from dataclasses import dataclass, replace
 from functools import partial
 
 import numpy as np
-from numpy.typing import ArrayLike
 
 from ..checks import require_whole
 from ..game import Game, defense_weights
 from .endurance import Roster, rest_matrix
 from .memory import require_memory
-from .solver import ALL_FRESH, Optimum, Policy, bellman_operator, optimum_swaps
+from .solver import ALL_FRESH, LARGE_STATES, Optimum, Policy, bellman_operator, optimum_swaps
 
 MAX_GAMES = 200_000
 """Every player's every minute is kept, so this many games of eight players take 0.7 GB."""
@@ -168,18 +167,19 @@ def _expected_of_adaptive(roster: Roster, game: Game, policy: Adaptive) -> np.nd
     model = replace(policy.model, roster=roster, weights=weights, shared_defense=True)
     require_memory(roster, game.on_court, len(model.lineups), EXACT_BYTES_PER_STATE)
     reward = model.reward()
+    _, patterns = model.shape
 
-    chances = np.zeros(model.shape)
+    chances: np.ndarray = np.zeros(model.shape)
     chances[model.starting_lineup(game), ALL_FRESH] = 1
     expected = np.zeros(game.length)
     for minute in range(game.length):
         # A policy visits a small share of the states, so only those are decided.
-        lineup, pattern = np.nonzero(chances)
+        visited = np.flatnonzero(chances > 0)
+        lineup, pattern = np.divmod(visited, patterns)
         chosen = _next_lineups(game, policy, minute, lineup, pattern)
         # A substitution moves a state's chance to the chosen lineup's row, in the same column.
-        moving = chances[lineup, pattern]
-        chances = np.zeros(model.shape)
-        np.add.at(chances.ravel(), chosen * model.shape[1] + pattern, moving)  # flat is faster
+        moved = np.bincount(chosen * patterns + pattern, chances.take(visited), model.states)
+        chances = moved.reshape(model.shape)
 
         expected[minute] = np.vdot(chances, reward)
         rest = game.rests.get(minute + 1, 0)
@@ -188,12 +188,17 @@ def _expected_of_adaptive(roster: Roster, game: Game, policy: Adaptive) -> np.nd
 
 
 def _next_lineups(
-    game: Game, policy: Adaptive, minute: int, lineups: ArrayLike, patterns: ArrayLike
+    game: Game, policy: Adaptive, minute: int, lineups: np.ndarray, patterns: np.ndarray | np.intp
 ) -> np.ndarray:
     """The policy's choice in each of these states, under the game's limit on changes."""
-    is_optimum = isinstance(policy, Optimum)
-    swaps = optimum_swaps(game, minute) if is_optimum else game.swaps_before(minute)
-    return policy.at(minute).choose(lineups, patterns, swaps)
+    rule = policy.at(minute)
+    if isinstance(policy, Optimum):
+        return rule.choose(lineups, patterns, optimum_swaps(game, minute))
+    swaps = game.swaps_before(minute)
+    # A rule that serves in every minute is worth tabulating, unless the table would be large.
+    if swaps == rule.model.max_swaps and rule.model.states < LARGE_STATES:
+        return rule.table[lineups, patterns]
+    return rule.choose(lineups, patterns, swaps)
 
 
 def _prepare(roster: Roster, game: Game, policy: Plan) -> None:

@@ -28,7 +28,7 @@ from ..checks import require_number, require_whole
 from ..game import DefenseMix, Game, defense_weights
 from . import compiled
 from .endurance import Roster, rest_matrix
-from .memory import TooLarge, require_memory
+from .memory import require_memory
 
 
 @dataclass(frozen=True, eq=False)
@@ -211,6 +211,9 @@ def solve_discounted(
         raise ValueError(f'stop must be "bound" or "change"; got {stop!r}.')
     rules = Game(on_court=on_court, max_swaps=max_swaps, defense_mix=defense_mix, lineups=lineups)
     model = replace(model_of(roster, rules), shared_defense=shared_defense)
+    is_named = isinstance(ties, str) and ties in ("stay", "first", "last")
+    if not is_named and np.shape(ties) != model.reachable.shape:
+        raise ValueError('ties must be "stay", "first", "last" or a square array of ranks.')
     return replace(value_iteration(model, discount, tolerance, stop), ties=ties)
 
 
@@ -273,12 +276,6 @@ class Policy:
     history: list[float] = field(default_factory=list)
     """The solver's stopping measure after each sweep."""
 
-    def __post_init__(self) -> None:
-        lineups = len(self.q)
-        is_named = isinstance(self.ties, str) and self.ties in ("stay", "first", "last")
-        if not is_named and np.shape(self.ties) != (lineups, lineups):
-            raise ValueError('ties must be "stay", "first", "last" or a square array of ranks.')
-
     @property
     def sweeps(self) -> int:
         """How many times the solver went over the states."""
@@ -299,16 +296,11 @@ class Policy:
 
     def choose(self, lineups: ArrayLike, patterns: ArrayLike, swaps: int | None) -> np.ndarray:
         """The next lineup within `swaps` changes, for states given by their rows and columns."""
-        # Each lineup's options are listed by rank, and repeated to make rows of one length.
-        within_reach = self.model.within(swaps)
-        by_rank = np.where(within_reach, self._tie_ranks(), inf).argsort(kind="stable")
-        counts = within_reach.sum(axis=1, keepdims=True)
-        options = np.take_along_axis(by_rank, np.arange(counts.max()) % counts, axis=1)
-
+        options = compiled.true_columns(self.model.within(swaps), self._tie_ranks())
         rows, columns = np.broadcast_arrays(lineups, patterns)
         slack = TIE_ROUNDINGS * float(np.finfo(self.q.dtype).eps)
-        choose = first_best if self.model.is_small else compiled.first_best
-        return choose(self.q, options, rows.flatten(), columns.flatten(), slack).reshape(rows.shape)
+        chosen = compiled.first_best(self.q, options, rows.flatten(), columns.flatten(), slack)
+        return chosen.reshape(rows.shape)
 
     def _tie_ranks(self) -> np.ndarray:
         """`ties` as ranks by [current, next] lineup: (L, L), or (L,) if all rows are alike."""
@@ -335,20 +327,6 @@ class Policy:
         return self
 
 
-def first_best(
-    q: np.ndarray, options: np.ndarray, lineups: np.ndarray, patterns: np.ndarray, slack: float
-) -> np.ndarray:
-    """The next lineup for each state (lineups[i], patterns[i]).
-
-    `options[lineup]` lists the lineups within reach, in order of preference. The first is chosen
-    whose Q falls short of the best by no more than the share `slack`.
-    """
-    worth = q[options[lineups].T, patterns]  # (options, states)
-    best = worth.max(axis=0)
-    is_good_enough = worth >= best - slack * abs(best)
-    return options[lineups, is_good_enough.argmax(axis=0)]
-
-
 @dataclass(eq=False)
 class Optimum:
     """The best a coach can do who sees every player's level. It has a policy for each minute."""
@@ -367,14 +345,8 @@ class Optimum:
 
         A minute that `solve_game` did not keep costs another solve, and a warning says so.
         """
-        if minute not in range(self.game.length):
-            raise ValueError(f"minute runs from 0 to {self.game.length - 1}; got {minute!r}.")
-        if minute not in self.kept:
-            try:
-                self.keep(range(self.game.length))  # so that no later call has to solve again
-            except TooLarge:
-                self.kept.clear()
-                self.keep([minute])
+        require_whole("minute", minute, 0, self.game.length - 1)
+        self.keep([minute])
         return self.kept[minute]
 
     def keep(self, minutes: Collection[int]) -> None:
@@ -431,23 +403,13 @@ class FatigueModel:
         return prod(self.shape)
 
     @property
-    def levels(self) -> np.ndarray:
-        """(S, players): everyone's level in each pattern."""
-        return np.indices(self.axes, dtype=np.int8).reshape(len(self.roster), -1).T
-
-    @property
-    def named(self) -> list[list[str]]:
-        """Every lineup, by its players' names."""
-        return [self.roster.named(lineup) for lineup in self.lineups]
-
-    @property
     def reachable(self) -> np.ndarray:
         """(L, L) bool: which lineups the coach may choose next, from each lineup."""
         return self.within(self.max_swaps)
 
     def within(self, swaps: int | None) -> np.ndarray:
         """(L, L) bool: which lineups are at most `swaps` changes apart."""
-        return self._players_in_common >= self._must_stay(swaps)
+        return self.lineups.astype(float) @ self.lineups.T >= self._must_stay(swaps)
 
     def cores(self, swaps: int | None) -> np.ndarray:
         """(cores, L) bool: which lineups hold each core.
@@ -464,10 +426,6 @@ class FatigueModel:
 
     def _must_stay(self, swaps: int | None) -> int:
         return 0 if swaps is None else max(self.on_court - swaps, 0)
-
-    @cached_property
-    def _players_in_common(self) -> np.ndarray:
-        return self.lineups.astype(float) @ self.lineups.T
 
     def lineup_index(self, names: Iterable[str]) -> int:
         """The row of the lineup that has these players."""
@@ -508,11 +466,6 @@ class FatigueModel:
     def best(self, q: np.ndarray) -> np.ndarray:
         """V = the best Q within reach, as a new array."""
         return bellman_operator(self, swaps=self.max_swaps).best(q.copy())
-
-    @property
-    def is_small(self) -> bool:
-        """Whether the plain code serves, and nothing need be compiled."""
-        return self.states <= SMALL_STATES
 
     @property
     def dtype(self) -> np.dtype:
@@ -571,8 +524,9 @@ def bellman_operator(
         player_values = np.zeros_like(player_values)
 
     cores = model.cores(swaps)
-    if model.is_small:
-        reward = player_values[:, range(len(roster)), model.levels].sum(axis=-1)
+    if model.states <= SMALL_STATES:
+        patterns = list(np.ndindex(model.axes))
+        reward = player_values[:, range(len(roster)), patterns].sum(axis=-1)
         return Bellman(reward, discount, weights, matrices, model.within(swaps), cores)
     return compiled.CompiledBellman(player_values, discount, weights, matrices, cores, dtype)
 
@@ -671,14 +625,14 @@ def _minutes_to_keep(
     model: FatigueModel, game: Game, keep: Collection[int] | str | None
 ) -> Collection[int]:
     """The minutes whose policies `solve_game` is to keep."""
-    every_minute = set(range(game.length))
+    every_minute = range(game.length)
     if keep is None:
         bytes_for_all = model.states * model.dtype.itemsize * game.length
         return every_minute if bytes_for_all <= KEPT_BYTES else ()
-    if isinstance(keep, str) and keep == "all":
+    if isinstance(keep, Collection) and all(minute in every_minute for minute in keep):
+        return set(keep)  # type: ignore[arg-type]
+    if str(keep) == "all":
         return every_minute
-    if isinstance(keep, Collection) and all(minute in range(game.length) for minute in keep):
-        return every_minute.intersection(keep)
     raise ValueError(f'keep is "all" or a list of minutes from 0 to {game.length - 1}.')
 
 

@@ -32,32 +32,26 @@ def contributions(
     """
     if not hasattr(weights, "items"):
         raise ValueError(f'weights takes the form {{"offense": 2, "defense": 1}}; got {weights!r}.')
-    weights = dict(weights)
     reversed_names = [less_is_better] if isinstance(less_is_better, str) else list(less_is_better)
-    _require_measures(measures, [*weights, *reversed_names])
+    for name in [*weights.keys(), *reversed_names]:
+        if name not in measures:
+            known = ", ".join(map(str, measures))
+            raise ValueError(f"There is no measure named {name!r}; the measures are {known}.")
     shares = _shares(weights)
 
-    weighted = measures[shares.index]
-    _require_comparable(weighted)
     signs = np.where(shares.index.isin(reversed_names), -1, 1)
-    more_is_better = _as_numbers(weighted) * signs
-    return _scores(more_is_better) * shares
-
-
-def _scores(measures: pd.DataFrame) -> pd.DataFrame:
-    """Each column scaled to run from 0 at its smallest to 1 at its largest."""
-    worst = measures.min()
-    spread = measures.max() - worst
-    is_constant = spread <= _RELATIVE_ROUNDING * measures.abs().max()
+    more_is_better = _as_numbers(measures[shares.index]) * signs
+    above_worst = more_is_better - more_is_better.min()
+    is_constant = above_worst.max() <= _RELATIVE_ROUNDING * more_is_better.abs().max()
     if is_constant.any():
         raise ValueError(
             f"Every player has the same {is_constant.idxmax()!r}, so it has no best and worst. "
             "Leave it out, or give it weight 0."
         )
-    return (measures - worst) / spread
+    return above_worst / above_worst.max() * shares
 
 
-def _shares(weights: dict[str, float]) -> pd.Series:
+def _shares(weights: Mapping[str, float]) -> pd.Series:
     """The weights above 0, scaled to sum to 1."""
     numbers = pd.to_numeric(pd.Series(weights, dtype=object), errors="coerce").astype(float)
     is_invalid = ~np.isfinite(numbers) | (numbers < 0)
@@ -72,33 +66,17 @@ def _shares(weights: dict[str, float]) -> pd.Series:
     return numbers[numbers > 0] / numbers.sum()
 
 
-def _require_measures(measures: pd.DataFrame, names: Iterable[str]) -> None:
-    for name in names:
-        if name not in measures.columns:
-            known = ", ".join(map(str, measures.columns))
-            raise ValueError(f"There is no measure named {name!r}; the measures are {known}.")
-
-
-def _require_comparable(measures: pd.DataFrame) -> None:
-    """Refuse a table with a repeated label, or with too few players to have a best and a worst."""
-    for kind, labels in {"player": measures.index, "measure": measures.columns}.items():
-        repeated = labels[labels.duplicated()]
-        if len(repeated):
-            raise ValueError(f"The {kind} {repeated[0]!r} appears twice.")
+def _as_numbers(measures: pd.DataFrame) -> pd.DataFrame:
+    """The table as floats, unless it has too few players, a repeated label or a bad cell."""
     if len(measures) < 2:
         raise ValueError("Values are relative to teammates, so they need two players or more.")
-
-
-def _as_numbers(measures: pd.DataFrame) -> pd.DataFrame:
-    """The table as floats. The first cell that is not a finite number is named in an error."""
+    for kind, labels in {"player": measures.index, "measure": measures.columns}.items():
+        for label in labels[labels.duplicated()]:
+            raise ValueError(f"The {kind} {label!r} appears twice.")
     numbers = measures.apply(pd.to_numeric, errors="coerce").astype(float)
-    invalid_cells = np.argwhere(~np.isfinite(numbers.to_numpy()))
-    if len(invalid_cells):
-        row, column = invalid_cells[0]
-        cell = measures.iat[row, column]
-        found = "nothing" if pd.isna(cell) else repr(str(cell))
-        raise ValueError(
-            f"Player {measures.index[row]} needs a number for {measures.columns[column]!r}; "
-            f"got {found}."
-        )
+    for (player, name), number in numbers.stack().items():
+        if not np.isfinite(number):
+            cell = measures.at[player, name]
+            found = "nothing" if pd.isna(cell) else repr(str(cell))
+            raise ValueError(f"Player {player} needs a number for {name!r}; got {found}.")
     return numbers

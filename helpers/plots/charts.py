@@ -1,82 +1,82 @@
 """General charts of a small table. Its index name labels one axis, and `quantity` the other."""
 
-import lazy_loader
+from collections.abc import Collection, Sequence
+from textwrap import fill
+from typing import Any
+
+import matplotlib.pyplot as plt
 import numpy as np
 import pandas as pd
+from matplotlib.axes import Axes
 from matplotlib.figure import Figure
+from matplotlib.image import AxesImage
+from numpy.typing import ArrayLike
 
 from . import theme
 
-# Only `grid` needs seaborn, which takes half a second to import.
-seaborn = lazy_loader.load("seaborn")
-
-_WIDTH_INCHES = 7.5
-_GROUP_HEIGHT = 0.8
-"""The share of a row that its group of bars fills. The rest separates the groups."""
-_SPARE_COLORS = (theme.SKY, theme.INK, theme.GREY)
+LETTERS_ACROSS = 96
+"""The letters that fit across a tree, which its columns share."""
+DARK = 0.6
+"""From this far up the scale of shades, a cell's label is white."""
 
 
-def lines(table: pd.DataFrame, quantity: str, title: str, log: bool = False) -> Figure:
-    """Draw each column as a line against the index, on logarithmic axes if `log` is set.
-
-    A column that never changes is a benchmark, and is drawn dashed.
-    """
-    figure, ax = theme.subplots(size=(_WIDTH_INCHES, 3.6))
-    for name, color in _column_colors(table).items():
-        is_constant = table[name].nunique() == 1
-        style = "--" if is_constant else ".-"
-        ax.plot(table[name].dropna(), style, color=color, label=name, markersize=8)
-    ax.set(title=title, xlabel=table.index.name, ylabel=quantity)
-    if log:
-        ax.loglog()
-        theme.plain_log_ticks(ax.xaxis, ax.yaxis)
-    elif pd.api.types.is_integer_dtype(table.index):
-        ax.locator_params(axis="x", integer=True)
-    ax.grid(axis="y", color=theme.LIGHT)
-    if len(table.columns) > 1:
-        ax.legend()
-    return figure
+def lines(table: pd.DataFrame, quantity: str, title: str) -> Figure:
+    """Draw each column as a line. One that never changes is a benchmark, and is dashed."""
+    styles = ["--" if values == 1 else ".-" for values in table.nunique()]
+    return table.plot(style=styles, color=_colors(table), title=title, ylabel=quantity).figure
 
 
 def bars(table: pd.DataFrame, quantity: str, title: str, digits: int = 2) -> Figure:
     """Draw each row, from the top, as a group of bars labelled to `digits` decimals."""
-    rows, columns = table.shape
-    row_inches = 0.14 + 0.17 * columns
-    figure, ax = theme.subplots(size=(_WIDTH_INCHES, 1.3 + rows * row_inches))
-    bar_height = _GROUP_HEIGHT / columns
-    group_tops = np.arange(rows) - _GROUP_HEIGHT / 2
-    for place, (name, color) in enumerate(_column_colors(table).items()):
-        middles = group_tops + (place + 0.5) * bar_height
-        drawn = ax.barh(middles, table[name], bar_height, color=color, label=name)
-        ax.bar_label(drawn, fmt=f"%.{digits}f", padding=3, size=8)
-    ax.set_yticks(range(rows), table.index)
-    ax.set_ylim(rows - 0.4, -0.6)  # reversed, so that the first row is on top
-    ax.set(title=title, xlabel=quantity, ylabel=table.index.name)
-    ax.margins(x=0.1)  # room for the longest bar's label
-    if columns > 1:
-        figure.legend(loc="outside lower center", ncols=columns)
+    figure, ax = plt.subplots(figsize=(7.5, 1.8 + 0.22 * table.size))
+    table.plot.barh(ax=ax, width=0.8, color=_colors(table), legend=False)
+    for column in ax.containers:
+        ax.bar_label(column, fmt=f"%.{digits}f", padding=3, size=8)  # type: ignore[arg-type]
+    ax.set(title=title, xlabel=quantity, xmargin=0.1)
+    ax.invert_yaxis()
+    if len(table.columns) > 1:
+        figure.legend(loc="outside lower center", ncols=len(table.columns))
     return figure
 
 
-def grid(table: pd.DataFrame, quantity: str, title: str) -> Figure:
-    """Draw a table of amounts that are 0 or more as a heatmap, with each amount in its cell."""
-    figure, ax = theme.subplots(size=(_WIDTH_INCHES, 1.4 + 0.45 * len(table)))
-    seaborn.heatmap(
-        table,
-        vmin=0,
-        cmap=theme.SEQUENTIAL,
-        annot=table.abs(),  # a rounding error below zero would print as -0.0
-        fmt=".1f",
-        linewidths=1,
-        cbar_kws={"label": quantity},
-        ax=ax,
-    )
-    ax.tick_params(length=0, labelrotation=0)
-    ax.set_title(title)
-    return figure
-
-
-def _column_colors(table: pd.DataFrame) -> dict[str, str]:
+def _colors(table: pd.DataFrame) -> list[str]:
     """A column named after a policy takes that policy's colour, and any other a spare one."""
-    spare = iter(_SPARE_COLORS)
-    return {name: theme.POLICY_COLORS.get(name) or next(spare) for name in table.columns}
+    spare = iter([theme.SKY, theme.INK, theme.GREY])
+    return [theme.POLICY_COLORS.get(name) or next(spare) for name in table]
+
+
+def grid(ax: Axes, table: pd.DataFrame, labels: ArrayLike = (), **shading: Any) -> AxesImage:
+    """Shade the cells of a table from zero up, and write the `labels` in them.
+
+    `seaborn.heatmap` is slower, since it draws the whole figure to see whether its labels overlap.
+    """
+    image = ax.imshow(table, aspect="auto", vmin=0, **shading)
+    shades = np.asarray(image.norm(table.to_numpy()))
+    for (row, column), label in np.ndenumerate(labels):
+        color = "white" if shades[row, column] > DARK else theme.INK
+        ax.text(column, row, label, color=color, ha="center", va="center", in_layout=False)
+    ax.set_xticks(range(table.shape[1]), table.columns)
+    ax.set_yticks(range(len(table)), table.index)
+    return image
+
+
+def tree(
+    paths: Collection[Sequence[str]], headings: Collection[str], row_inches: float = 0.55
+) -> Figure:
+    """Draw a tree from left to right. Each path lists the labels from the root to one leaf."""
+    figure, ax = plt.subplots(figsize=(9, 0.6 + row_inches * len(paths)))
+    labels = pd.DataFrame(paths)
+    box = {"boxstyle": "round", "facecolor": theme.LIGHT, "edgecolor": theme.BLUE}
+    rows_by_depth = []
+    for depth, heading in enumerate(headings):
+        # Paths that agree so far share a box, which sits level with the middle of their leaves.
+        rows = labels.reset_index().groupby([*range(depth + 1)])["index"].transform("mean")
+        rows_by_depth.append(rows)
+        for row, label in labels[depth].groupby(rows).first().items():
+            wrapped = fill(label, LETTERS_ACROSS // len(headings))
+            ax.text(depth, row, wrapped, bbox=box, size=9, ha="center", va="center")
+        ax.text(depth, -0.8, heading, weight="bold", ha="center")
+    ax.plot(rows_by_depth, drawstyle="steps-mid", color=theme.GREY, linewidth=1)
+    ax.set(xlim=(-0.5, len(headings) - 0.5), ylim=(len(paths) - 0.4, -1.2))
+    ax.set_axis_off()
+    return figure

@@ -47,13 +47,13 @@ def rate_units(spells: Spells, penalty: float) -> np.ndarray:
     return np.concatenate(by_team).ravel()
 
 
-def cross_validate(spells: Spells, penalties: np.ndarray = PENALTIES) -> pd.DataFrame:
+def cross_validate(spells: Spells) -> pd.DataFrame:
     """For each λ, the root-mean-square error in a game's margin: `fitted` and `held_out`.
 
     Each team's games are dealt in turn into five folds. β₀ is refitted for each fold, because a β₀
     from the whole season would already contain the points of the held-out games.
     """
-    played = spells.games[["home", "away"]].stack().value_counts()
+    played = pd.Series(spells.games_played, spells.units.teams)
     if played.max() > MOST_GAMES:
         raise ValueError(
             f"λ is cross-validated on at most {MOST_GAMES} games a team, and {played.idxmax()} has "
@@ -62,13 +62,13 @@ def cross_validate(spells: Spells, penalties: np.ndarray = PENALTIES) -> pd.Data
     misses: dict[str, list[np.ndarray]] = {"fitted": [], "held_out": []}
     for seconds, delta in _tables(spells):
         margins = delta.sum(axis=1, keepdims=True)
-        misses["fitted"].extend(margins - seconds @ _ridge(seconds, delta, penalties))
+        misses["fitted"].extend(margins - seconds @ _ridge(seconds, delta, PENALTIES))
         for fold in range(FOLDS):
             held = np.arange(len(seconds)) % FOLDS == fold
-            beta = _ridge(seconds[~held], delta[~held], penalties)
+            beta = _ridge(seconds[~held], delta[~held], PENALTIES)
             misses["held_out"].extend(margins[held] - seconds[held] @ beta)
     errors = {games: np.sqrt(np.square(miss).mean(axis=0)) for games, miss in misses.items()}
-    return pd.DataFrame(errors, pd.Index(penalties, name="penalty"))
+    return pd.DataFrame(errors, pd.Index(PENALTIES, name="penalty"))
 
 
 def _tables(spells: Spells) -> Iterator[list[np.ndarray]]:

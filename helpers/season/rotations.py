@@ -11,7 +11,7 @@ import pandas as pd
 from ..playbyplay import SeasonLike, as_season
 from ..playbyplay.schema import SIDES
 from .order import regulation_seconds
-from .spells import UNIT_SIZE, competitive_games, find_spells
+from .spells import UNIT_SIZE, competitive_games, find_spells, with_ids_if_shared
 
 MEMORY_GAMES = 5
 """A player's game that is this many of his games old counts a quarter, and one twice as old a
@@ -130,34 +130,22 @@ def real_rotations(season: SeasonLike, team: str) -> RealRotations:
     fives = spells.units.players[own["unit"]]
     on_court = (fives[:, :, None] == numbers).any(axis=1)  # (spells, players)
 
-    schedules = []
-    counts = []
-    middles = 60 * np.arange(length) + 30
-    for rows in own.groupby("game").indices.values():
-        starts = own["start"].to_numpy()[rows]
-        schedules.append(on_court[rows][starts.searchsorted(middles, side="right") - 1].T)
-        counts.append(_count_changes(on_court[rows], length))
+    # With the games laid end to end on one clock, one search finds the spell at each minute.
+    starts = own["game"] * length + own["start"] / 60
+    middles = np.arange(len(spells.games) * length).reshape(-1, length) + 0.5
+    schedules = on_court[starts.searchsorted(middles, side="right") - 1].mT.copy()
+
+    by_game = pd.DataFrame(on_court, dtype=int).groupby(own["game"].to_numpy())
+    substitutions = (by_game.diff() > 0).sum(axis=1).groupby(by_game.ngroup()).sum()
     games = spells.games
-    opponent = games["away"].where(games["home"] == team, games["home"])
-    about = games[["game_id", "date"]].assign(opponent=opponent).join(pd.DataFrame(counts))
-    return RealRotations(tuple(names), names.index, np.array(schedules), about)
-
-
-def with_ids_if_shared(names: pd.Series) -> pd.Series:
-    """Names by id, with the id added to each that occurs twice."""
-    is_shared = names.str.casefold().duplicated(keep=False)
-    return names.mask(is_shared, names + " (" + names.index + ")")
-
-
-def _count_changes(on_court: np.ndarray, length: int) -> dict[str, float]:
-    """The counts of one game of `length` minutes, from its (spells, players) `on_court`."""
-    comes_on = on_court[1:] & ~on_court[:-1]
-    return {
-        "players": on_court.any(axis=0).sum(),
-        "substitutions": comes_on.sum(),
-        "stoppages": len(comes_on),
-        "mean_stint": UNIT_SIZE * length / (UNIT_SIZE + comes_on.sum()),
-    }
+    about = games[["game_id", "date"]].assign(
+        opponent=games["away"].where(games["home"] == team, games["home"]),
+        players=by_game.max().sum(axis=1),
+        substitutions=substitutions,
+        stoppages=by_game.size() - 1,
+        mean_stint=UNIT_SIZE * length / (UNIT_SIZE + substitutions),
+    )
+    return RealRotations(tuple(names), names.index, schedules, about)
 
 
 def at_full_strength(usual: np.ndarray, total: int) -> np.ndarray:

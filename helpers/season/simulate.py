@@ -90,10 +90,14 @@ def simulate_paths(
 
 
 def simulate_seconds(
-    chain: Chain, teams: ArrayLike, runs: int, rng: np.random.Generator
+    chain: Chain, teams: ArrayLike, runs: int, rng: np.random.Generator, repeats: int = 1
 ) -> np.ndarray:
-    """(units,) mean seconds a game over the runs, which estimates `Chain.expected_seconds`."""
-    total = np.zeros(len(chain.units))
-    for _, unit, _, seconds in _play(chain, _draw_starters(chain, teams, runs, rng), rng):
-        np.add.at(total, unit, seconds)
-    return total / runs
+    """(repeats, units) mean seconds a game over the runs, as estimates of `expected_seconds`.
+
+    The repeats are played together, since most steps serve only a few runs that circle quickly.
+    """
+    total = np.zeros(repeats * len(chain.units))
+    starters = _draw_starters(chain, teams, repeats * runs, rng)
+    for run, unit, _, seconds in _play(chain, starters, rng):
+        np.add.at(total, run % repeats * len(chain.units) + unit, seconds)
+    return total.reshape(repeats, -1) / runs

@@ -86,9 +86,8 @@ class Units:
 
     @cached_property
     def unique_names(self) -> pd.Series:
-        """`names`, with the id added wherever two players could be taken for one another."""
-        is_shared = name_keys(self.names).str.replace(" ", "").duplicated(keep=False)
-        return self.names.mask(is_shared, self.names + " (" + self.names.index + ")")
+        """`names`, with ids to tell namesakes apart."""
+        return with_ids_if_shared(self.names)
 
     @cached_property
     def people(self) -> list[Person]:
@@ -118,6 +117,12 @@ class Spells:
     seconds: np.ndarray
     delta: np.ndarray
     """Δ: the points that the unit scored, less those it allowed."""
+
+    @cached_property
+    def games_played(self) -> np.ndarray:
+        """(teams,) each team's number of games."""
+        teams = self.units.team_numbers(self.games[list(SIDES)].stack())
+        return np.bincount(teams, minlength=len(self.units.teams))
 
     def total(self, amounts: np.ndarray) -> np.ndarray:
         """(units,) sums of a (spells,) amount. `total(seconds)` is α."""
@@ -194,6 +199,12 @@ def _number_units(stints: pd.DataFrame, is_timed: pd.Series) -> tuple[Units, pd.
     distinct = groups.size().index.to_frame().to_numpy()
     units = Units(teams, names, distinct[:, 0], distinct[:, 1:], team_names=team_spellings(stints))
     return units, groups.ngroup()
+
+
+def with_ids_if_shared(names: pd.Series) -> pd.Series:
+    """Names by id, with the id added wherever two players could be taken for one another."""
+    is_shared = name_keys(names).str.replace(" ", "").duplicated(keep=False)
+    return names.mask(is_shared, names + " (" + names.index + ")")
 
 
 def competitive_games(stints: pd.DataFrame) -> pd.DataFrame:

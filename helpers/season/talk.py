@@ -116,7 +116,7 @@ def count_votes(margins: np.ndarray) -> pd.DataFrame:
 
     The majority of runs picks the winner, and the mean margin settles a tied vote.
     """
-    p_home = np.heaviside(margins, 0.5).mean(axis=1)  # A level run is half a win.
+    p_home = (1 + np.sign(margins).mean(axis=1)) / 2  # A level run is half a win.
     margin = margins.mean(axis=1)
     home_wins = np.where(p_home == 0.5, margin > 0, p_home > 0.5)
     return pd.DataFrame({"p_home": p_home, "margin": margin, "home_wins": home_wins})
@@ -128,10 +128,9 @@ def playing_times(spells: Spells, seconds_a_game: np.ndarray) -> dict[str, pd.Da
     `seconds_a_game` is the (units,) mean time that the chain gives each unit.
     """
     units = spells.units
-    games = spells.games[["home", "away"]].stack().value_counts()[units.teams].to_numpy()
     minutes = {
         "true": spells.total(spells.seconds) / 60,
-        "simulated": games[units.team] * seconds_a_game / 60,
+        "simulated": spells.games_played[units.team] * seconds_a_game / 60,
     }
     by_player = {kind: units.by_player(amounts) for kind, amounts in minutes.items()}
     return {"units": pd.DataFrame(minutes), "players": pd.DataFrame(by_player)}

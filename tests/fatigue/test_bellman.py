@@ -111,7 +111,7 @@ def test_the_two_operators_give_the_same_solutions(monkeypatch, discount):
             by_minute,
         )
 
-    assert model_of(roster, game).is_small
+    assert model_of(roster, game).states <= solver.SMALL_STATES
     plain = solve()
     monkeypatch.setattr(solver, "SMALL_STATES", 0)
     for expected, found in zip(plain, solve(), strict=True):

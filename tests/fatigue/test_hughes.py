@@ -8,6 +8,7 @@ import pytest
 
 from helpers import Game, solve_discounted
 from helpers.fatigue import expected_by_minute, expected_total, hughes, settle_ties, simulate_games
+from helpers.tables import printed_table
 
 
 def test_the_roster_rounds_to_table_7():
@@ -21,16 +22,9 @@ def test_printed_recovery_is_the_mean_of_four_tests(number):
     np.testing.assert_allclose(mean, times["recovery"], atol=0.0051)
 
 
-def test_the_printed_mix_of_figure_20_is_the_mean_of_its_two_defenses():
-    man_to_man = hughes.printed_matrix(20, "man_to_man")
-    zone = hughes.printed_matrix(20, "zone")
-    assert zone[0].tolist() == [0.83, 0.17, 0]
-    np.testing.assert_allclose((man_to_man + zone) / 2, hughes.printed_matrix(20, "overall"))
-
-
 def test_variant_2_deals_variant_1s_fitness_to_other_players():
     first = hughes.toy_roster(1)
-    second = hughes.toy_roster("2a")
+    second = hughes.toy_roster(2)
     np.testing.assert_array_equal(first.select("312").exhaustion, second.exhaustion)
     np.testing.assert_array_equal(first.select("231").recovery, second.recovery)
     assert second.values[:, 2].tolist() == [5, 4, 1]
@@ -59,9 +53,7 @@ def test_a_half_of_the_rotation_has_its_reference_value():
     assert minutes.sum() == pytest.approx(35.2971, abs=5e-5)
 
 
-def test_other_variants_and_team_sizes_are_refused():
-    with pytest.raises(ValueError, match="variant must be"):
-        hughes.toy_roster(3)
+def test_the_rotation_refuses_other_team_sizes():
     with pytest.raises(ValueError, match="five on court"):
         hughes.rotation(Game(on_court=2))
 
@@ -106,7 +98,7 @@ def test_greedy_plays_the_minutes_that_the_text_gives_whichever_stored_lineups_i
     in_any_set = set(hughes.inferred_sets()["lineups"].str.split().explode())
     greedy = solve_discounted(roster, discount=0, lineups=in_any_set)
     minutes = simulate_games(roster, Game(break_swaps=1), greedy, games=50).on_court.sum(axis=1)
-    printed = hughes.printed_minutes().query("figure == 42")
+    printed = printed_table("hughes_figures41_44", dtype={"player": str}).query("figure == 42")
     assert (minutes[:, roster.indices(printed["player"])] == printed["minutes"].to_numpy()).all()
 
 

@@ -11,6 +11,7 @@ from helpers.fatigue import (
     Schedule,
     expected_by_minute,
     expected_total,
+    play,
     random_roster,
     simulate_games,
 )
@@ -88,3 +89,11 @@ def test_a_shared_draw_moves_like_players_together_and_leaves_their_chances_alon
     error = together.totals.std() / np.sqrt(20_000)
     exact = expected_total(twins, game, first_five)
     assert together.totals.mean() == pytest.approx(exact, abs=4 * error)
+
+
+def test_a_policy_too_large_to_tabulate_plays_the_same_games(monkeypatch):
+    roster = random_roster(6)
+    policy = helpers.solve_discounted(roster)
+    from_the_table = simulate_games(roster, Game(), policy, games=50)
+    monkeypatch.setattr(play, "LARGE_STATES", 0)
+    assert (simulate_games(roster, Game(), policy, 50).on_court == from_the_table.on_court).all()

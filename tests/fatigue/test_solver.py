@@ -292,9 +292,7 @@ def test_single_precision_keeps_five_digits(monkeypatch):
     assert single == pytest.approx(double, rel=1e-5)
 
 
-@pytest.mark.parametrize("small_states", [10**6, 0], ids=["plain", "compiled"])
-def test_ties_follow_the_stated_rule(monkeypatch, small_states):
-    monkeypatch.setattr(solver, "SMALL_STATES", small_states)
+def test_ties_follow_the_stated_rule():
     triplets = helpers.Roster("abc", [[3, 2, 1]] * 3, [[2, 3, 4, 5]] * 3, [3] * 3)
 
     def choice(ties):

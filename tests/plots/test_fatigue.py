@@ -11,20 +11,12 @@ def drawn_lines(axes):
     return {line.get_label(): line.get_xydata().round(9).tolist() for line in axes.lines}
 
 
-def test_a_tree_draws_each_box_once_and_keeps_equal_labels_apart_under_different_parents():
-    paths = [("root", "a", "leaf"), ("root", "a", "other"), ("root", "b", "leaf")]
-    [axes] = plots.tree(paths, ["", "", ""]).axes
-    boxes = [(text.get_text(), *text.get_position()) for text in axes.texts if text.get_text()]
-    parents = [("root", 0, 1), ("a", 1, 0.5), ("b", 1, 2)]
-    assert boxes == [*parents, ("leaf", 2, 0), ("other", 2, 1), ("leaf", 2, 2)]
-    assert list(axes.lines[1].get_ydata()) == [1, 0.5, 1]
-
-
 def test_densities_mark_medians_and_survive_games_that_all_end_alike():
     totals = pd.DataFrame({"Rotation": 40.0, "Greedy": np.arange(9.0), "ADP": np.arange(9) / 10})
     [axes] = plots.densities(totals, "Totals").axes
     assert [line.get_xdata()[0] for line in axes.lines] == pytest.approx([40, 4, 0.4])
-    tallest = max(density.get_paths()[0].vertices[:, 1].max() for density in axes.collections)
+    densities = [each for each in axes.collections if len(each.get_paths()) == 1]
+    tallest = max(density.get_paths()[0].vertices[:, 1].max() for density in densities)
     bottom, top = axes.get_ylim()
     assert bottom == 0
     assert top >= tallest

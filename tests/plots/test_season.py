@@ -5,7 +5,7 @@ import pytest
 
 import helpers
 from helpers.plots import season as plots
-from helpers.season import series_margins, simulate_league
+from helpers.season import simulate_league
 
 
 def test_a_player_who_came_late_is_as_dark_as_in_the_games_that_he_played():
@@ -25,9 +25,13 @@ def test_a_player_who_came_late_is_as_dark_as_in_the_games_that_he_played():
     assert rows["Luka"].sum() / 100 == pytest.approx(star["seconds"] / 60, abs=2)
 
 
-def test_each_bar_of_a_series_stands_over_its_score():
-    [ax] = plots.series_outcomes({"Fit": series_margins(0.6)}, "Ash", "Yew").axes
-    scores = [label.get_text() for label in ax.get_xticklabels()]
-    heights = dict(zip(scores, ax.containers[0].datavalues, strict=True))
-    assert heights["4–0"] == pytest.approx(100 * 0.6**4)
-    assert heights["1–4"] == pytest.approx(100 * 4 * 0.6 * 0.4**4)
+def test_a_bracket_puts_each_series_likeliest_winner_between_its_teams():
+    odds = pd.DataFrame({1: [0.7, 0.3, 0.4, 0.6], 2: [0.35, 0.1, 0.15, 0.4]}, list("ABCD"))
+    [ax] = plots.bracket(odds).axes
+    rows = {text.get_text(): text.get_position()[1] for text in ax.texts}
+    assert [rows[label] for label in ("B  10.0%", "A  70%", "D  60%", "D  40%")] == [
+        1,
+        0.5,
+        2.5,
+        1.5,
+    ]

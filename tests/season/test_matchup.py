@@ -8,7 +8,6 @@ import pytest
 
 from helpers.playbyplay.schema import ID_COLUMNS, NAME_COLUMNS
 from helpers.season.coach import learn_habits
-from helpers.season.forecast import fit_forecaster
 from helpers.season.holdout import fit_early
 from helpers.season.league import simulate_league
 from helpers.season.matchup import fit_foul_factors, fit_margin, fit_simulator
@@ -43,49 +42,37 @@ def stints(league):
 
 
 @pytest.fixture(scope="module")
-def forecaster(stints):
-    return fit_forecaster(stints)
-
-
-@pytest.fixture(scope="module")
-def model(league, stints):
-    return fit_simulator(record_season(stints), league.players["value"])
-
-
-def minutes_by_both(model, forecaster, out=(), back=(), playoffs=False):
-    # Minutes vary widely in this league, so 1,000 runs would add a quarter of a minute to the gap.
-    shares, _ = model.matchup(*TEAMS, runs=4000, out=out, back=back, playoffs=playoffs)
-    told = forecaster.what_if(out, back)
-    expected = pd.concat(told.rotation(team, playoffs) for team in TEAMS).set_index("player")
-    simulated = (shares.sum(axis=1) * model.record.tick / 60).droplevel("team")
-    return pd.DataFrame({"simulated": simulated, "forecast": expected["minutes"]})
-
-
-def assert_agreement(minutes):
-    gap = abs(minutes["simulated"] - minutes["forecast"])
-    assert gap.notna().all()  # so both have the same players
-    assert gap.mean() < 0.5
-    assert gap.max() < 2
-
-
-@pytest.mark.parametrize(
-    "news",
-    [{}, {"playoffs": True}, {"back": [RESTING, INJURED]}, {"out": ["Alder 2", INJURED]}],
-)
-def test_both_models_expect_the_same_minutes(model, forecaster, news):
-    assert_agreement(minutes_by_both(model, forecaster, **news))
-
-
-def test_so_does_the_simulator_of_fit_early(stints, forecaster):
+def minutes(stints):
+    """For each kind of news, every player's minutes by the simulator and by the forecaster."""
     model, _ = fit_early(stints, 0.5)
-    assert_agreement(minutes_by_both(model, forecaster))
+
+    def by_both(out=(), back=(), playoffs=False):
+        # Minutes vary widely in this league, so 1,000 runs would add a quarter of a minute's gap.
+        shares, _ = model.matchup(*TEAMS, runs=4000, out=out, back=back, playoffs=playoffs)
+        told = model.forecaster.what_if(out, back)
+        expected = pd.concat(told.rotation(team, playoffs) for team in TEAMS).set_index("player")
+        simulated = (shares.sum(axis=1) * model.record.tick / 60).droplevel("team")
+        return pd.DataFrame({"simulated": simulated, "forecast": expected["minutes"]})
+
+    return {
+        "none": by_both(),
+        "back": by_both(back=[RESTING, INJURED]),
+        "out of the playoffs": by_both(out=["Alder 2", INJURED], playoffs=True),
+    }
 
 
-def test_an_absence_costs_minutes_by_its_length_unless_the_player_is_back(model, forecaster):
-    unsure = minutes_by_both(model, forecaster)["simulated"]
-    back = minutes_by_both(model, forecaster, back=[RESTING, INJURED])["simulated"]
+def test_both_models_expect_the_same_minutes(minutes):
+    for news, table in minutes.items():
+        gap = abs(table["simulated"] - table["forecast"])
+        assert gap.notna().all(), news  # so both have the same players
+        assert gap.mean() < 0.5, news
+        assert gap.max() < 2, news
+
+
+def test_an_absence_costs_minutes_by_its_length_unless_the_player_is_back(minutes):
+    unsure = minutes["none"]["simulated"]
     assert unsure.get(INJURED, 0) < 5 < unsure[RESTING] < 25
-    assert back[[RESTING, INJURED]].min() > 30
+    assert minutes["back"].loc[[RESTING, INJURED], "simulated"].min() > 30
 
 
 def test_simulated_games_keep_the_rules(simulator, record):

@@ -35,5 +35,5 @@ def test_cross_validation_refits_everything_without_the_held_out_games():
         test = spells.during(held)
         error_by_spell = test.delta - test.seconds * beta[test.unit]
         errors.extend(np.bincount(test.path, error_by_spell))
-    found = cross_validate(spells, np.array([1e5]))["held_out"].item()
+    found = cross_validate(spells).at[1e5, "held_out"]
     assert found == pytest.approx(np.sqrt(np.mean(np.square(errors))))

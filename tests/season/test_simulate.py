@@ -90,7 +90,7 @@ def test_the_talks_reading_agrees_with_a_plain_loop(absent):
     common = exact > 10
     assert (abs(slow.mean(axis=0) - exact) < 4.5 * stats.sem(slow))[common].all()
     assert abs(lengths.mean() - exact.sum()) < 4 * stats.sem(lengths)
-    assert not simulate_seconds(chain, "Elm", 1000, rng)[chain.steps_back].any()
+    assert not simulate_seconds(chain, "Elm", 1000, rng)[:, chain.steps_back].any()
 
 
 @settings(derandomize=True, deadline=None, max_examples=20)
@@ -115,8 +115,10 @@ def test_paths_fill_the_game_and_make_only_possible_moves(games, dead_ends, star
     assert (rate_to_next[is_move] > 0).all()
 
     # With the same seed, the other two simulators play those same paths.
-    seconds = simulate_seconds(chain, teams, runs, np.random.default_rng(0))
-    assert runs * seconds == pytest.approx(np.bincount(unit, paths["seconds"], len(seconds)))
+    repeats = simulate_seconds(chain, teams, runs // 3, np.random.default_rng(0), repeats=3)
+    assert repeats.sum(axis=1) == pytest.approx(2 * 60)
+    by_unit = np.bincount(unit, paths["seconds"], len(chain.units))
+    assert runs * repeats.mean(axis=0) == pytest.approx(by_unit)
     scores = simulate_scores(chain, model.beta, teams, runs, np.random.default_rng(0))
     points = paths["seconds"] * model.beta[unit]
     assert np.bincount(paths["run"], points) == pytest.approx(scores.ravel())
