@@ -1,6 +1,8 @@
 """The `sixthman` command. It also gives an installed copy its working folder."""
 
 import argparse
+import atexit
+import gc
 import io
 import json
 import os
@@ -105,6 +107,8 @@ def main(arguments: Sequence[str] | None = None) -> int:
     options = _parser().parse_args(arguments)
     # Notebooks run side by side, and idle BLAS threads would spin on each other's cores.
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
+    gc.set_threshold(study.GC_THRESHOLD)
+    atexit.register(gc.freeze)  # The last search, at the exit, would only cost time.
     if isinstance(sys.stdout, io.TextIOWrapper):
         sys.stdout.reconfigure(errors="backslashreplace")  # A console may lack a path's letters.
     try:

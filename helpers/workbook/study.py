@@ -26,14 +26,15 @@ ON_REQUEST = ("history", "measure_fatigue", "compare_cards", FORM)
 RUN_LAST = ("time_the_solver", "scorecard")
 """One measures time, so it needs the machine to itself; the other gathers what the rest found."""
 MOST_AT_ONCE = 4
+GC_THRESHOLD = 100_000
+"""New objects between two searches for garbage. Python's 700 make imports a sixth slower."""
 KERNEL_OPTIONS = [
     "--log-level=ERROR",  # After Ctrl-C, each would announce that it stops too.
     "--HistoryManager.hist_file=:memory:",
     # The working folder is searched last, so that a helpers.py there cannot hide this package.
     "--InteractiveShellApp.ignore_cwd=True",
     "--InteractiveShellApp.exec_lines=__import__('sys').path.append('')",
-    # By default Python looks for garbage every 700 objects, and a library makes far more.
-    "--InteractiveShellApp.exec_lines=__import__('gc').set_threshold(100_000)",
+    f"--InteractiveShellApp.exec_lines=__import__('gc').set_threshold({GC_THRESHOLD})",
     # Every notebook needs these, and the kernel would otherwise wait idle for its first cell.
     "--InteractiveShellApp.exec_lines=__import__('pandas'), __import__('matplotlib.pyplot')",
 ]
