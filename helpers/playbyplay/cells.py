@@ -6,7 +6,7 @@ import pyarrow as pa
 from pyarrow import compute
 
 from ..names import LEAGUE_CODES, name_key
-from ..tables import each
+from ..tables import Sheet, each
 
 _CLOCK = r"^(?:PT)?(?P<minutes>\d+)[M:](?P<seconds>\d+\.?\d*)(?:S|:00)?(?: AM)?$"
 _TWELVE_HOUR_CLOCK = r"^12(:.* AM)$|^(12:.*) PM$"
@@ -27,13 +27,6 @@ def extract(column: pd.Series, pattern: str) -> pd.DataFrame:
     groups = compute.extract_regex(pa.array(column, pa.large_string()), pattern)
     parts = {group.name: compute.struct_field(groups, group.name) for group in groups.type}
     return pa.table(parts).to_pandas().set_axis(column.index)
-
-
-def spread(cells: pd.Series, rows: int) -> pd.Series:
-    """A whole column from the cells of a few of its rows, which are numbered from 0."""
-    cell_of_row = np.full(rows, -1)
-    cell_of_row[cells.index] = np.arange(len(cells))
-    return pd.Series(cells.array.take(cell_of_row, allow_fill=True))
 
 
 def numbers(column: pd.Series) -> pd.Series:
@@ -58,6 +51,13 @@ def ids(column: pd.Series) -> pd.Series:
 def flags(column: pd.Series) -> pd.Series:
     """True or False from 1, Y, yes, true and their opposites, and missing from other text."""
     return each(column, lambda text: text.str.lower().map(_FLAGS).astype("boolean"))
+
+
+def yes_or_no(sheet: Sheet, column: str) -> pd.Series:
+    """The `flags` in a column of a user's table, where any other text is refused."""
+    cells = sheet.cells[column]
+    sheet.require(flags(cells).notna() | (cells == ""), column, "is neither yes nor no")
+    return flags(cells)
 
 
 def team_codes(column: pd.Series) -> pd.Series:

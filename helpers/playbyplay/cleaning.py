@@ -1,11 +1,13 @@
 """The faults in a log that can be mended, or must be given up on, before any lineup is known."""
 
+from functools import partial
+
 import numpy as np
 import pandas as pd
 
 from ..tables import each
-from .events import describe, game_openings, rows_of_game, stated
-from .schema import POINTS, SIDES, Report
+from .events import describe, rows_of_game
+from .schema import SIDES, Report
 from .seasons import periods_in_regulation
 from .whole_games import is_among, pasted_again, report_copies
 
@@ -34,8 +36,7 @@ MOST_POINTS_A_PLAY = 3
 
 def clean(events: pd.DataFrame, report: Report) -> pd.DataFrame:
     """Each game once and whole, in playing order, with the columns that `events` says it adds."""
-    game_numbers, _ = pd.factorize(events["game_id"], sort=True)
-    events = events.assign(game=game_numbers)
+    events["game"], _ = pd.factorize(events["game_id"], sort=True)
     steps = (
         _drop_games_without_substitutions,
         _drop_unreadable,
@@ -43,9 +44,7 @@ def clean(events: pd.DataFrame, report: Report) -> pd.DataFrame:
         _drop_repeated_events,
         _put_in_order,
         _add_times,
-        _drop_unplayed_overtimes,
         _keep_whole_games,
-        _note_coarse_clocks,
         _add_points,
         _tell_rebounds_apart,
     )
@@ -57,29 +56,25 @@ def clean(events: pd.DataFrame, report: Report) -> pd.DataFrame:
 
 def _drop_games_without_substitutions(events: pd.DataFrame, report: Report) -> pd.DataFrame:
     """Leave out a game that logs no substitutions, or lacks them for a team or part of the game."""
-    if "may_lack_substitutions" not in events:
+    plays = events[events["may_lack_substitutions"] == 1]
+    if plays.empty:
         return events
     copy = ["file", "game_id"]
     team = [*copy, "side"]
-    plays = events[events["may_lack_substitutions"].notna()]
-    is_substitution = plays["kind"] == "substitution"
     highest_clock = plays.groupby([*copy, "period"])["clock"].transform("max")
-    at_a_break = (plays["clock"] == 0) | (plays["clock"] == highest_clock)
-    plays = plays.assign(
-        substitutions=is_substitution,
-        in_play=is_substitution & ~at_a_break,
-        players=plays["id_1"].where(plays["kind"].isin(["shot", "free throw", "foul", "play"])),
+    plays["changes"] = plays["kind"] == "substitution"
+    plays["in_play"] = plays["changes"] & plays["clock"].between(0, highest_clock, "neither")
+    plays["players"] = plays["id_1"].where(
+        plays["kind"].isin(["shot", "free throw", "foul", "play"])
     )
-    teams = plays.groupby(team).agg({"substitutions": "any", "players": "nunique"})
-    has_none = ~teams["substitutions"]
-    is_unlogged = (has_none & (teams["players"] > 5)) | has_none.groupby(copy).transform("all")
 
     # Each player of a period beyond the fifth must have come on during it.
     periods = plays.groupby([*team, "period"]).agg({"in_play": "sum", "players": "nunique"})
     unexplained = (periods["players"] - 5 - periods["in_play"]).clip(lower=0).groupby(team).sum()
     has_silent_half = (periods["in_play"] == 0).groupby(team).mean() >= 0.5
-    is_unlogged |= (unexplained > MOST_UNEXPLAINED_PLAYERS) | (has_silent_half & (unexplained > 0))
-    lost = teams[is_unlogged].reset_index().drop_duplicates(copy)
+    is_unlogged = unexplained > MOST_UNEXPLAINED_PLAYERS * ~has_silent_half
+    is_lost = is_unlogged.groupby(copy).any() | ~plays.groupby(copy)["changes"].any()
+    lost = is_lost[is_lost].index.to_frame(index=False)
     reason = "for all or part of the game, the log does not say when players came on and went off"
     report.add(lost, "left out", "no substitutions", reason)
     return events[~is_among(events, lost, copy)]
@@ -87,19 +82,18 @@ def _drop_games_without_substitutions(events: pd.DataFrame, report: Report) -> p
 
 def _drop_unreadable(events: pd.DataFrame, report: Report) -> pd.DataFrame:
     """Drop the events that cannot be placed in time, and the games that have many of them."""
-    has_game = events["game"] >= 0
-    has_period = events["period"].between(1, MOST_PERIODS)
-    readable = has_game & has_period & events["clock"].between(0, LONGEST_PERIOD)
-    says_something = (events["text"] != "") | events["id_1"].notna()
-    is_lost = ~readable & says_something
-    share_lost = is_lost.groupby(events["game"]).transform("mean")
-    is_ruined = (share_lost > MOST_DAMAGE) & readable.groupby(events["game"]).transform("any")
-    ruined = events.loc[is_ruined, ["game_id"]].drop_duplicates()
+    readable = events["period"].between(1, MOST_PERIODS) & events["clock"].between(
+        0, LONGEST_PERIOD
+    )
+    is_lost = ~readable & ((events["text"] != "") | events["id_1"].notna())
+    is_ruined = is_lost.groupby(events["game"]).transform("mean") > MOST_DAMAGE
+    is_ruined &= readable.groupby(events["game"]).transform("any")  # A stray line is no game.
     advice = "over a tenth are not like 11:40 or PT11M40.00S, or have no period"
-    report.add(ruined, "left out", "clocks unreadable", advice)
+    report.add(events.loc[is_ruined, ["game_id"]], "left out", "clocks unreadable", advice)
     lost = events.loc[is_lost & ~is_ruined, ["game_id", "text"]]
     report.add(lost, "left out", "event without a game, period or clock", lost["text"])
-    return events[readable & ~is_ruined].astype({"period": int})
+    events = events[readable & ~is_ruined]
+    return events.assign(period=events["period"].astype(int))
 
 
 def _drop_spare_files(events: pd.DataFrame, report: Report) -> pd.DataFrame:
@@ -122,15 +116,14 @@ def _drop_repeated_events(events: pd.DataFrame, report: Report) -> pd.DataFrame:
     Without numbers two equal rows may be two plays, so they go only if the whole game repeats.
     """
     moment = ["period", "clock"]
-    content = [*moment, "kind", "text"]
-    plays = events[["game", "game_id", "number", *content, "id_1"]]
+    plays = events[["game", "game_id", "number", *moment, "kind", "text", "id_1"]]
     has_number = plays["number"].notna()
     numbered = plays[has_number & plays.duplicated(["game", "number"], keep=False)]
-    repeats = numbered.index[numbered.duplicated(["game", "number", *content])]
-    repeats = repeats.append(pasted_again(plays[~has_number], "game", moment, [*content, "id_1"]))
+    repeats = numbered.index[numbered.duplicated()]
+    repeats = repeats.append(pasted_again(plays[~has_number], moment))
     counts = plays.loc[repeats].groupby("game_id", as_index=False).size()
     report.add(counts, "repaired", "events present twice", counts["size"].map("dropped {}".format))
-    return events.drop(repeats) if len(repeats) else events
+    return events[~events.index.isin(repeats)]
 
 
 def _put_in_order(events: pd.DataFrame, report: Report) -> pd.DataFrame:
@@ -182,6 +175,11 @@ def _add_times(events: pd.DataFrame, report: Report) -> pd.DataFrame:
     report.add(too_high, "repaired", "clock beyond the period's length", describe(too_high))
     clock = events["clock"].clip(upper=length)
     period_end = (events["period"] - overtimes) * regular_length + overtimes * overtime_length
+    has_seconds = (
+        (clock != _up_to_minute(clock)).groupby(game).transform("any")
+    )  # The Euroleague's oldest do not.
+    coarse = events.loc[~has_seconds, ["game_id"]]
+    report.add(coarse, "doubtful", "clock in whole minutes", "stints may be a minute off")
     return events.assign(length=length, clock=clock, time=period_end - clock, periods=periods)
 
 
@@ -189,64 +187,45 @@ def _up_to_minute(seconds: pd.Series) -> pd.Series:
     return 60 * np.ceil(seconds / 60)
 
 
-def _drop_unplayed_overtimes(events: pd.DataFrame, report: Report) -> pd.DataFrame:
-    """A scorer may open an overtime by mistake. One in which nobody shoots was never played."""
-    overtimes = events.loc[events["period"] > events["periods"], ["game_id", "period", "worth"]]
-    best_shot = overtimes.groupby(["game_id", "period"])["worth"].transform("max")
-    stray = overtimes[best_shot == 0]
-    report.add(stray.drop_duplicates(), "repaired", "overtime without a shot", "it was not played")
-    if stray.empty:
-        return events
-    # Its opening does show that the period before it had ended.
-    return events.drop(stray.index).assign(went_on=events["game_id"].isin(stray["game_id"]))
-
-
 def _keep_whole_games(events: pd.DataFrame, report: Report) -> pd.DataFrame:
     """Name each game's teams, and leave out any part of a game, since its result would be false."""
+    # A scorer may open an overtime by mistake, which does show that the period before had ended.
+    overtimes = events.loc[
+        events["period"] > events["periods"], ["game", "game_id", "period", "worth"]
+    ]
+    unplayed = overtimes[overtimes.groupby(["game", "period"])["worth"].transform("max") == 0]
+    report.add(unplayed, "repaired", "overtime without a shot", "it was not played")
+    events = events[~events.index.isin(unplayed.index)]
+
     plays = events.value_counts(["game", "side", "team"]).reset_index(name="plays")
     commonest = plays.drop_duplicates(["game", "side"]).set_index("game")
     for side, column in enumerate(SIDES):
         events[column] = each(events["game"], commonest["team"][commonest["side"] == side].reindex)
-
-    last = events.drop_duplicates("game", keep="last").set_index("game", drop=False)
     regulars = plays[plays["plays"] > MOST_STRAY_PLAYS]
-    merged_games = regulars.loc[regulars.duplicated(["game", "side"]), "game"]
-    faults = pd.DataFrame(
-        {"two games share an id": last["game"].isin(merged_games), **_gaps(events, last)}
-    )
-    is_faulty = faults.any(axis=1)
-    first_fault = faults[is_faulty].idxmax(axis=1)
-    lost = last[is_faulty]
-    report.add(lost[["game_id", "period"]], "left out", first_fault, "ends at " + describe(lost))
-    return events[~events["game"].isin(lost["game"])]
 
-
-def _note_coarse_clocks(events: pd.DataFrame, report: Report) -> pd.DataFrame:
-    """Report the games that are timed only to the minute, as the Euroleague's oldest are."""
-    has_seconds = (events["clock"] % 60 != 0).groupby(events["game"]).transform("any")
-    coarse = events.loc[~has_seconds, ["game_id"]].drop_duplicates()
-    report.add(coarse, "doubtful", "clock in whole minutes", "stints may be a minute off")
-    return events
-
-
-def _gaps(events: pd.DataFrame, last: pd.DataFrame) -> dict[str, pd.Series]:
-    """For each thing that a log may lack, whether each game does. `last` is its last event."""
     games = events.groupby("game")
+    last = games.tail(1).set_index("game", drop=False)
     reaches_final_score = games["points"].sum() == last["final_points"]
     final_is_at_buzzer = last["final_time"] >= last["time"] + last["clock"] - FINAL_TIME_SLACK
-    has_end = (last["clock"] == 0) | (last["kind"] == "end") | (stated(last, "went_on") == 1)
+    has_end = (last["clock"] == 0) | (last["kind"] == "end") | last["game"].isin(unplayed["game"])
     period_ended = has_end | (reaches_final_score & final_is_at_buzzer)
     # The words tell a three from a two, and a made free throw from a miss.
-    is_shot = events["worth"] > 0
-    is_blank = (events["text"] == "")[is_shot]
-    undescribed = is_blank.groupby(events["game"][is_shot]).mean().reindex(last.index)
-    return {
+    undescribed = (events["text"] == "")[events["worth"] > 0].groupby(events["game"]).mean()
+    faults = {
+        "two games share an id": regulars.duplicated(["game", "side"])
+        .groupby(regulars["game"])
+        .any(),
         "log stops early": (last["period"] < last["periods"]) | ~period_ended,
         "log starts late": (games["time"].first() > LATEST_FIRST_EVENT) & ~reaches_final_score,
         "period missing": games["period"].nunique() < last["period"],
         "descriptions missing": undescribed > MOST_DAMAGE,
         "team missing": last["home"].isna() | last["away"].isna() | (last["home"] == last["away"]),
     }
+    has_fault = pd.DataFrame(faults).eq(True)
+    lost = last[has_fault.any(axis=1)]
+    first_fault = has_fault.idxmax(axis=1)
+    report.add(lost[["game_id", "period"]], "left out", first_fault, "ends at " + describe(lost))
+    return events[~events["game"].isin(lost["game"])]
 
 
 # What each play scored
@@ -259,9 +238,10 @@ def _add_points(events: pd.DataFrame, report: Report) -> pd.DataFrame:
     The column overrules the plays only if they miss the final score.
     """
     events = events.reset_index(drop=True)
-    starts_late = events["time"].groupby(events["game"]).first() > 0
     for side, name in enumerate(SIDES):
-        events[f"{name}_points"] = _points_of_side(events, side, starts_late, report)
+        events[f"{name}_points"] = _points_of_side(events, side, report)
+    # A free throw that was wiped out may read as made, and then only the score shows otherwise.
+    events["points"] *= (events["home_points"] > 0) | (events["away_points"] > 0)
     margin = events["home_points"] - events["away_points"]
     level = margin.groupby(events["game"]).transform("sum") == 0
     ties = events[level].drop_duplicates("game", keep="last")[["game_id", "period"]]
@@ -271,8 +251,7 @@ def _add_points(events: pd.DataFrame, report: Report) -> pd.DataFrame:
 
 def _tell_rebounds_apart(events: pd.DataFrame, report: Report) -> pd.DataFrame:
     """Unless the feed says which, a player's rebound is offensive if his side had the last miss."""
-    is_miss = (events["worth"] > 0) & (events["kind"] != "technical free throw")
-    is_miss &= (events["points"] == 0) | ~events[POINTS].any(axis=1)
+    is_miss = events["kind"].isin(["shot", "free throw"]) & (events["points"] == 0)
     own_miss = events["side"].where(is_miss).groupby(events["game"]).ffill() == events["side"]
     is_untold = (events["detail"] == "rebound") & events["id_1"].notna()
     events.loc[is_untold & own_miss, "detail"] = "offensive rebound"
@@ -280,35 +259,29 @@ def _tell_rebounds_apart(events: pd.DataFrame, report: Report) -> pd.DataFrame:
     return events
 
 
-def _points_of_side(
-    events: pd.DataFrame, side: int, starts_late: pd.Series, report: Report
-) -> pd.Series:
-    """What each event scored for one side. `starts_late` says by game if the tip-off is missing."""
-    name = SIDES[side]
+def _points_of_side(events: pd.DataFrame, side: int, report: Report) -> pd.Series:
+    """What each event scored for one side."""
     game = events["game"]
     points = events["points"].where(events["side"] == side, 0).astype(int)
-    logged = events[f"{name}_score"]
-
-    running = points.groupby(game).cumsum()
-    disagreements = ((logged - running).abs() > 0).groupby(game).sum()
-    total = points.groupby(game).sum()
-    scores = logged.groupby(game)
-    misses_final = (disagreements > 0) & (total != scores.last()) & (total != scores.max())
-    added = pd.Series(0, total.index)
-    for number in total.index[misses_final]:
+    logged = events[f"{SIDES[side]}_score"]
+    is_off = (logged - points.groupby(game).cumsum()).abs() > 0
+    for number, disagreements in game[is_off].value_counts().items():
         rows = rows_of_game(game, number)
-        mended = _follow_score(points.iloc[rows], logged.iloc[rows], not starts_late[number])
-        added[number] = mended.sum() - total[number]
-        points[mended.index] = mended
-
-    teams = game_openings(events, ["game", "game_id", name]).set_index("game")
-    teams = teams.rename(columns={name: "team"})
-    detail = added.map("{:+} to reach the final score".format)
-    report.add(teams[added != 0], "guessed", "plays miss the final score", detail)
-    overruled = (disagreements > 0) & (added == 0)
-    detail = disagreements.map("the plays overrule {} of its entries".format)
-    report.add(teams[overruled & ~starts_late], "repaired", "score column is off", detail)
-    report.add(teams[overruled & starts_late], "doubtful", "first plays may be missing", detail)
+        first = events.loc[rows.start]
+        starts_late = first["time"] > 0
+        note = partial(report.note, game_id=first["game_id"], team=first[SIDES[side]])
+        total = points[rows].sum()
+        scores = logged[rows].dropna()
+        if total not in (scores.iat[-1], scores.max()):
+            mended = _follow_score(points[rows], logged[rows], not starts_late)
+            points[mended.index] = mended
+        overruled = f"the plays overrule {disagreements} of its entries"
+        if added := points[rows].sum() - total:
+            note("guessed", "plays miss the final score", f"{added:+} to reach the final score")
+        elif starts_late:
+            note("doubtful", "first plays may be missing", overruled)
+        else:
+            note("repaired", "score column is off", overruled)
     return points
 
 

@@ -16,11 +16,9 @@ points                what he scored
 import numpy as np
 import pandas as pd
 
-from ..tables import each
-from .events import AWAY, HOME, game_openings, standardize
+from .events import AWAY, HOME, game_openings, in_time_order, naming_events
 from .players import with_lasting_ids
-from .schema import SIDES, Report, no_rows
-from .seasons import FACTS, stated_facts
+from .schema import SIDES, Report, joined
 from .whole_games import sparing_sound_games
 
 _LINES = {
@@ -29,13 +27,11 @@ _LINES = {
     **dict.fromkeys(["file", "side", "seconds", "rounding", "points"], "float64"),
     "starter": "boolean",
 }
-_NO_LINES = no_rows(_LINES)
 
 
 def joined_lines(tables: list[pd.DataFrame], report: Report) -> pd.DataFrame:
     """The lines of all the feeds as one table, with a lasting id for each team and player."""
-    lines = pd.concat([_NO_LINES, *tables], ignore_index=True)[list(_LINES)].astype(_LINES)
-    return pd.concat([_NO_LINES, *sparing_sound_games(with_lasting_ids, lines, report)])
+    return joined(sparing_sound_games(with_lasting_ids, joined(tables, _LINES), report), _LINES)
 
 
 def final_scores(*box_scores: pd.DataFrame | None) -> pd.DataFrame:
@@ -45,24 +41,14 @@ def final_scores(*box_scores: pd.DataFrame | None) -> pd.DataFrame:
     return totals.assign(final_points=totals["points"], final_time=totals["seconds"] / 10)
 
 
-def with_facts(
-    events: pd.DataFrame, given: list[pd.DataFrame], beside: list[pd.DataFrame]
-) -> pd.DataFrame:
-    """The events with all `FACTS`: as `given` by the user, from files `beside`, or as logged."""
-    logged = events.filter(["game_id", *FACTS]).groupby("game_id", as_index=False).first()
-    facts = stated_facts([*given, *beside, logged])
-    return events.assign(**each(events["game_id"], facts.reindex))
-
-
-def with_team_names(events: pd.DataFrame, lines: pd.DataFrame) -> pd.DataFrame:
-    """Clean events with `home_name` and `away_name`, from the plays or else the box scores."""
-    named = pd.concat(table[["game", "team", "team_name"]].dropna() for table in (events, lines))
-    name_of = named.groupby(["game", "team"])["team_name"].first()
-    games = game_openings(events, ["game", *SIDES])
+def with_team_names(stints: pd.DataFrame, *named: pd.DataFrame) -> pd.DataFrame:
+    """The stints with `home_name` and `away_name`, from the first events or lines to have them."""
+    team = ["game_id", "team"]
+    names = (table[[*team, "team_name"]].dropna().drop_duplicates(team) for table in named)
+    name_of = pd.concat(names).groupby(team)["team_name"].first()
     for side in SIDES:
-        names = games.join(name_of, on=["game", side]).set_index("game")["team_name"]
-        events[f"{side}_name"] = each(events["game"], names.reindex)
-    return events
+        stints[f"{side}_name"] = stints.join(name_of, on=["game_id", side])["team_name"]
+    return stints
 
 
 def lines_of(lines: pd.DataFrame, events: pd.DataFrame) -> pd.DataFrame:
@@ -77,33 +63,19 @@ def lines_of(lines: pd.DataFrame, events: pd.DataFrame) -> pd.DataFrame:
     return latest_first.drop_duplicates(["game", "player_id"]).sort_index()
 
 
-def settle_lone_moves(events: pd.DataFrame) -> pd.DataFrame:
-    """Some scorers bring five on as a period opens, or take five off at its end, for nobody."""
+def with_starters(events: pd.DataFrame, lines: pd.DataFrame) -> pd.DataFrame:
+    """Clean events, led in each game by one for each starter of a team whose lines have five."""
+    # Some scorers bring five on as a period opens, or take five off at its end, for nobody.
     is_substitution = events["kind"] == "substitution"
     starts = is_substitution & events["id_1"].isna() & (events["clock"] == events["length"])
     finishes = is_substitution & events["id_2"].isna() & (events["clock"] == 0)
-    settled = events.copy()
-    settled.loc[starts, ["id_1", "name_1"]] = events.loc[starts, ["id_2", "name_2"]].to_numpy()
-    settled.loc[starts, ["id_2", "name_2"]] = None
-    settled["kind"] = events["kind"].mask(starts, "starter").mask(finishes, "note")
-    return settled
+    events.loc[starts, ["id_1", "name_1"]] = events.loc[starts, ["id_2", "name_2"]].to_numpy()
+    events.loc[starts, ["id_2", "name_2"]] = None
+    events["kind"] = events["kind"].mask(starts, "starter").mask(finishes, "note")
 
-
-def starters_of(lines: pd.DataFrame) -> pd.DataFrame:
-    """The starters' lines, in the teams that have exactly five."""
     starters = lines[lines["starter"].fillna(False)]
-    return starters[starters.groupby(["game", "side"])["game"].transform("size") == 5]
-
-
-def insert_starters(events: pd.DataFrame, starters: pd.DataFrame) -> pd.DataFrame:
-    """The events, led in each game by one for each of its starters."""
-    if starters.empty:
-        return events
-    shared = ["game", "game_id", "date", "home", "away", "period", "length"]
-    openings = game_openings(events, shared)
-    rows = starters[["game", "side", "team", "player_id", "player"]].merge(openings, on="game")
-    rows = rows.rename(columns={"player_id": "id_1", "player": "name_1"})
-    rows = rows.assign(kind="starter", text="starter", side_1=rows["side"], clock=rows["length"])
-    rows = rows.assign(time=0, worth=0, points=0, home_points=0, away_points=0)
-    events = pd.concat([standardize(rows), events])
-    return events.sort_values("game", kind="stable", ignore_index=True)
+    starters = starters[starters.groupby(["game", "side"])["game"].transform("size") == 5]
+    starters = starters[["game", "team"]].assign(
+        id_1=starters["player_id"], name_1=starters["player"], side_1=starters["side"], period=1
+    )
+    return in_time_order(naming_events(starters, events, "starter"), events)

@@ -21,10 +21,10 @@ It may also give:
 season                  the year in which it began
 number                  the feed's own number for the event
 team_name               the name of the play's team
-surname, called         player 1's surname, and what the text calls him
+called                  what the text calls player 1
 credit_at_shot          True if the league credits a free throw to those on court as it is shot
 may_lack_substitutions  True if the feed also has games whose substitutions were not logged
-any of `seasons.FACTS`  such as the date. `companions.with_facts` adds those that other files give
+any of `seasons.FACTS`  such as the date, which another file may overrule
 
 Its ids may hold only within a file, if that has a box score from which to make lasting ones.
 
@@ -36,6 +36,7 @@ import numpy as np
 import pandas as pd
 
 from .cells import clock_text
+from .schema import POINTS
 
 HOME, AWAY = range(2)
 """A side is its place in `schema.SIDES`, so that the opponent of `side` is `1 - side`."""
@@ -63,21 +64,44 @@ KIND = pd.CategoricalDtype(KINDS)
 _TYPES = {
     "detail": pd.CategoricalDtype(DETAILS),
     "kind": KIND,
-    "date": "datetime64[s]",
-    **dict.fromkeys(["number", "season"], "float32"),
+    **dict.fromkeys(["number", "season", "side_1", "side_2", "side_3"], "float32"),
+    **dict.fromkeys(["credit_at_shot", "may_lack_substitutions"], "float32"),
     **dict.fromkeys(["worth", "points"], "int8"),
-    **dict.fromkeys(["surname", "called", "team", "team_name", "text"], "str"),
-    **{f"id_{number}": "str" for number in PLAYER_NUMBERS},
-    **{f"name_{number}": "str" for number in PLAYER_NUMBERS},
-    **{f"side_{number}": "float32" for number in PLAYER_NUMBERS},
+    **dict.fromkeys(["called", "team", "team_name", "text"], "str"),
+    **dict.fromkeys(["id_1", "id_2", "id_3", "name_1", "name_2", "name_3"], "str"),
 }
 
 
 def standardize(events: pd.DataFrame) -> pd.DataFrame:
     """A feed's events in the one set of types, with empty columns for those that it lacks."""
-    lacking = [column for column in _TYPES if column not in events]
-    empty = {column: pd.array([None], _TYPES[column]).repeat(len(events)) for column in lacking}
-    return events.assign(**empty).astype(_TYPES)
+    for column, dtype in _TYPES.items():
+        if column in events:
+            events[column] = events[column].astype(dtype)
+        else:
+            events[column] = pd.array([None], dtype).repeat(len(events))
+    return events
+
+
+def naming_events(players: pd.DataFrame, events: pd.DataFrame, kind: str) -> pd.DataFrame:
+    """Events of a `kind` that only name players, to go among the clean `events`.
+
+    The `players` have a game, period, side_1, team, id_1 and name_1, and any `clock` but the
+    period's start.
+    """
+    shared = ["game", "game_id", "date", "home", "away", "period", "periods", "length"]
+    openings = events.loc[period_starts(events), shared].assign(
+        end=events["time"] + events["clock"]
+    )
+    rows = players.astype({"period": int}).merge(openings, on=["game", "period"])
+    rows["clock"] = rows.get("clock", rows["length"])
+    rows[["worth", "points", *POINTS]] = 0
+    return standardize(rows.assign(kind=kind, text=kind, time=rows.pop("end") - rows["clock"]))
+
+
+def in_time_order(*tables: pd.DataFrame) -> pd.DataFrame:
+    """Tables of clean events as one. At one clock time, those of the first come first."""
+    events = pd.concat(tables)
+    return events.sort_values(["game", "period", "time"], kind="stable", ignore_index=True)
 
 
 def is_personal_foul(events: pd.DataFrame) -> pd.Series:
@@ -85,9 +109,17 @@ def is_personal_foul(events: pd.DataFrame) -> pd.Series:
     return (events["kind"] == "foul") | (events["detail"] == "personal")
 
 
-def stated(events: pd.DataFrame, column: str) -> pd.Series:
-    """A column of numbers or flags that only some feeds give, with NaN where it is not given."""
-    return events[column].astype(float) if column in events else pd.Series(np.nan, events.index)
+def tallies(events: pd.DataFrame) -> dict[str, pd.Series]:
+    """By count, whether each clean event adds one to it for its first player and his side."""
+    counts = {
+        "turnovers": events["kind"] == "turnover",
+        "offensive_rebounds": events["detail"] == "offensive rebound",
+        "defensive_rebounds": events["detail"] == "defensive rebound",
+    }
+    for worth, shots in enumerate(["frees", "twos", "threes"], 1):
+        counts[f"{shots}_tried"] = tried = events["worth"] == worth
+        counts[f"{shots}_made"] = tried & (events["points"] > 0)
+    return counts
 
 
 def run_starts(*keys: np.ndarray | pd.Series) -> np.ndarray:
@@ -123,8 +155,7 @@ def totals(groups: np.ndarray, amounts: np.ndarray | pd.Series, size: int) -> np
     """(size,) the sum of the amounts in each group. A group of -1 is none."""
     amounts = np.asarray(amounts)
     rows = np.flatnonzero(amounts != 0)  # Most events add nothing.
-    rows = rows[groups[rows] >= 0]
-    return np.bincount(groups[rows], amounts[rows], size)
+    return np.bincount(groups[rows] + 1, amounts[rows], size + 1)[1:]
 
 
 def describe(events: pd.DataFrame) -> pd.Series:

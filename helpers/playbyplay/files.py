@@ -50,7 +50,7 @@ def contents(
                     room -= len(content)
                     yield PurePosixPath(name), content
         except _DAMAGE as error:
-            report.add(None, "left out", "unreadable file", f"{file.name} is damaged: {error}")
+            report.note("left out", "unreadable file", f"{file.name} is damaged: {error}")
 
 
 def matches(name: str, patterns: Sequence[str]) -> bool:

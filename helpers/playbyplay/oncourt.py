@@ -10,7 +10,6 @@ Where that does not make five players who agree with the log, `_settle` weighs o
 the team's game. Notebook 01 applies the first rule to one period, with plain sets.
 """
 
-from collections import Counter
 from dataclasses import dataclass
 from functools import cache
 from itertools import combinations, pairwise
@@ -75,7 +74,7 @@ class Court(NamedTuple):
         """(rows, 5) rows of `roster` for a side's players on court, in the order of their ids."""
         teams = 2 * self.roster["game"] + self.roster["side"]
         first_player = np.searchsorted(teams, 2 * self.events["game"].take(rows) + side)
-        _, slots = np.nonzero(_unpack(self.lineups[side, rows]))
+        _, slots = np.nonzero(_unpack(self.lineups[side, rows], self.roster["slot"].max() + 1))
         return first_player[:, None] + slots.reshape(-1, 5)
 
 
@@ -98,7 +97,7 @@ def find_lineups(events: pd.DataFrame, lines: pd.DataFrame, report: Report) -> C
             report.add(_about(team.events, [row], side), *finding)
 
     sides, rows = np.nonzero(_count(lineups) != 5)
-    lost = _about(events, rows, sides).drop_duplicates()
+    lost = _about(events, rows, sides)
     report.add(lost, "left out", "five players not found", "name them in an overrides file")
     kept = ~np.isin(game, game[rows])
     court = Court(events[kept].reset_index(drop=True), roster, players[:, kept], lineups[:, kept])
@@ -146,61 +145,57 @@ def _name_players(
     events: pd.DataFrame, lines: pd.DataFrame
 ) -> tuple[pd.DataFrame, np.ndarray, np.ndarray]:
     """The `roster` and `players` of a `Court`, and (roles, sides, events) who is named, as bits."""
-    parts = []
+    parts = [lines[["game", "player_id", "player", "side"]].assign(number=0)]
     for number in PLAYER_NUMBERS:
         roles = dict.fromkeys(ON_COURT, ACTS) | {"override": PINNED}
-        if number in _ROLE_IN_SUBSTITUTION:
-            roles["substitution"] = _ROLE_IN_SUBSTITUTION[number]
-        columns = {f"id_{number}": "player_id", f"name_{number}": "player"}
-        part = events[["game", *columns]].rename(columns=columns)
-        part = part.assign(side=events[f"side_{number}"], role=events["kind"].map(roles))
-        parts.append(part.dropna(subset="player_id").assign(number=number))
-    mentions = pd.concat(parts).reset_index(names="row")
+        roles["substitution"] = _ROLE_IN_SUBSTITUTION.get(number, np.nan)
+        columns = {
+            f"id_{number}": "player_id",
+            f"name_{number}": "player",
+            f"side_{number}": "side",
+        }
+        part = events[["game", "kind", *columns]].rename(columns=columns).dropna(subset="player_id")
+        role = part.pop("kind").map(roles)
+        parts.append(part.assign(role=role, side=part["side"].where(role.notna()), number=number))
+    mentions = pd.concat(parts)
 
-    roster = _roster(mentions.dropna(subset="role"), lines)
-    known = roster[["game", "player_id", "side", "slot"]].reset_index(names="roster_row")
-    mentions = mentions[["game", "player_id", "row", "number", "role"]].merge(known)
+    # A player is on the side that most mentions give him.
+    people = mentions.groupby(["game", "player_id"])
+    roster = people["side"].mean().round().reset_index().dropna().astype({"side": int})
+    roster = roster.sort_values(["game", "side"])
+    roster["slot"] = roster.groupby(["game", "side"]).cumcount()
+    roster = roster[roster["slot"] < MAX_ROSTER]
+    roster["player"] = roster["player_id"].map(fullest_names(mentions))
+    who = roster.index.get_indexer(people.ngroup())
+    roster = roster.merge(lines[["game", "player_id", "seconds", "slack"]], "left")
+
+    mentions = mentions[["number", "role"]].assign(who=who)[len(lines) :]
     players = np.full((len(PLAYER_NUMBERS), len(events)), -1)
-    players[mentions["number"] - 1, mentions["row"]] = mentions["roster_row"]
-
+    players[mentions["number"] - 1, mentions.index] = mentions["who"]
+    telling = mentions[mentions["role"].notna() & (mentions["who"] >= 0)]
+    side, slot = roster[["side", "slot"]].to_numpy().T[:, telling["who"]]
     named = np.zeros((len(ROLES), 2, len(events)), np.int64)
-    role, side, row, slot = mentions[["role", "side", "row", "slot"]].dropna().to_numpy(int).T
-    np.bitwise_or.at(named, (role, side, row), 1 << slot)
+    np.bitwise_or.at(named, (telling["role"].astype(int), side, telling.index), 1 << slot)
 
     # The order of the events that share a clock time is loose. A player's shot or foul may be on
     # either side of his substitution, and says nothing that the substitution does not.
-    opens_moment = moment_starts(events)
-    moved = np.bitwise_or.reduceat(named[LEAVES] | named[ENTERS], np.flatnonzero(opens_moment), 1)
-    named[ACTS] &= ~moved[:, opens_moment.cumsum() - 1]
+    named[ACTS] &= ~_anyone_in(moment_starts(events), named[LEAVES] | named[ENTERS])
     return roster, players, named
 
 
-def _roster(mentions: pd.DataFrame, lines: pd.DataFrame) -> pd.DataFrame:
-    """Each game's players, on the side that most mentions give them, with any official time."""
-    everyone = pd.concat([lines, mentions], join="inner")
-    sides = everyone.groupby(["game", "player_id"])["side"].mean().round().dropna().astype(int)
-    roster = sides.reset_index().sort_values(["game", "side", "player_id"])
-    roster["player"] = roster["player_id"].map(fullest_names(everyone))
-    roster["slot"] = roster.groupby(["game", "side"]).cumcount()
-    official = lines[["game", "player_id", "seconds", "slack"]]
-    return roster[roster["slot"] < MAX_ROSTER].merge(official, "left")
-
-
-def _periods(opens_period: np.ndarray) -> list[slice]:
-    """The rows of each period, given which events open one."""
-    return [slice(*pair) for pair in pairwise([*np.flatnonzero(opens_period), len(opens_period)])]
+def _anyone_in(opens: np.ndarray, players: np.ndarray) -> np.ndarray:
+    """(sides, events) all the `players` of each event's group, given which events open a group."""
+    return np.bitwise_or.reduceat(players, np.flatnonzero(opens), axis=1)[:, opens.cumsum() - 1]
 
 
 def _follow_substitutions(named: np.ndarray, opens_period: np.ndarray) -> np.ndarray:
-    """(sides, events) the lineups as the log tells them, period by period."""
-    lineups = np.empty_like(named[ACTS])
-    for rows in _periods(opens_period):
-        acts, leaves, enters, pinned = named[..., rows]
-        entered_before = np.zeros_like(enters)
-        entered_before[:, 1:] = np.bitwise_or.accumulate(enters[:, :-1], axis=1)
-        starters = np.bitwise_or.reduce((acts | leaves | pinned) & ~entered_before, axis=1)
-        lineups[:, rows] = starters[:, None] ^ np.bitwise_xor.accumulate(leaves ^ enters, axis=1)
-    return lineups
+    """(sides, events) the lineups as the log tells them."""
+    acts, leaves, enters, pinned = named
+    flips = leaves ^ enters
+    flipped_before = np.bitwise_xor.accumulate(flips, axis=1) ^ flips
+    flipped_before ^= _anyone_in(opens_period, flipped_before * opens_period)  # in earlier periods
+    starters = _anyone_in(opens_period, (acts | leaves | pinned) & ~flipped_before)
+    return starters ^ flipped_before ^ flips
 
 
 def _contradicts(named: np.ndarray, lineups: np.ndarray) -> np.ndarray:
@@ -316,7 +311,8 @@ def _correct(team: _Team, as_logged: np.ndarray, trust: int) -> _Account:
     findings = []
     clock = team.events["clock"].to_numpy()
     is_stoppage = team.events["kind"].isin(STOPPAGES).to_numpy()
-    periods = _periods(period_starts(team.events))
+    openings = np.flatnonzero(period_starts(team.events))
+    periods = [slice(*pair) for pair in pairwise([*openings, len(clock)])]
     for rows in periods:
         if _contradicts(team.named[:, rows], lineups[rows]).any():
             named = _without_round_trips(team.named[:, rows], clock[rows])
@@ -333,14 +329,13 @@ def _correct(team: _Team, as_logged: np.ndarray, trust: int) -> _Account:
 def _without_round_trips(named: np.ndarray, clock: np.ndarray) -> np.ndarray:
     """`named`, without the moves of a player who goes both on and off at one clock time."""
     named = named.copy()
-    for time in np.unique(clock):
-        rows = (clock == time) & named[[LEAVES, ENTERS]].any(axis=0)
-        round_trips = Counter(named[LEAVES, rows]) & Counter(named[ENTERS, rows])
-        for role in (LEAVES, ENTERS):
-            players = named[role, rows].tolist()
-            for player in round_trips.elements():
-                players.remove(player)
-            named[role, rows] = players + [0] * round_trips.total()
+    for row in np.flatnonzero(named[LEAVES]):
+        for back in np.flatnonzero((clock == clock[row]) & (named[ENTERS] == named[LEAVES, row]))[
+            :1
+        ]:
+            # His substitute replaces the player whom he was to replace.
+            named[ENTERS, back] = named[ENTERS, row]
+            named[[LEAVES, ENTERS], row] = 0
     return named
 
 

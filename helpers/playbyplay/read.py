@@ -4,55 +4,43 @@
 """
 
 import warnings
+from collections import defaultdict
 from collections.abc import Sequence
 from dataclasses import replace
-from functools import partial
 from os import PathLike
 from pathlib import Path
-from typing import Any, NamedTuple
+from typing import Any
 
 import pandas as pd
 
-from ..tables import Sheet, as_pandas, each
+from ..tables import as_pandas, each, read_sheets
 from .boxscore import check_minutes, count_plays
 from .calendar import mend_years
 from .cleaning import clean
-from .companions import (
-    final_scores,
-    insert_starters,
-    joined_lines,
-    lines_of,
-    settle_lone_moves,
-    starters_of,
-    with_facts,
-    with_team_names,
-)
-from .events import game_openings
+from .companions import final_scores, joined_lines, lines_of, with_starters, with_team_names
 from .feeds.authors import read_players
-from .feeds.feed import Parts
 from .feeds.given import (
-    insert_overrides,
+    OVERRIDES_LAYOUT,
     read_box_scores,
     read_dates,
-    read_overrides,
     require_known_games,
+    with_overrides,
 )
-from .feeds.registry import in_batches, read_parts, translated
+from .feeds.registry import Parts, in_batches, read_parts, translated
 from .files import Source
 from .league_ids import in_playing_order
 from .oncourt import find_lineups
 from .players import identify_players, one_name_each, replace_local_ids
 from .schema import (
+    COLUMNS,
     EVENT_COLUMNS,
     PLAYER_GAME,
     SHIRT,
     CannotApply,
     Report,
     Season,
-    validate,
-    with_declared_types,
 )
-from .seasons import FACTS, assemble_season, stated_facts, with_nba_names
+from .seasons import FACTS, TIMING, assemble_season, stated_facts, with_nba_names
 from .stints import tabulate
 from .whole_games import (
     drop_partial_games,
@@ -61,39 +49,11 @@ from .whole_games import (
     report_gaps,
     report_stray_counts,
     sparing_sound_games,
+    without,
 )
 
 MOST_QUOTED = 5
 """A warning or an error quotes this many rows of the quality table."""
-
-
-class _Given(NamedTuple):
-    """The arguments of `read_season`, with their files read."""
-
-    source_name: str
-    patterns: Sequence[str]
-    free_throws: str
-    dates: pd.DataFrame | None
-    official: pd.DataFrame | None
-    corrections: list[Sheet]
-    player_names: dict[str, str]
-
-    @property
-    def lists(self) -> list[pd.DataFrame]:
-        """The tables of games that the user gave. What they state comes before all else."""
-        return [table for table in (self.dates, self.official) if table is not None]
-
-
-class _Logged(NamedTuple):
-    """What a batch of logs gives."""
-
-    stints: pd.DataFrame
-    situations: pd.DataFrame
-    counts: pd.DataFrame
-    events: pd.DataFrame
-    facts: pd.DataFrame
-    has_official_lines: bool
-    """Whether the user's `box_scores` had any of its games."""
 
 
 def read_season(
@@ -148,29 +108,90 @@ def read_season(
     >>> season.quality["issue"].tolist()
     ['game present twice']
     """
-    path = as_pandas(path)
+    if free_throws not in ("official", "foul", "substitution"):
+        choices = '"official", "foul" or "substitution"'
+        raise ValueError(f"free_throws must be {choices}, not {free_throws!r}.")
+    path, dates, box_scores = map(_one_source, (path, dates, box_scores))
     report = Report()
-    given = _read_arguments(path, free_throws, dates, box_scores, overrides, players, only, report)
+    listed = None if dates is None else read_dates(dates, report)
+    official = None if box_scores is None else read_box_scores(box_scores, report)
+    corrections = [] if overrides is None else read_sheets(overrides, OVERRIDES_LAYOUT)
+    names = {} if players is None else read_players(players)
+    given = [table for table in (listed, official) if table is not None]
 
     # Every file is read first, since a log's box score or date may be in the very last one.
-    parts = read_parts(path, given.patterns, given.player_names, report)
-    lines = joined_lines(translated(parts.lines, report), report)
-    facts = [*translated(parts.facts, report), *parts.dates, final_scores(given.official, lines)]
+    parts = read_parts(path, [only] if isinstance(only, str) else only, names, report)
+    feed_lines = joined_lines(translated(parts["lines"], report), report)
+    beside = [*translated(parts["facts"], report), *parts["dates"]]
+    beside.append(final_scores(official, feed_lines))
+
+    def follow(events: pd.DataFrame) -> dict[str, pd.DataFrame]:
+        """The parts of a season that a batch of logs gives. It has none if no log is whole."""
+        events = replace_local_ids(events, feed_lines)
+        logged = events.filter(["game_id", *FACTS]).groupby("game_id", as_index=False).first()
+        facts = stated_facts([*given, *beside, logged])
+        events = clean(events.assign(**each(events["game_id"], facts[TIMING].reindex)), report)
+        if events.empty:
+            return {}
+        own_lines = lines_of(feed_lines, events)
+        if len(own_lines):
+            events = with_starters(events, own_lines)
+        events, lines = identify_players(events, official, own_lines, report)
+        all_lines = pd.concat([own_lines, lines])
+        court = find_lineups(with_overrides(events, corrections, all_lines), lines, report)
+        stints, situations = tabulate(court, free_throws)
+        shirts = all_lines[[*PLAYER_GAME, *SHIRT]].drop_duplicates(PLAYER_GAME)
+        return {
+            "stints": with_team_names(stints, events, all_lines),
+            "situations": situations,
+            "counts": count_plays(court).merge(shirts, "left"),
+            "events": events[EVENT_COLUMNS],
+            "games": facts.reset_index(),
+            "lines": lines,
+        }
 
     # The plays become stints about a season at a time, which bounds the memory.
-    follow = partial(_follow_logs, feed_lines=lines, beside=facts, given=given, report=report)
-    logs: list[_Logged] = []
-    for batch in in_batches(parts.plays):
+    logs: Parts = defaultdict(list)
+    for batch in in_batches(parts["plays"]):
         events = pd.concat(translated(batch, report) or [pd.DataFrame()])
-        logs += filter(None, sparing_sound_games(follow, events, report))
+        for found in sparing_sound_games(follow, events, report):
+            for name, table in found.items():
+                logs[name].append(table)
+    logged = _game_ids(logs["stints"])
     lost = _left_out(report)["game_id"]
+    facts = stated_facts([*given, *logs["games"], *parts["stints"], *beside, *parts["games"]])
+    season = _join_games(logs, parts, facts, report)
+    if season is None:
+        name = "the DataFrame" if isinstance(path, pd.DataFrame) else Path(path).name
+        nothing = "It is empty, holds only box scores, or has no file that `only` names."
+        raise ValueError(
+            f"No game could be read from {name}. {_quote(_left_out(report)) or nothing}"
+        )
 
-    season = _join_games(logs, parts, facts, given, report)
-    _require_applied(given, season, logs, lost)
-    lists = given.lists
-    if given.patterns:  # The user's other games may be in the files that `only` passed over.
-        lists = [table[table["game_id"].isin(season.games["game_id"])] for table in lists]
-    report_gaps(season.stints, [*lists, *facts, lines, *parts.games], report)
+    # An argument is refused if it changed nothing, or could reach only some of the games.
+    games = _game_ids([season.games])
+    unlogged = games.difference(logged)
+    if free_throws != "official" and len(unlogged):
+        raise CannotApply(
+            f"free_throws cannot be applied to game {unlogged[0]}, which comes from a stint "
+            "table with its points credited already. Read its log, or leave free_throws out.",
+            "free_throws",
+        )
+    if official is not None and not any(lines["is_given"].any() for lines in logs["lines"]):
+        problem = "box_scores has none of the games whose logs were read, and serves only logs."
+        raise CannotApply(problem, "box_scores")
+    if listed is not None and not listed["game_id"].isin(games.union(logged)).any():
+        raise CannotApply(f"dates has none of the games, whose ids are like {games[0]}.", "dates")
+    if names and not season.stints["home_1"].isin(names).any():
+        raise CannotApply("players serves only the stint table of the talk's authors.")
+    require_known_games(corrections, games.union(lost.dropna()).difference(unlogged))
+
+    if logs["lines"]:
+        box = without(season.box, unlogged)
+        check_minutes(box, pd.concat(logs["lines"]), official is not None, report)
+    if only:  # The user's other games may be in the files that `only` passed over.
+        given = [table[table["game_id"].isin(games)] for table in given]
+    report_gaps(season.stints, [*given, *beside, feed_lines, *parts["games"]], report)
     return replace(season, quality=report.table())
 
 
@@ -207,102 +228,39 @@ def read_stints(path: Source, **options: Any) -> pd.DataFrame:
     return season.stints
 
 
-def _read_arguments(
-    path: Source,
-    free_throws: str,
-    dates: Source | None,
-    box_scores: Source | None,
-    overrides: Source | None,
-    players: str | Path | None,
-    only: str | Sequence[str],
-    report: Report,
-) -> _Given:
-    if free_throws not in ("official", "foul", "substitution"):
-        choices = '"official", "foul" or "substitution"'
-        raise ValueError(f"free_throws must be {choices}, not {free_throws!r}.")
-    dates, box_scores = map(as_pandas, (dates, box_scores))
-    for name, source in {"path": path, "dates": dates, "box_scores": box_scores}.items():
-        if not isinstance(source, str | PathLike | pd.DataFrame | None):
-            raise ValueError(f"{name} must be one path or DataFrame. Join tables with pd.concat.")
-    is_frame = isinstance(path, pd.DataFrame)
-    if only and is_frame:
-        raise CannotApply("only chooses among files, and a DataFrame has none.")
-    return _Given(
-        "the DataFrame" if is_frame else Path(path).name,
-        [only] if isinstance(only, str) else only,
-        free_throws,
-        None if dates is None else read_dates(dates, report),
-        None if box_scores is None else read_box_scores(box_scores, report),
-        read_overrides(overrides),
-        {} if players is None else read_players(players),
-    )
+def _one_source(source: Any) -> Any:
+    source = as_pandas(source)
+    if not isinstance(source, str | PathLike | pd.DataFrame | None):
+        problem = f"must each be one path or DataFrame, not {source!r:.60}"
+        raise ValueError(f"path, dates and box_scores {problem}. Join tables with pd.concat.")
+    return source
 
 
-def _follow_logs(
-    events: pd.DataFrame,
-    feed_lines: pd.DataFrame,
-    beside: list[pd.DataFrame],
-    given: _Given,
-    report: Report,
-) -> _Logged | None:
-    """Follow a batch of logs all the way to their stints. None if none of them is whole."""
-    events = replace_local_ids(events, feed_lines)
-    events = clean(with_facts(events, given.lists, beside), report)
-    if events.empty:
-        return None
-    facts = game_openings(events, ["game_id", *FACTS])
-
-    own_lines = lines_of(feed_lines, events)
-    if len(own_lines):
-        events = insert_starters(settle_lone_moves(events), starters_of(own_lines))
-
-    events, lines = identify_players(events, given.official, own_lines, report)
-    all_lines = pd.concat([own_lines, lines])
-    corrected = insert_overrides(with_team_names(events, all_lines), given.corrections, all_lines)
-    court = find_lineups(corrected, lines, report)
-    stints, situations = tabulate(court, given.free_throws)
-    stints = validate(stints)
-    check_minutes(stints, lines, given.official is not None, report)
-    shirts = all_lines[[*PLAYER_GAME, *SHIRT]].drop_duplicates(PLAYER_GAME)
-    counts = count_plays(court).merge(shirts, "left")
-    has_official_lines = lines["is_given"].any()
-    return _Logged(stints, situations, counts, events[EVENT_COLUMNS], facts, has_official_lines)
-
-
-def _join_games(
-    logs: list[_Logged], saved: Parts, beside: list[pd.DataFrame], given: _Given, report: Report
-) -> Season:
-    """Every whole game once, from the logs or else from the saved tables, in playing order."""
-    tables = [*(log.stints for log in logs), *saved.stints]
-    _require_games(tables, given, report)
-    logged = _game_ids([log.stints for log in logs])
-    own = [
-        *(log.facts for log in logs),
-        *(table.drop_duplicates("game_id") for table in saved.stints),
-    ]
-    facts = stated_facts([*given.lists, *own, *beside, *saved.games])
-
-    stints = first_copies(tables, logged, report)
+def _join_games(logs: Parts, saved: Parts, facts: pd.DataFrame, report: Report) -> Season | None:
+    """Every whole game once, from the logs or else from the saved tables. None if there is none."""
+    logged = _game_ids(logs["stints"])
+    stints = first_copies([*logs["stints"], *saved["stints"]], logged, report)
     originals = find_copies(stints, logged, facts["date"].dropna().index, report)
-    stints = drop_partial_games(stints[~stints["game_id"].isin(originals.index)], report)
-    _require_games([stints], given, report)
+    stints = drop_partial_games(without(stints, originals.index), report)
+    if stints.empty:
+        return None
     # A copy that was dropped may still know a date or a site that its original does not.
-    facts = facts.fillna(facts.reindex(originals.index).groupby(originals).first())
-    stints = _dated(with_declared_types(stints), facts["date"])
-    if len(logs) > 1:
+    facts = facts.combine_first(facts.reindex(originals.index).groupby(originals).first())
+    stints = _dated(stints[list(COLUMNS)], facts["date"])
+    if len(logs["stints"]) > 1:
         stints = one_name_each(stints)
     stints = mend_years(in_playing_order(stints), report)
-    facts.update(stints.groupby("game_id")["date"].first())
+    dates = stints.groupby("game_id")["date"].first()
 
     # A game's events, counts and findings are those of the copy that was kept.
-    events = _first_of_each_game([log.events for log in logs], originals.index)
-    events = [_dated(table, facts["date"]) for table in events]
-    situations = [*(log.situations for log in logs), *saved.situations]
-    situations = _first_of_each_game(situations, originals.index)
+    events = [
+        _dated(table, dates) for table in _first_of_each_game(logs["events"], originals.index)
+    ]
+    situations = _first_of_each_game(logs["situations"] + saved["situations"], originals.index)
     replaced = logged.union(originals.index)
-    saved_counts = [_without(counts, replaced) for counts in saved.counts]
-    report.findings += [_without(quality, replaced) for quality in saved.quality]
-    counts = [*(log.counts for log in logs), *saved_counts]
+    saved_counts = [without(counts, replaced) for counts in saved["counts"]]
+    report.findings += [without(quality, replaced) for quality in saved["quality"]]
+    counts = logs["counts"] + saved_counts
     season = assemble_season(stints, counts, [facts.reset_index()], events, situations)
     for table in saved_counts:
         report_stray_counts(table, season.box, report)
@@ -313,50 +271,16 @@ def _first_of_each_game(tables: list[pd.DataFrame], unwanted: pd.Index) -> list[
     """Each table without the `unwanted` games, and without those that an earlier table has."""
     kept = []
     for table in tables:
-        kept.append(_without(table, unwanted))
+        kept.append(without(table, unwanted))
         unwanted = unwanted.union(table["game_id"].unique())
     return kept
 
 
-def _require_games(stint_tables: list[pd.DataFrame], given: _Given, report: Report) -> None:
-    if not any(map(len, stint_tables)):
-        causes = _quote(_left_out(report))
-        causes = causes or "It is empty, holds only box scores, or has no file that `only` names."
-        raise ValueError(f"No game could be read from {given.source_name}. {causes}")
-
-
-def _require_applied(given: _Given, season: Season, logs: list[_Logged], lost: pd.Series) -> None:
-    """Refuse an argument that changed nothing, or that could reach only some of the games.
-
-    The `lost` games had logs, which were left out.
-    """
-    games = _game_ids([season.games])
-    logged = _game_ids([log.stints for log in logs])
-    unlogged = games.difference(logged)
-    if given.free_throws != "official" and len(unlogged):
-        raise CannotApply(
-            f"free_throws cannot be applied to game {unlogged[0]}, which comes from a stint "
-            "table with its points credited already. Read its log, or leave free_throws out.",
-            "free_throws",
-        )
-    if given.official is not None and not any(log.has_official_lines for log in logs):
-        problem = "box_scores has none of the games whose logs were read, and serves only logs."
-        raise CannotApply(problem, "box_scores")
-    if given.dates is not None and not given.dates["game_id"].isin(games.union(logged)).any():
-        raise CannotApply(f"dates has none of the games, whose ids are like {games[0]}.", "dates")
-    if given.player_names and not season.stints["home_1"].isin(given.player_names).any():
-        raise CannotApply("players serves only the stint table of the talk's authors.")
-    require_known_games(given.corrections, games.union(lost.dropna()).difference(unlogged))
-
-
 def _game_ids(tables: list[pd.DataFrame]) -> pd.Index:
     """The distinct game ids of some tables."""
-    ids = [pd.Index(table["game_id"].unique()) for table in tables]
-    return pd.Index([], "str").append(ids).dropna().unique()
-
-
-def _without(table: pd.DataFrame, game_ids: pd.Index) -> pd.DataFrame:
-    return table[~table["game_id"].isin(game_ids)]
+    return pd.Index(
+        [game for table in tables for game in table["game_id"].unique()], "str"
+    ).unique()
 
 
 def _dated(table: pd.DataFrame, dates: pd.Series) -> pd.DataFrame:

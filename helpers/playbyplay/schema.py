@@ -4,11 +4,10 @@ A stint is a stretch of one period in which the same ten players are on court. R
 order within a game. A stint of zero seconds is kept only if a shot or foul is credited to it.
 """
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field
 from datetime import date as Date
-from itertools import pairwise
-from typing import TypeAlias
+from typing import Any, TypeAlias
 
 import numpy as np
 import pandas as pd
@@ -136,9 +135,16 @@ Text: TypeAlias = str | list[str] | pd.Series
 """One string for all the rows of a report, or one for each."""
 
 
-def no_rows(types: dict[str, str]) -> pd.DataFrame:
-    """An empty table whose columns have these types."""
-    return pd.DataFrame(columns=list(types)).astype(types)
+def typed(table: pd.DataFrame, types: Mapping[str, Any]) -> pd.DataFrame:
+    """The columns that `types` lists, each in its type. Those that the table lacks are empty."""
+    present = table.reindex(columns=list(types))
+    return pd.DataFrame({name: present[name].astype(types[name]) for name in types}, copy=False)
+
+
+def joined(tables: Iterable[pd.DataFrame], types: Mapping[str, Any]) -> pd.DataFrame:
+    """Any number of tables as one that is `typed`."""
+    parts = [table.filter(list(types)) for table in tables]
+    return typed(pd.concat(parts or [pd.DataFrame()], ignore_index=True), types)
 
 
 @dataclass(frozen=True)
@@ -162,10 +168,10 @@ class Season:
     box: pd.DataFrame
     """One row a player and game: the columns of `box_score`, and then the `COUNTS`, which are NaN
     where the source does not give them. Then the `SHIRT` columns, if it gives those."""
-    games: pd.DataFrame = field(default_factory=lambda: no_rows(GAMES))
+    games: pd.DataFrame = field(default_factory=lambda: joined([], GAMES))
     """One row a game, with the `GAMES` columns. A site is neutral if a file says so, or in
     the NBA's summer of 2020."""
-    situations: pd.DataFrame = field(default_factory=lambda: no_rows(SITUATION_COLUMNS))
+    situations: pd.DataFrame = field(default_factory=lambda: joined([], SITUATION_COLUMNS))
     """Each stint's seconds and `SIDE_TOTALS`, with a row for each of the `SITUATIONS` that it had.
     Only a log shows them, so the games of a stint table have no rows."""
 
@@ -224,27 +230,22 @@ class Report:
     def __init__(self) -> None:
         self.findings: list[pd.DataFrame] = []
 
-    def add(self, where: pd.DataFrame | None, status: Text, issue: Text, detail: Text) -> None:
+    def add(self, where: pd.DataFrame, status: Text, issue: Text, detail: Text) -> None:
         """Add a row for each row of `where`, with its game_id, period and team if it has them.
 
-        A `where` of None adds one row that is about no game. A Series is aligned with `where`.
+        A Series is aligned with `where`.
         """
-        if where is None:
-            where = pd.DataFrame(index=[0])
         if len(where):
-            rows = where.reindex(columns=list(QUALITY))
-            rows = rows.assign(status=status, issue=issue, detail=detail)
-            self.findings.append(rows.astype(QUALITY))
+            rows = where.reindex(columns=["game_id", "period", "team"])
+            self.findings.append(rows.assign(status=status, issue=issue, detail=detail))
 
-    def forget(self, game_ids: pd.Series) -> None:
-        """Take back the rows about some games."""
-        self.findings = [part[~part["game_id"].isin(game_ids)] for part in self.findings]
+    def note(self, status: str, issue: str, detail: str, **place: object) -> None:
+        """Add one row. Its `place` is any of game_id, period and team."""
+        self.add(pd.DataFrame([place]), status, issue, detail)
 
     def table(self) -> pd.DataFrame:
-        """The rows so far, by game, period and team."""
-        rows = pd.concat([no_rows(QUALITY), *self.findings])
-        # A saved season brings its doubts with it, and reading it may raise the same ones again.
-        rows = rows[~(rows.duplicated() & (rows["status"] == "doubtful"))]
+        """The rows so far, each once, by game, period and team."""
+        rows = joined(self.findings, QUALITY).drop_duplicates()
         return rows.sort_values(["game_id", "period", "team"], kind="stable", ignore_index=True)
 
 
@@ -257,7 +258,7 @@ def number_players(stints: pd.DataFrame) -> tuple[np.ndarray, pd.Index]:
 
 def team_spellings(stints: pd.DataFrame) -> dict[str, list[str]]:
     """By code, every name that the stints have for each team, with the latest first."""
-    games = with_optional_columns(stints.drop_duplicates("game_id")).reset_index(drop=True)
+    games = with_optional_columns(stints.drop_duplicates("game_id", ignore_index=True))
     sides = pd.concat(games.assign(team=games[side], name=games[f"{side}_name"]) for side in SIDES)
     latest_first = sides.sort_index(ascending=False).groupby("team")["name"]
     return {str(team): list(names.dropna().unique()) for team, names in latest_first}
@@ -266,21 +267,17 @@ def team_spellings(stints: pd.DataFrame) -> dict[str, list[str]]:
 def with_optional_columns(stints: pd.DataFrame) -> pd.DataFrame:
     """A stint table with its dates and `OPTIONAL_COLUMNS`, which are empty if it had none."""
     lacking = {name: dtype for name, dtype in OPTIONAL_COLUMNS.items() if name not in stints}
-    dates = stints.get("date", pd.NaT)
-    return stints.assign(date=dates, **dict.fromkeys(lacking)).astype(lacking)
+    return stints.assign(date=stints.get("date", pd.NaT), **typed(stints, lacking))
 
 
 def with_declared_types(stints: pd.DataFrame) -> pd.DataFrame:
     """The `COLUMNS` of a stint table, each in its type."""
-    return with_optional_columns(stints)[list(COLUMNS)].astype(COLUMNS)
+    return typed(stints, COLUMNS)
 
 
 def sort_slots(stints: pd.DataFrame) -> pd.DataFrame:
     """Put each side's five in the order of their ids, along with their names and fouls."""
     for side in SIDES:
-        five = [stints[column].array for column in PLAYERS[side]]
-        if all((one < other).all() for one, other in pairwise(five)):
-            continue
         order = np.argsort(stints[PLAYERS[side]].to_numpy(str), axis=1)
         for columns in (PLAYERS[side], NAMES[side], FOULS[side]):
             stints[columns] = np.take_along_axis(stints[columns].to_numpy(), order, axis=1)

@@ -18,7 +18,8 @@ from .schema import (
     SITUATION_COLUMNS,
     Report,
     Season,
-    no_rows,
+    joined,
+    typed,
     with_optional_columns,
 )
 
@@ -34,6 +35,8 @@ FACTS = {
 """What a file may state about a game. `periods` are those of regulation. `final_points` are both
 teams' together after `final_time` seconds of play, which is early in a file saved during the game.
 """
+TIMING = ["date", *RULES, "final_points", "final_time"]
+"""The facts that are needed to follow a log."""
 LEAGUES = ("nba", "wnba", "fiba", "ncaa_men", "ncaa_women", "high_school")
 SHORTEST_HALF = 14 * 60
 """No league plays quarters this long, and halves last from 14 to 20 minutes."""
@@ -72,7 +75,7 @@ def assemble_season(
     events = pd.concat(logs, ignore_index=True) if logs else pd.DataFrame(columns=EVENT_COLUMNS)
     box = box_with_counts(stints, count_tables)
     games = _game_table(stints, stated_facts(fact_tables))
-    situations = pd.concat([no_rows(SITUATION_COLUMNS), *situation_tables], ignore_index=True)
+    situations = joined(situation_tables, SITUATION_COLUMNS)
     return Season(stints, Report().table(), events, box, games, situations)
 
 
@@ -91,7 +94,7 @@ def _join(seasons: list[Season]) -> Season:
     if not games.is_unique:
         repeated = games[games.duplicated()].iat[0]
         raise ValueError(f"Game {repeated!r} is in two of the seasons. Give each game once.")
-    joined = assemble_season(
+    whole = assemble_season(
         in_playing_order(one_name_each(pd.concat([season.stints for season in seasons]))),
         [season.box for season in seasons],
         [season.games for season in seasons],
@@ -99,16 +102,12 @@ def _join(seasons: list[Season]) -> Season:
         [season.situations for season in seasons],
     )
     quality = pd.concat([season.quality for season in seasons], ignore_index=True)
-    return replace(joined, quality=quality)
+    return replace(whole, quality=quality)
 
 
 def stated_facts(tables: Sequence[pd.DataFrame]) -> pd.DataFrame:
     """The `FACTS` by game id, each from the first table that states it."""
-    types = {"game_id": "str", **FACTS}
-    typed = [
-        table.reindex(columns=list(types)).astype(types) for table in tables or [pd.DataFrame()]
-    ]
-    stated = pd.concat(typed, ignore_index=True)
+    stated = joined(tables, {"game_id": "str", **FACTS})
     stated[RULES] = stated[RULES].where(stated[RULES] > 0)  # A scorer leaves 0 for "not set".
     return stated.groupby("game_id").first()
 
@@ -135,7 +134,7 @@ def _game_table(stints: pd.DataFrame, facts: pd.DataFrame) -> pd.DataFrame:
     games["stage"] = games["stage"].fillna(stages(games.index.to_series()))
     is_in_bubble = (games["league"] == "nba") & first["date"].between(*_NBA_BUBBLE)
     games["neutral"] = games["neutral"].fillna(is_in_bubble)
-    return games.reset_index()[list(GAMES)].astype(GAMES)
+    return typed(games.reset_index(), GAMES)
 
 
 def _nearest_league(games: pd.DataFrame) -> pd.Series:

@@ -17,21 +17,18 @@ from .events import (
     moment_starts,
     period_starts,
     run_starts,
-    stated,
+    tallies,
     totals,
 )
 from .oncourt import Court, clock_at_next, durations
 from .schema import (
-    COLUMNS,
-    FOULS,
-    NAMES,
     PLAYERS,
     POINTS,
     SIDE_TOTALS,
     SIDES,
     SITUATION_COLUMNS,
     SITUATIONS,
-    TEAM_NAMES,
+    typed,
 )
 
 NOT_PLAYS = ["starter", "substitution", "override", "stoppage", "end", "note"]
@@ -52,34 +49,36 @@ SAFE_LEAD_GROWTH = 4
 
 
 def tabulate(court: Court, free_throws: str) -> tuple[pd.DataFrame, pd.DataFrame]:
-    """The stint table and `Season.situations`. `free_throws` is as for `read_season`."""
+    """The stints, but for dates and teams' names, and `Season.situations`.
+
+    `free_throws` is as for `read_season`.
+    """
     events = court.events
     seconds = durations(events)
     credited = _credited_rows(events, free_throws)
     stint, first_rows = _cut(court, seconds, credited)
     credited_stint = stint[credited]
 
-    headings = ["game_id", "date", *SIDES, *TEAM_NAMES, "period"]
-    games = events[headings].take(first_rows).reset_index(drop=True)
-    parts = _by_situation(events, seconds, stint, credited_stint)
-    sums = parts.groupby("stint")[SIDE_TOTALS].sum()
-    lengths = pd.Series(totals(stint, seconds, len(games)))
-    starts = lengths.groupby(games["game_id"]).cumsum() - lengths
-    columns = {**games, "start": starts.round(2), "seconds": lengths.round(2), **sums}
+    stints = events[["game_id", *SIDES, "period"]].take(first_rows).reset_index(drop=True)
+    games = stints["game_id"]
+    lengths = pd.Series(np.bincount(stint, seconds))
+    stints["start"] = (lengths.groupby(games).cumsum() - lengths).round(2)
+    stints["seconds"] = lengths.round(2)
 
     fouls = np.flatnonzero(is_personal_foul(events))
     for side, name in enumerate(SIDES):
-        for slot, players in enumerate(court.five(side, first_rows).T):
+        for slot, players in zip(PLAYERS[name], court.five(side, first_rows).T, strict=True):
             is_his = players[credited_stint[fouls]] == court.players[0, fouls]
-            columns[PLAYERS[name][slot]] = court.roster["player_id"].array.take(players)
-            columns[NAMES[name][slot]] = court.roster["player"].array.take(players)
-            columns[FOULS[name][slot]] = totals(credited_stint[fouls], is_his, len(games))
-    stints = pd.DataFrame(columns, columns=list(COLUMNS)).astype(COLUMNS)
+            stints[slot] = court.roster["player_id"].array.take(players)
+            stints[f"{slot}_name"] = court.roster["player"].array.take(players)
+            stints[f"{slot}_fouls"] = totals(credited_stint[fouls], is_his, len(stints))
 
-    parts = parts[parts[["seconds", *SIDE_TOTALS]].any(axis=1)]
-    parts["game_id"] = parts["stint"].map(games["game_id"])
-    parts["stint"] = parts["stint"].map(games.groupby("game_id").cumcount())
-    return stints, parts[list(SITUATION_COLUMNS)].astype(SITUATION_COLUMNS)
+    parts = _by_situation(events, seconds, stint, credited_stint)
+    stints = stints.join(parts.groupby("stint")[SIDE_TOTALS].sum())
+    parts = parts[parts.any(axis=1)].reset_index()
+    parts["game_id"] = parts["stint"].map(games)
+    parts["stint"] = parts["stint"].map(games.groupby(games).cumcount())
+    return stints, typed(parts, SITUATION_COLUMNS)
 
 
 def garbage_seconds(lead: pd.Series) -> pd.Series:
@@ -97,9 +96,7 @@ def _by_situation(
     """
     margin = events["home_points"] - events["away_points"]
     lead = margin.groupby(events["game"]).cumsum()
-    # A starter's row does not say how many periods its game has.
-    periods = events["periods"].groupby(events["game"]).transform("max")
-    periods_to_come = (periods - events["period"]).clip(lower=0)
+    periods_to_come = (events["periods"] - events["period"]).clip(lower=0)
     time_to_come = periods_to_come * events["length"]
 
     before = lead - margin
@@ -109,14 +106,14 @@ def _by_situation(
     situation = np.select([is_clutch, is_garbage_time], [CLUTCH, GARBAGE_TIME], ORDINARY)
     row = len(SITUATIONS) * credited_stint + situation
     parts = pd.MultiIndex.from_product([np.unique(stint), SITUATIONS], names=["stint", "situation"])
-    table = {column: totals(row, amounts, len(parts)) for column, amounts in _tallies(events)}
+    table = {column: totals(row, amounts, len(parts)) for column, amounts in _side_totals(events)}
 
     left_at_next = time_to_come + clock_at_next(events)
     clutch = (CLUTCH_SECONDS - left_at_next).clip(0, seconds) * (lead.abs() <= CLOSE_LEAD)
     garbage = (garbage_seconds(lead) - left_at_next).clip(0, seconds)
     times = [np.bincount(stint, time) for time in (seconds - clutch - garbage, clutch, garbage)]
     table["seconds"] = np.column_stack(times).ravel().round(2)
-    return pd.DataFrame(table, parts).reset_index()
+    return pd.DataFrame(table, parts)
 
 
 def _cut(court: Court, seconds: np.ndarray, credited: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
@@ -126,7 +123,7 @@ def _cut(court: Court, seconds: np.ndarray, credited: np.ndarray) -> tuple[np.nd
     opens_run = run_starts(period, *court.lineups)
     run = opens_run.cumsum() - 1
     is_play = (events["worth"] > 0) | is_personal_foul(events) | events[POINTS].any(axis=1)
-    played = np.union1d(run[seconds > 0], run[credited[is_play]])
+    played = np.bincount(run, seconds + totals(credited, is_play, len(run))) > 0
 
     # The runs on either side of one that never played may have the same ten, and be one stint.
     played_rows = np.flatnonzero(opens_run)[played]
@@ -136,23 +133,16 @@ def _cut(court: Court, seconds: np.ndarray, credited: np.ndarray) -> tuple[np.nd
     return stint.groupby(events["game"]).ffill().bfill().to_numpy(int), first_rows
 
 
-def _tallies(events: pd.DataFrame) -> Iterator[tuple[str, pd.Series | np.ndarray]]:
-    """Each column that is a sum over a stint, and how much each event adds to it."""
+def _side_totals(events: pd.DataFrame) -> Iterator[tuple[str, pd.Series | np.ndarray]]:
+    """Each of the `SIDE_TOTALS`, and how much each event adds to it."""
     possessions = _possession_ends(events)
-    is_play = ~events["kind"].isin(NOT_PLAYS)
+    counts = tallies(events) | {"events": ~events["kind"].isin(NOT_PLAYS)}
     for side, name in enumerate(SIDES):
-        points = events[f"{name}_points"]
-        own = events["side"] == side
-        yield f"{name}_points", points
-        yield f"{name}_events", own & is_play
+        yield f"{name}_points", events[f"{name}_points"]
         yield f"{name}_possessions", possessions[side]
-        yield f"{name}_turnovers", own & (events["kind"] == "turnover")
-        for end in ("offensive", "defensive"):
-            yield f"{name}_{end}_rebounds", own & (events["detail"] == f"{end} rebound")
-        for shots, worth in (("twos", 2), ("threes", 3), ("frees", 1)):
-            tried = own & (events["worth"] == worth)
-            yield f"{name}_{shots}_tried", tried
-            yield f"{name}_{shots}_made", tried & (points > 0)
+        is_own = events["side"] == side
+        for count, is_counted in counts.items():
+            yield f"{name}_{count}", is_own & is_counted
 
 
 def _credited_rows(events: pd.DataFrame, free_throws: str) -> np.ndarray:
@@ -187,7 +177,7 @@ def _credited_rows(events: pd.DataFrame, free_throws: str) -> np.ndarray:
     held = np.select([kind == "free throw", is_technical_shot], [foul, technical], row)
     if free_throws == "foul":
         return held
-    return np.where(stated(events, "credit_at_shot") == 1, row, held)
+    return np.where(events["credit_at_shot"] == 1, row, held)
 
 
 def _possession_ends(events: pd.DataFrame) -> np.ndarray:

@@ -5,14 +5,14 @@ game would give a false result. A log shows its own gaps, but a stint table does
 its games should be, so each is judged by its own other periods and by the games like it.
 """
 
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterator
 from typing import TypeVar
 
 import numpy as np
 import pandas as pd
 
 from .league_ids import LEAGUE_GAME_ID
-from .schema import COUNTS, PLAYER_GAME, POINTS, SIDES, CannotApply, Report
+from .schema import COLUMNS, COUNTS, PLAYER_GAME, POINTS, SIDES, CannotApply, Report, joined
 
 _STINT = ["start", "seconds", *POINTS, "home_frees_made", "away_frees_made"]
 """Two copies of a game agree in these for most stints, whatever they call its teams and players."""
@@ -47,7 +47,7 @@ def sparing_sound_games(
             raise
     del report.findings[findings_before:]  # What the failed attempts found does not count.
     report.add(faults, "left out", "unreadable game", faults["error"])
-    return sparing_sound_games(step, rows[~rows["game_id"].isin(faults["game_id"])], report)
+    return sparing_sound_games(step, without(rows, faults["game_id"]), report)
 
 
 def _faults(step: Callable[[pd.DataFrame], object], rows: pd.DataFrame) -> Iterator[tuple]:
@@ -66,29 +66,30 @@ def _faults(step: Callable[[pd.DataFrame], object], rows: pd.DataFrame) -> Itera
         yield from _faults(step, rows[~in_first_half])
 
 
+def without(table: pd.DataFrame, game_ids: pd.Index | pd.Series) -> pd.DataFrame:
+    """A table's rows that are of other games."""
+    return table[~table["game_id"].isin(game_ids)]
+
+
 def is_among(rows: pd.DataFrame, others: pd.DataFrame, columns: list[str]) -> np.ndarray:
     """(rows,) whether each row agrees with one of the others in some columns."""
-    return pd.MultiIndex.from_frame(rows[columns]).isin(pd.MultiIndex.from_frame(others[columns]))
+    found = rows[columns].merge(others[columns].drop_duplicates(), "left", indicator=True)
+    return found["_merge"].to_numpy() == "both"
 
 
-def pasted_again(
-    rows: pd.DataFrame, game: str, counted_by: Sequence[str], alike_in: Sequence[str]
-) -> pd.Index:
+def pasted_again(rows: pd.DataFrame, counted_by: list[str]) -> pd.Index:
     """The labels of the rows that belong to a second or later copy of their game.
 
     A game is there k times if each value of the columns `counted_by` occurs in it a multiple of
-    k times. Of its rows that agree in the columns `alike_in`, the first k-th are the first copy.
+    k times. Of its rows that are alike, the first k-th are the first copy.
     """
-    is_repeated = rows.duplicated([game, *counted_by], keep=False)
-    rows = rows[is_repeated.groupby(rows[game]).transform("all")]
     if rows.empty:
         return rows.index
-    counts = rows.groupby([game, *counted_by]).size()
-    times = rows[game].map(counts.groupby(game).agg(np.gcd.reduce))
-    pasted = rows[times > 1]
-    alike = pasted.groupby([game, *alike_in], dropna=False)
-    in_first_copy = alike[game].transform("size") / times[times > 1]
-    return pasted.index[alike.cumcount() >= in_first_copy]
+    counts = rows.groupby(["game_id", *counted_by], dropna=False).size()
+    times = rows["game_id"].map(counts.groupby("game_id").agg(np.gcd.reduce))
+    alike = rows[times > 1].groupby(list(rows), dropna=False)
+    copy = alike.cumcount() * times // alike["game_id"].transform("size")
+    return copy.index[copy > 0]
 
 
 def report_copies(spare: pd.DataFrame, is_in_kept: np.ndarray, kept: str, report: Report) -> None:
@@ -109,14 +110,15 @@ def first_copies(tables: list[pd.DataFrame], logged: pd.Index, report: Report) -
 
     The `logged` games come first. A saved copy of one may be from before its score was corrected.
     """
-    stints = pd.concat([table.assign(file=n) for n, table in enumerate(tables)], ignore_index=True)
+    numbered = [table.assign(file=n) for n, table in enumerate(tables)]
+    stints = joined(numbered, COLUMNS | {"file": int, IF_PARTIAL: "str"})
     copies = stints.groupby(["game_id", "file"])
     stints[_FINAL_SCORE] = copies[POINTS].transform("sum")
     # Copies that open in different periods are really parts of one game.
     openings = copies["period"].min().groupby("game_id").nunique()
     split = openings.index[openings > 1]
     report.add(split.to_frame(), "left out", "game split up", "put it in one file or sheet")
-    stints = stints[~stints["game_id"].isin(split)]
+    stints = without(stints, split)
 
     is_spare = stints["file"] > stints.groupby("game_id")["file"].transform("min")
     spare = stints[is_spare]
@@ -157,7 +159,7 @@ def find_copies(
     is_copy &= ~(pairs["game_id"].map(has_league_id) & pairs["original"].map(has_league_id))
     pairs = pairs[is_copy]
 
-    report.forget(pairs["game_id"])
+    report.findings = [without(rows, pairs["game_id"]) for rows in report.findings]
     report.add(pairs, "repaired", "game present twice", "it is game " + pairs["original"])
     points = games[POINTS].sum(axis=1)
     disagree = pairs["game_id"].map(points) != pairs["original"].map(points)
@@ -169,7 +171,7 @@ def find_copies(
 
 def drop_partial_games(stints: pd.DataFrame, report: Report) -> pd.DataFrame:
     """The stints without the games that lack a period, or part of one, and are to be left out."""
-    if IF_PARTIAL not in stints or stints[IF_PARTIAL].isna().all():
+    if stints[IF_PARTIAL].isna().all():
         return stints
     periods = stints.groupby(["game_id", "period", IF_PARTIAL], as_index=False)["seconds"].sum()
     game = periods["game_id"]
@@ -203,8 +205,7 @@ def drop_partial_games(stints: pd.DataFrame, report: Report) -> pd.DataFrame:
         is_partial |= game.isin(game[is_faulty])
     is_uneven = is_regular & ((seconds - usual).abs() > TIMING_SLACK)
     report.add(periods[is_uneven & ~is_partial], "doubtful", "periods differ in length", how_long)
-    left_out = game[is_partial & (periods[IF_PARTIAL] == "left out")]
-    return stints[~stints["game_id"].isin(left_out)]
+    return without(stints, game[is_partial & (periods[IF_PARTIAL] == "left out")])
 
 
 def report_gaps(stints: pd.DataFrame, lists: list[pd.DataFrame], report: Report) -> None:
@@ -214,23 +215,22 @@ def report_gaps(stints: pd.DataFrame, lists: list[pd.DataFrame], report: Report)
     every team of a division. Where most of it has no plays, only the followed teams' are named.
     """
     games = stints.drop_duplicates("game_id")[["game_id", "date"]]
-    entries = pd.concat(lists, ignore_index=True).reindex(columns=["game_id", "player_id", "date"])
+    entries = joined(lists, {"game_id": "str", "player_id": "str", "date": "datetime64[s]"})
     if entries["date"].notna().any():
         undated = games[games["date"].isna()]
         report.add(undated, "doubtful", "no date", "only other games are given one")
 
     entries = entries.dropna(subset="game_id")
-    day = pd.to_datetime(entries["date"]).groupby(entries["game_id"]).transform("first")
+    day = entries.groupby("game_id")["date"].transform("first")
     is_beyond = (day < games["date"].min() - NEARBY) | (day > games["date"].max() + NEARBY)
     entries = entries[~is_beyond & ~(day >= pd.Timestamp.today().normalize())]
-    has_log = entries["game_id"].isin(report.table()["game_id"].unique())
-    has_log |= entries["game_id"].isin(games["game_id"])
+    has_log = entries["game_id"].isin(pd.concat([games, *report.findings])["game_id"].unique())
     missing = entries.loc[~has_log, ["game_id"]].drop_duplicates()
     if len(missing) > max(len(games), FEW_MISSING):
         is_followed = has_log.groupby(entries["player_id"]).transform("mean") > 0.5
         followed = missing["game_id"].isin(entries.loc[is_followed, "game_id"])
         others = f"{(~followed).sum():,} other games are in the box scores or lists of games"
-        report.add(None, "left out", "no plays", others)
+        report.note("left out", "no plays", others)
         missing = missing[followed]
     report.add(missing, "left out", "no plays", "it is only in a box score or a list of games")
 

@@ -81,8 +81,10 @@ class Layout:
 
     def text(self, values: Iterable[Any]) -> pa.Array:
         """A column of text, null where it is blank."""
-        cells = ("" if value is None else str(value).strip() for value in values)
-        return pa.array([None if cell in self.blanks else cell for cell in cells], pa.string())
+        cells = ["" if value is None else str(value).strip() for value in values]
+        return pa.array(
+            [None if cell in self.blanks else cell for cell in cells], pa.large_string()
+        )
 
 
 @dataclass(frozen=True)
@@ -129,7 +131,7 @@ def tabulate(
     broken: Sequence[str] = (),
 ) -> Table:
     """The table whose text under each place in the `header` is given by `column_at`."""
-    columns = dict.fromkeys(layout.columns, pa.nulls(rows, pa.string()))
+    columns = dict.fromkeys(layout.columns, pa.nulls(rows, pa.large_string()))
     names = {}
     for name, (first, *repeats) in layout.places(header).items():
         names[first] = name

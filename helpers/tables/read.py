@@ -3,7 +3,7 @@
 import csv
 import io
 import json
-from collections.abc import Callable, Collection, Iterator, Sequence
+from collections.abc import Callable, Collection, Iterator, Mapping, Sequence
 from difflib import get_close_matches
 from itertools import chain, pairwise
 from pathlib import Path, PurePath
@@ -235,14 +235,22 @@ def _from_json(node: Any, search: _Search, context: dict[str, Any]) -> Iterator[
         # A group of fields, such as a player's statistics, counts as the record's own.
         for group in [name for name, value in node[0].items() if isinstance(value, dict)]:
             node = [row | row[group] if isinstance(row.get(group), dict) else row for row in node]
-        header = list(dict.fromkeys(chain(*node, context)))
-        if layout := search.layout_of(header, place):
+        if layout := search.layout_of(dict.fromkeys(chain(*node, context)), place):
+            yield from_records(layout, place, node, context)
 
-            def column_at(at: int) -> pa.Array:
-                inherited = context.get(header[at])
-                return layout.text(record.get(header[at], inherited) for record in node)
 
-            yield tabulate(layout, place, header, len(node), column_at)
+def from_records(
+    layout: Layout, place: Place, records: Sequence[Mapping[str, Any]], shared: Mapping[str, Any]
+) -> Table:
+    """The table of JSON records or XML attributes, which inherit the `shared` fields."""
+    header = list(dict.fromkeys(chain(*records, shared)))
+
+    def column_at(at: int) -> pa.Array:
+        field = header[at]
+        inherited = shared.get(field)
+        return layout.text([record.get(field, inherited) for record in records])
+
+    return tabulate(layout, place, header, len(records), column_at)
 
 
 def _rows_under_headers(node: Any) -> list[list[Any]] | None:
@@ -276,6 +284,6 @@ def _from_frame(frame: pd.DataFrame, search: _Search) -> Iterator[Table]:
             column = frame.iloc[:, at]
             # Numbers are slow to write out, and repeat. Objects may be lists, which have no hash.
             cells = as_text(column) if column.dtype == object else each(column, as_text)
-            return pa.array(cells, pa.string())
+            return pa.array(cells, pa.large_string())
 
         yield tabulate(layout, place, header, len(frame), column_at)

@@ -68,7 +68,7 @@ def table_below(
     layout: Layout, place: Place, header: list[str], text: str, delimiter: str
 ) -> Table:
     """The rows of `text` under its `header`."""
-    opening = "".join(islice(_lines(text), place.row - 1, place.row + 1))
+    opening = "".join(list(islice(_lines(text), place.row + 1))[-2:])
     # Arrow cannot skip the space after a delimiter, and would take a quote there for text.
     spaced = opening.count(f"{delimiter} ") >= len(header) - 1
     if not (layout.by_hand or spaced):
@@ -109,7 +109,7 @@ def _by_arrow(layout: Layout, place: Place, header: list[str], text: str, delimi
             delimiter=delimiter, ignore_empty_lines=False, invalid_row_handler=skip
         ),
         arrow_csv.ConvertOptions(
-            column_types=dict.fromkeys(wanted, pa.string()),
+            column_types=dict.fromkeys(wanted, pa.large_string()),
             include_columns=wanted,
             null_values=list(layout.blanks),
             strings_can_be_null=True,

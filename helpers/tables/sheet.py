@@ -70,7 +70,10 @@ class Sheet:
 
     @classmethod
     def of(cls, table: Table) -> "Sheet":
-        """The table's rows that are not empty."""
+        """The table's rows that are not empty. It may have no broken ones."""
+        if table.broken:
+            problem = f"a row has too few or too many cells: {table.broken[0]:.80}"
+            raise ValueError(f"{table.place.name}: {problem}")
 
         def tidied(text: pd.Series) -> pd.Series:
             return text.fillna("").map(tidy).astype("str")

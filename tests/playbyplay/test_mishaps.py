@@ -34,7 +34,7 @@ def games(tmp_path_factory):
         (read, "replace_local_ids"),
         (cleaning, "_add_points"),
         (read, "find_lineups"),
-        (read, "validate"),
+        (read, "tabulate"),
     ],
 )
 def test_a_game_on_which_any_step_fails_costs_no_other(games, monkeypatch, module, step):
@@ -61,7 +61,7 @@ def test_a_file_on_which_a_parser_fails_costs_no_other(games, monkeypatch):
     monkeypatch.setattr(registry, "JSON_FORMATS", [parse])
     season = helpers.read_season(games)
     assert set(season.games["game_id"]) == {"100", "102"}
-    assert "101.json: division by zero" in set(season.quality["detail"])
+    assert season.quality["detail"].str.match("101.json: .*division by zero").sum() == 1
 
 
 @pytest.mark.parametrize("kind", ["Boxscore", "Header"])

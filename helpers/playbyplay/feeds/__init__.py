@@ -9,8 +9,8 @@ authors       the talk's web pages, and its authors' stint table
 saved         our own stint table and season
 given         the dates, box scores and overrides that a user gives with any log
 
-`registry` recognises each file, and gives the named `Parts` that `feed` declares.
-`feed` also has the steps that the logs share on their way to the event table.
+`registry` recognises each file, and gives its named `Parts`.
+`feed` declares a `Feed`, and has the steps that the logs share on their way to the event table.
 
 To add a format, write a `Feed` whose `translate` names each play and calls `feed.event_table`.
 Then list it in `registry.TABLES`, or its parser in `registry.DOCUMENTS` or `registry.JSON_FORMATS`.

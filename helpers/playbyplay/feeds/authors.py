@@ -7,7 +7,6 @@ The stint table has no header, and a row for every substitution. It holds runnin
 holds each stint's own, counts no shots or possessions, and records an overtime as 12 minutes.
 """
 
-import io
 import re
 from pathlib import Path, PurePath
 
@@ -16,8 +15,8 @@ import pandas as pd
 import pyarrow as pa
 from lxml import etree
 
-from ...tables import XLSX_SUFFIXES, Content, Layout, decode, each, file_bytes, tidy
-from ...tables.rows import DELIMITERS, split, top_rows
+from ...tables import XLSX_SUFFIXES, Content, Layout, Place, Sheet, decode, each, file_bytes, tidy
+from ...tables.rows import DELIMITERS, split, table_below, top_rows
 from ..cells import clock_seconds, numbers, team_codes
 from ..events import AWAY, HOME
 from ..schema import (
@@ -34,7 +33,7 @@ from ..schema import (
     sort_slots,
     validate,
 )
-from .feed import PLAYS, Feed, Parts, Rows, event_table
+from .feed import PLAYS, Feed, Rows, event_table
 
 _HEADER = ["Qtr", "Time", "Team", "Event"]
 """The header row goes on with the visiting team and the home team, above their scores."""
@@ -99,7 +98,7 @@ QUARTER_SECONDS = 720
 OVERTIME_SECONDS = 300
 
 
-def parse_page(name: PurePath, content: bytes) -> Parts:
+def parse_page(name: PurePath, content: bytes) -> list[Rows]:
     """The six cells of every row of the page's play-by-play table, with its teams."""
     table = _find_table(decode(name.stem, content))
     for title_row in table.xpath("(tr|*/tr)[not(td[6])]"):
@@ -109,12 +108,11 @@ def parse_page(name: PurePath, content: bytes) -> Parts:
     rows, left_over = divmod(len(cells), width)
     if left_over:
         raise ValueError("its table does not have six cells in every row")
-    columns = {column: cells[place::width] for place, column in enumerate(_CELLS)}
     away, home = cells[len(_HEADER) : width]
-    for column, value in {"game_id": name.stem, "away": away, "home": home}.items():
-        columns[column] = [value] * rows
-    text = {column: pa.array(values, pa.string()) for column, values in columns.items()}
-    return Parts.of(Rows(_PAGES, pa.table(text), name.stem))
+    columns = {column: cells[place::width] for place, column in enumerate(_CELLS)}
+    columns |= {"game_id": [name.stem] * rows, "away": [away] * rows, "home": [home] * rows}
+    text = {column: pa.array(values, pa.large_string()) for column, values in columns.items()}
+    return [Rows(_PAGES, pa.table(text), name.stem)]
 
 
 def _find_table(html: str) -> etree._Element:
@@ -227,38 +225,21 @@ def read_stint_table(
     text = decode(name.name, content)
     for cells, line, delimiter in top_rows(text):
         if _ROW.fullmatch(",".join(map(str.strip, cells))):
-            return _stints(_raw_rows(text, line, delimiter, report), names, report)
+            place = Place(name.name, row=line - 1)
+            header = _HEADINGS + [""] * (len(cells) - len(_HEADINGS))
+            table = table_below(Layout("authors'", _HEADINGS), place, header, text, delimiter)
+            return _stints(Sheet.of(table), names, report)
     return None
 
 
-def _raw_rows(text: str, first_line: int, delimiter: str, report: Report) -> pd.DataFrame:
-    """The rows from `first_line` on, under `_HEADINGS`. Those that lack a number are reported."""
-    raw = pd.read_csv(
-        io.StringIO(text),
-        sep=delimiter,
-        header=None,
-        skiprows=first_line - 1,
-        skipinitialspace=True,
-        skip_blank_lines=False,
-        low_memory=False,
-    )
-    raw = raw.iloc[:, : len(_HEADINGS)].set_axis(_HEADINGS, axis=1).dropna(how="all")
-    numeric = [column for column in _HEADINGS if column not in SIDES]
-    raw[numeric] = raw[numeric].apply(pd.to_numeric, errors="coerce").replace([np.inf], np.nan)
-    for row in raw.index[raw.isna().any(axis=1)]:
-        report.add(None, "left out", "broken row", f"row {first_line + row} lacks a number")
-    raw = raw.dropna().astype(dict.fromkeys(numeric, int))
-    return raw.astype(dict.fromkeys(["date", *SIDES, *ID_COLUMNS], "str"))
-
-
-def _stints(raw: pd.DataFrame, names: dict[str, str], report: Report) -> pd.DataFrame:
-    stints = raw.reindex(columns=list(COLUMNS), fill_value=0)
-    stints[list(OPTIONAL_COLUMNS)] = np.nan
+def _stints(sheet: Sheet, names: dict[str, str], report: Report) -> pd.DataFrame:
+    raw = pd.DataFrame({name: sheet.numbers(name) for name in _HEADINGS if name not in SIDES})
+    raw = raw.astype(int).astype(dict.fromkeys(["date", *ID_COLUMNS], "str"))
+    stints = raw.reindex(columns=list(COLUMNS), fill_value=0).drop(columns=list(OPTIONAL_COLUMNS))
     for side in SIDES:
-        stints[side] = team_codes(raw[side].str.strip())
-    game = raw["date"] + stints["home"]
-    stints["game_id"] = game
-    stints["date"] = pd.to_datetime(raw["date"], format="%Y%m%d")
+        stints[side] = team_codes(sheet.text(side))
+    stints["game_id"] = game = raw["date"] + stints["home"]
+    stints["date"] = sheet.dates("date")
     recorded_end = raw["seconds"].groupby(game).cumsum()
     _add_times(stints, recorded_end, report)
     for side in SIDES:
@@ -271,8 +252,8 @@ def _stints(raw: pd.DataFrame, names: dict[str, str], report: Report) -> pd.Data
     recorded_length = recorded_end.groupby(game).transform("max")
     periods, left_over = divmod(recorded_length, QUARTER_SECONDS)
     partial = (periods < QUARTERS) | (left_over > 0)
-    last_rows = stints.loc[partial, ["game_id", "period"]].drop_duplicates("game_id", keep="last")
-    report.add(last_rows, "left out", "log stops early", "its seconds are not whole periods")
+    lost = stints.loc[partial, ["game_id"]]
+    report.add(lost, "left out", "log stops early", "its seconds are not whole periods")
     played = stints[["seconds", *POINTS, *FOUL_COLUMNS]].any(axis=1)
     return validate(sort_slots(stints[played & ~partial]))
 
@@ -285,7 +266,7 @@ def _add_times(stints: pd.DataFrame, recorded_end: pd.Series, report: Report) ->
     end = recorded_end - overtimes * (QUARTER_SECONDS - OVERTIME_SECONDS)
     stints["start"] = end.groupby(stints["game_id"]).shift(fill_value=0)
     stints["seconds"] = end - stints["start"]
-    shortened = stints.loc[overtimes > 0, ["game_id", "period"]].drop_duplicates()
+    shortened = stints.loc[overtimes > 0, ["game_id", "period"]]
     report.add(shortened, "repaired", "overtime recorded as 12 minutes", "shortened to 5")
 
 

@@ -19,7 +19,8 @@ from ..events import AWAY, HOME
 from ..league_ids import PLAYOFFS
 from .feed import (
     Feed,
-    Parts,
+    Rows,
+    counted_on,
     event_table,
     first_fit,
     pair_substitutions,
@@ -28,7 +29,7 @@ from .feed import (
 
 _PLAY = ["period", "time", "vh", "uni", "checkname", "action", "type", "desc", "hscore", "vscore"]
 _PLAYER = ["vh", "team", "team_name", "uni", "name", "checkname", "pos", "gs", "min", "tp"]
-_ABOUT_THE_GAME = ["neutralgame", "postseason", "competitionname", "gender"]
+_ABOUT_THE_GAME = ["neutralgame", "postseason", "competitionname", "gender", "day", "is_college"]
 _RULES = {
     "prds": "periods",
     "minutes": "period_minutes",
@@ -53,7 +54,7 @@ _TEAM_SHIRT = "TM"
 """A team's own rebounds and turnovers are listed under this shirt."""
 _IS_OVER = "status[@complete='Y' or @clock='00:00'] | plays/period[last()]/clock[@time='00:00']"
 _COLLEGE_SIGNS = (
-    "team/player[@class='FR' or @class='SO' or @class='JR' or @class='SR']"
+    "venue/rules[@prds='2'] | team/player[@class='FR' or @class='SO' or @class='JR' or @class='SR']"
     " | plays/period/play[@action='TIMEOUT' and (@type='MEDIA' or contains(@type, 'SEC'))]"
 )
 _OTHER_ENCODING = re.compile(rb"""\s*<\?xml[^>]*encoding=["'](?!utf|iso-8859-1\b)([\w-]+)""", re.I)
@@ -61,27 +62,29 @@ _OTHER_ENCODING = re.compile(rb"""\s*<\?xml[^>]*encoding=["'](?!utf|iso-8859-1\b
 _DATE_FORMATS = ["%m/%d/%Y", "%m/%d/%y", "%Y-%m-%d"]
 
 
-def parse(name: PurePath, content: bytes) -> Parts:
+def parse(name: PurePath, content: bytes) -> list[Rows]:
     """A file's plays, box score and facts."""
     root = _root(name, content)
-    venue = _attributes(root.find("venue"))
-    rules = _attributes(root.find("venue/rules"))
+    venue = _attributes(root, "venue | venue/rules")
     teams = {team.get("vh", "").upper(): team for team in root.iterfind("team")}
     if set(teams) != set(_SIDES):
         raise ValueError('it needs one <team vh="H"> and one <team vh="V">')
-    plays = _plays(root, teams, rules)
+    plays = _plays(root, teams)
 
     # `gameid` will not do as an id: StatBroadcast gives a whole season's games the same one.
     date = _date(venue.get("date", "").strip())
     codes = [teams[side].get("id", "").strip().upper() for side in "VH"]
     game_id = f"{date} {codes[0]} at {codes[1]}" if date else name.stem
     players = [player for team in teams.values() for player in _players(team, plays)]
-    is_college = _is_college(root, rules)
-    return Parts.of(
-        _LOG.rows(plays, game_id, is_college=is_college),
-        _BOX_SCORE.rows(players, game_id),
-        _VENUE.rows([venue | rules], game_id, date=date, is_college=is_college),
+    # LiveStats also writes this file for FIBA's games, with no school years or short timeouts.
+    is_college = "livestats" not in root.get("source", "").lower() or bool(
+        root.xpath(_COLLEGE_SIGNS)
     )
+    return [
+        _LOG.rows(plays, game_id, is_college=is_college, prds=venue.get("prds")),
+        _BOX_SCORE.rows(players, game_id),
+        _VENUE.rows([venue], game_id, day=date, is_college=is_college),
+    ]
 
 
 def _root(name: PurePath, content: bytes) -> etree._Element:
@@ -97,14 +100,9 @@ def _root(name: PurePath, content: bytes) -> etree._Element:
     return root
 
 
-def _is_college(root: etree._Element, rules: dict[str, str]) -> bool:
-    """LiveStats also writes this file for FIBA's games, with no school years or short timeouts."""
-    is_livestats = "livestats" in root.get("source", "").lower()
-    return not is_livestats or rules.get("prds") == "2" or bool(root.xpath(_COLLEGE_SIGNS))
-
-
-def _attributes(element: etree._Element | None) -> dict[str, Any]:
-    return {} if element is None else dict(element.items())
+def _attributes(element: etree._Element, path: str) -> dict[str, Any]:
+    """The attributes of whatever lies at a path from an element."""
+    return {name: value for found in element.xpath(path) for name, value in found.items()}
 
 
 def _date(typed: str) -> str | None:
@@ -116,41 +114,27 @@ def _date(typed: str) -> str | None:
     return None
 
 
-def _plays(
-    root: etree._Element, teams: dict[str, etree._Element], rules: dict[str, str]
-) -> list[dict[str, Any]]:
+def _plays(root: etree._Element, teams: dict[str, etree._Element]) -> list[dict[str, Any]]:
     """Every play, between a row for the tip-off and, if the game is over, one for its end."""
     periods = root.findall("plays/period[play]")
     if not periods:
         raise ValueError("it has no plays; export it again with the play-by-play")
     plays = [{"period": "1", "time": periods[0].get("time"), "action": "START"}]
     for period in periods:
-        number = _period_number(period, rules)
-        plays += [dict(play.items(), period=number) for play in period.iterfind("play")]
+        when = {"period": period.get("number"), "periodType": period.get("periodtype")}
+        plays += [dict(play.items(), **when) for play in period.iterfind("play")]
 
     if root.xpath(_IS_OVER):
-        end = {"period": plays[-1]["period"], "time": "00:00", "action": "END"}
+        end = when | {"time": "00:00", "action": "END"}
         for side, team in teams.items():
-            end[f"{side.lower()}score"] = _attributes(team.find("linescore")).get("score")
+            end[f"{side.lower()}score"] = _attributes(team, "linescore").get("score")
         plays.append(end)
     return plays
 
 
-def _period_number(period: etree._Element, rules: dict[str, str]) -> str:
-    """Counted on through the overtimes, even if the file starts them again from 1."""
-    regulation = rules.get("prds", "")
-    if period.get("periodtype") != "OVERTIME" or not regulation.isdecimal():
-        return period.get("number", "")
-    earlier_overtimes = period.xpath("preceding-sibling::period[@periodtype='OVERTIME']")
-    return str(int(regulation) + len(earlier_overtimes) + 1)
-
-
 def _players(team: etree._Element, plays: list[dict[str, Any]]) -> list[dict[str, Any]]:
     """A team's box score, and anyone whom only the plays name."""
-    listed = [
-        _attributes(player) | _attributes(player.find("stats"))
-        for player in team.iterfind("player")
-    ]
+    listed = [_attributes(player, ". | stats") for player in team.iterfind("player")]
     # The first line with a shirt counts, and one who did not play may have a teammate's.
     listed.sort(key=lambda player: player.get("gp") == "0")
     unlisted = {play.get("uni"): play for play in plays if play.get("vh") == team.get("vh")}
@@ -172,7 +156,7 @@ def _events(rows: pd.DataFrame) -> pd.DataFrame:
         rows,
         first_fit(_PLAYS, words),
         words.str.startswith("GOOD"),
-        period=numbers(rows["period"]),
+        period=counted_on(rows, numbers(rows["prds"])),
         clock=clock_seconds(rows["time"]),
         side=rows["vh"].str.upper().map(_SIDES),
         team=rows["vh"],
@@ -181,7 +165,6 @@ def _events(rows: pd.DataFrame) -> pd.DataFrame:
         away_score=numbers(rows["vscore"]),
         id_1=shirts,
         name_1=rows["checkname"].where(shirts.notna()),
-        may_lack_substitutions=True,
     )
     return pair_substitutions(with_fiba_or_college_rules(events, flags(rows["is_college"])))
 
@@ -225,7 +208,7 @@ def _facts(rows: pd.DataFrame) -> pd.DataFrame:
     is_womens = has_quarters & flags(rows["is_college"]) & (rows["gender"] != "M")
     return games.assign(
         game_id=rows["game_id"],
-        date=pd.to_datetime(rows["date"]),
+        date=pd.to_datetime(rows["day"]),
         neutral=flags(rows["neutralgame"]),
         stage=flags(rows["postseason"]).map({True: PLAYOFFS}),
         competition=rows["competitionname"].str.replace(r"^[\d-]+ ", "", regex=True),
@@ -233,6 +216,6 @@ def _facts(rows: pd.DataFrame) -> pd.DataFrame:
     )
 
 
-_LOG = Feed("plays", Layout("XML play", _PLAY), _events)
+_LOG = Feed("plays", Layout("XML play", _PLAY, ["periodType", "prds", "is_college"]), _events)
 _BOX_SCORE = Feed("lines", Layout("XML player", _PLAYER), _lines)
 _VENUE = Feed("facts", Layout("XML venue", [*_ABOUT_THE_GAME, *_RULES]), _facts)

@@ -11,13 +11,13 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from ...tables import Layout, each
+from ...tables import Layout
 from ..cells import clock_seconds, extract, flags, ids, local_dates, numbers, team_codes
 from ..events import AWAY, HOME, PLAYER_NUMBERS, REBOUNDS
 from ..league_ids import PLAY_IN, PLAYOFFS
 from .feed import (
     Feed,
-    Parts,
+    Rows,
     event_table,
     first_fit,
     in_counted_order,
@@ -44,30 +44,17 @@ _BOX_SCORE_LAYOUT = Layout(
     "player box score of ESPN",
     ["game_id", "athlete_id", "athlete_display_name", "home_away", "minutes", "starter"],
     ["athlete_jersey", "athlete_position_abbreviation", "points"],
+    {"MIN": "minutes", "PTS": "points"},
 )
 _SCHEDULE_LAYOUT = Layout(
     "schedule of ESPN",
     ["game_id", "neutral_site", "home_id", "away_id"],
-    ["game_date", "game_date_time"],
+    ["game_date", "game_date_time", "wallclock"],
     {"id": "game_id", "date": "game_date_time"},
 )
-_PLAY_FIELDS = {
-    "type_text": "type.text",
-    "text": "text",
-    "period_number": "period.number",
-    "clock_display_value": "clock.displayValue",
-    "team_id": "team.id",
-    "athlete_id_1": "participants.0.athlete.id",
-    "athlete_id_2": "participants.1.athlete.id",
-    "athlete_id_3": "participants.2.athlete.id",
-    "home_score": "homeScore",
-    "away_score": "awayScore",
-    "scoring_play": "scoringPlay",
-    "shooting_play": "shootingPlay",
-    "score_value": "scoreValue",
-    "points_attempted": "pointsAttempted",
-}
-"""Where each column lies in a summary's play. The Python package has these as its keys."""
+
+_TEAM_FIELDS = {"id": "id", "abbrev": "abbreviation", "name": "location", "mascot": "name"}
+"""The ending of each of a team's columns, and its field in a summary."""
 
 _PLAYS = {
     "stoppage": "^no foul|time ?out$|challenge|review|replay",
@@ -117,7 +104,7 @@ _FIRST_NAMED = (
 _SECOND_NAMED = r"the game for (.+)"
 
 
-def parse(name: PurePath, document: dict[str, Any]) -> Parts | None:
+def parse(name: PurePath, document: dict[str, Any]) -> list[Rows] | None:
     """A summary's plays, box score and facts, or None if the document is of another kind.
 
     It may be as ESPN sends it, or as sportsdataverse's Python or JavaScript package passes it on.
@@ -129,58 +116,38 @@ def parse(name: PurePath, document: dict[str, Any]) -> Parts | None:
     if not summary.get("plays"):
         raise ValueError("it has no plays; ESPN has none for a game that it did not cover")
     contest = header["competitions"][0]
-    teams = {team["homeAway"]: team["team"] for team in contest["competitors"]}
     game_id = str(contest.get("id", name.stem))
-    game = {"game_date_time": contest.get("date"), "neutral_site": contest.get("neutralSite")}
+    about = _flat(header)
+    shared = {"league": about.get("league.slug"), "season_type": about.get("season.type")}
+    side_of = {}
+    for competitor in contest["competitors"]:
+        side_of[competitor["team"]["id"]] = side = competitor["homeAway"]
+        for column, field in _TEAM_FIELDS.items():
+            shared[f"{side}_team_{column}"] = competitor["team"].get(field)
 
-    shared = {"game_date_time": contest.get("date"), "league": header.get("league", {}).get("slug")}
-    shared["season_type"] = header.get("season", {}).get("type")
-    for side, team in teams.items():
-        shared[f"{side}_team_id"] = team["id"]
-        shared[f"{side}_team_abbrev"] = team.get("abbreviation")
-        shared[f"{side}_team_name"] = team.get("location")
-        shared[f"{side}_team_mascot"] = team.get("name")
-    plays = [_summary_play(play, number) for number, play in enumerate(summary["plays"], 1)]
-    box_score = summary.get("boxscore") or summary.get("boxScore") or {}
-    return Parts.of(
-        LOG.rows(plays, game_id, **shared),
-        BOX_SCORE.rows(_summary_lines(box_score, teams["home"]["id"]), game_id),
-        SCHEDULE.rows([game], game_id),
-    )
-
-
-def _summary_play(play: dict[str, Any], number: int) -> dict[str, Any]:
-    flat = dict(play)
-    for group in ("type", "period", "clock", "team"):
-        if isinstance(play.get(group), dict):
-            flat |= {f"{group}.{field}": value for field, value in play[group].items()}
-    for place, participant in enumerate(play.get("participants") or []):
-        flat[f"participants.{place}.athlete.id"] = participant.get("athlete", {}).get("id")
-    row = {column: flat.get(field) for column, field in _PLAY_FIELDS.items()}
-    return row | {"game_play_number": number}
-
-
-def _summary_lines(box_score: dict[str, Any], home_id: str) -> list[dict[str, Any]]:
     lines = []
-    for team in box_score.get("players", []):
+    for team in (summary.get("boxscore") or summary.get("boxScore") or {}).get("players", []):
         for table in team["statistics"]:
             headings = table.get("labels") or table.get("names", [])
             for line in table["athletes"]:
-                athlete = line.get("athlete", {})
-                position = athlete.get("position", {})
                 figures = dict(zip(headings, line.get("stats", []), strict=False))
-                row = {
-                    "athlete_id": athlete.get("id"),
-                    "athlete_display_name": athlete.get("displayName"),
-                    "athlete_jersey": athlete.get("jersey"),
-                    "athlete_position_abbreviation": position.get("abbreviation"),
-                    "home_away": "home" if team["team"]["id"] == home_id else "away",
-                    "minutes": figures.get("MIN"),
-                    "points": figures.get("PTS"),
-                    "starter": line.get("starter"),
-                }
-                lines.append(row)
-    return lines
+                lines.append(_flat(line) | figures | {"home_away": side_of[team["team"]["id"]]})
+    plays = [_flat(play) | {"game_play_number": n} for n, play in enumerate(summary["plays"], 1)]
+    return [
+        LOG.rows(plays, game_id, **shared),
+        BOX_SCORE.rows(lines, game_id),
+        SCHEDULE.rows([contest], game_id),
+    ]
+
+
+def _flat(node: Any, path: str = "") -> dict[str, Any]:
+    """The values of nested JSON by their paths, such as type.text, as the tables have them."""
+    if not isinstance(node, dict | list):
+        return {path.rstrip("."): node}
+    flat = {}
+    for key, value in node.items() if isinstance(node, dict) else enumerate(node):
+        flat |= _flat(value, f"{path}{key}.")
+    return flat
 
 
 def _events(rows: pd.DataFrame) -> pd.DataFrame:
@@ -209,7 +176,6 @@ def _events(rows: pd.DataFrame) -> pd.DataFrame:
         date=_dates(rows),
         league=league,
         stage=numbers(rows["season_type"]).map(_STAGES).astype("str"),
-        may_lack_substitutions=True,
         foul_limit=np.where(league.isin(["nba", "wnba"]), 6, 5),
         **_players(rows, play, is_made, side, is_college),
     )
@@ -223,13 +189,9 @@ def _events(rows: pd.DataFrame) -> pd.DataFrame:
 
 def _dates(rows: pd.DataFrame) -> pd.Series:
     """Each row's `game_date`, or failing that the day of the first time of day that it has."""
-    day = each(rows["game_date"], lambda text: text.str.extract(r"^(\d{4}-\d\d-\d\d)")[0])
-    dates = pd.to_datetime(day, errors="coerce", format="ISO8601")
-    for column in ("game_date_time", "wallclock"):
-        if column in rows and dates.isna().any():
-            first_time = rows[column].groupby(rows["game_id"]).transform("first")
-            dates = dates.fillna(local_dates(first_time))
-    return dates
+    day = pd.to_datetime(rows["game_date"].str[:10], errors="coerce", format="%Y-%m-%d")
+    time = rows["game_date_time"].fillna(rows["wallclock"])
+    return day.fillna(local_dates(time.groupby(rows["game_id"]).transform("first")))
 
 
 def _plays(rows: pd.DataFrame) -> pd.Series:

@@ -18,7 +18,7 @@ from ..events import ON_COURT
 from ..league_ids import PLAY_IN, PLAYOFFS
 from .feed import (
     Feed,
-    Parts,
+    Rows,
     event_table,
     first_fit,
     game_id_of_document,
@@ -80,7 +80,7 @@ MOST_BACKWARD_STEPS = 0.05
 """The share of a game's rows at which the clock may run backwards through a scorer's slips."""
 
 
-def parse(name: PurePath, document: dict[str, Any]) -> Parts | None:
+def parse(name: PurePath, document: dict[str, Any]) -> list[Rows] | None:
     """The rows of one of the three responses, or None if the document is of another kind."""
     if "FirstQuarter" in document:
         feed = LOG
@@ -99,7 +99,7 @@ def parse(name: PurePath, document: dict[str, Any]) -> Parts | None:
         return None
     if not records:
         raise ValueError("it has no rows")
-    return Parts.of(feed.rows(records, _game_of_file(name), Season=None))
+    return [feed.rows(records, _game_of_file(name))]
 
 
 def _game_of_file(name: PurePath) -> str:
@@ -135,7 +135,6 @@ def _events(rows: pd.DataFrame) -> pd.DataFrame:
         period_minutes=10,
         overtime_minutes=5,
         foul_limit=5,
-        may_lack_substitutions=True,
     )
     return pair_substitutions(with_fiba_or_college_rules(events))
 

@@ -1,4 +1,4 @@
-"""What a format is written with: a `Feed`, the `Parts` of a file, and the steps that logs share.
+"""What a format is written with: a `Feed`, the `Rows` of a file, and the steps that logs share.
 
 A log's feed says what each of its rows is, in one of the words of `PLAYS`. The kind, detail and
 worth of the event follow from that word.
@@ -6,7 +6,7 @@ worth of the event follow from that word.
 
 import re
 from collections.abc import Callable, Mapping, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass
 from pathlib import PurePath
 from typing import Any, Literal
 
@@ -15,7 +15,7 @@ import pandas as pd
 import pyarrow as pa
 from pyarrow import compute
 
-from ...tables import Layout, each
+from ...tables import Layout, Place, each, from_records
 from ..cells import numbers
 from ..events import AWAY, DETAILS, HOME, KIND, KINDS, REBOUNDS, standardize
 
@@ -33,8 +33,6 @@ _CONTENT_WORDS = (
     r"(?i)[-_. ]?(?<![a-z])"
     r"(data|fiba|livestats|game|match|raw|pbp|play.?by.?play|box.?scores?|box|headers?)(?![a-z])"
 )
-_BLANK = pa.scalar("")
-_NULL = pa.scalar(None, pa.string())
 
 
 @dataclass(frozen=True)
@@ -42,7 +40,7 @@ class Feed:
     """One kind of raw rows, and how to translate them."""
 
     gives: Literal["plays", "lines", "facts"]
-    """The field of `Parts` to which the rows belong."""
+    """The name among `registry.Parts` to which the rows belong."""
     layout: Layout
     translate: Callable[[pd.DataFrame], pd.DataFrame]
     """Takes the layout's columns as text, with `game_id` and the number of each row's `file`."""
@@ -51,11 +49,7 @@ class Feed:
 
     def rows(self, records: Sequence[Mapping[str, Any]], game_id: str, **same: Any) -> "Rows":
         """One game's rows, from JSON records or XML attributes, and the values that all share."""
-        cells = {name: [record.get(name) for record in records] for name in self.layout.columns}
-        same[self.game_column] = None  # A record's own is passed over for the `game_id`.
-        for name, value in same.items():
-            cells[name] = [value] * len(records)
-        return Rows(self, pa.table({name: _text(cells[name]) for name in cells}), game_id)
+        return Rows(self, from_records(self.layout, Place(game_id), records, same).columns, game_id)
 
 
 @dataclass
@@ -71,42 +65,6 @@ class Rows:
     """Shared by the parts of one file, since some feeds number their players only within it."""
 
 
-@dataclass
-class Parts:
-    """All that some files hold. The first three parts are still to be `translated`."""
-
-    plays: list[Rows] = field(default_factory=list)
-    """Logs, which become the table that `playbyplay.events` declares."""
-    lines: list[Rows] = field(default_factory=list)
-    """Box scores, which become the table that `playbyplay.companions` declares."""
-    facts: list[Rows] = field(default_factory=list)
-    """Headers and schedules, which become tables of `game_id` and any of `seasons.FACTS`."""
-    dates: list[pd.DataFrame] = field(default_factory=list)
-    """Plain lists of games, with their dates and sites."""
-    stints: list[pd.DataFrame] = field(default_factory=list)
-    counts: list[pd.DataFrame] = field(default_factory=list)
-    situations: list[pd.DataFrame] = field(default_factory=list)
-    games: list[pd.DataFrame] = field(default_factory=list)
-    quality: list[pd.DataFrame] = field(default_factory=list)
-    """These five are the tables of a saved season. Its stints may also come alone."""
-
-    @classmethod
-    def of(cls, *found: Rows) -> "Parts":
-        """The parts of a file that has these rows."""
-        parts = cls()
-        for rows in found:
-            if len(rows.cells):
-                getattr(parts, rows.feed.gives).append(rows)
-        return parts
-
-    def add(self, other: "Parts", file: int) -> None:
-        """Add the parts of one more file, under its number."""
-        for rows in other.plays + other.lines + other.facts:
-            rows.file = file
-        for name, tables in vars(other).items():
-            getattr(self, name).extend(tables)
-
-
 def game_id_of_document(file: PurePath) -> str:
     """A file's name without the words that say what it holds, or else the nearest such folder's.
 
@@ -116,15 +74,6 @@ def game_id_of_document(file: PurePath) -> str:
         if rest := re.sub(_CONTENT_WORDS, "", name).strip("-_. "):
             return rest
     return file.stem
-
-
-def _text(values: list[Any]) -> pa.Array:
-    try:
-        text = pa.array(values, from_pandas=True).cast(pa.string())
-    except (pa.ArrowException, OverflowError):  # The values are of several types.
-        text = pa.array([None if value is None else str(value) for value in values], pa.string())
-    text = compute.utf8_trim_whitespace(text)
-    return compute.if_else(compute.equal(text, _BLANK), _NULL, text)
 
 
 # From a log's rows to the event table
@@ -140,10 +89,10 @@ def first_fit(patterns: Mapping[str, str], *columns: pd.Series, otherwise: Any =
         ]
         return pd.Series(np.select(fits, list(patterns), otherwise), dtype=PLAYS)
 
-    words, *others = (column.fillna("") for column in columns)
-    for other in others:
-        words = words + " " + other
-    return each(words, plays_of)
+    cells = (pa.array(column, pa.large_string()) for column in columns)
+    space = pa.scalar(" ", pa.large_string())
+    words = compute.binary_join_element_wise(*cells, space, null_handling="replace")
+    return each(pd.Series(words, columns[0].index, "str"), plays_of)
 
 
 def kinds(plays: pd.Series) -> pd.Series:
@@ -156,6 +105,14 @@ def in_counted_order(rows: pd.DataFrame, counter: str) -> pd.DataFrame:
     game, _ = pd.factorize(rows["game_id"])
     order = np.lexsort((numbers(rows[counter]), game, rows["file"]))
     return rows.take(order).reset_index(drop=True)
+
+
+def counted_on(rows: pd.DataFrame, in_regulation: pd.Series) -> pd.Series:
+    """Each row's `period`, with overtimes numbered on from regulation, as not all files do."""
+    period = numbers(rows["period"])
+    overtime = period.where(rows["periodType"] == "OVERTIME")
+    since_first = overtime - overtime.groupby(rows["file"]).transform("min")
+    return (in_regulation + 1 + since_first).fillna(period)
 
 
 def event_table(
@@ -198,7 +155,7 @@ def with_fiba_or_college_rules(
     A player's technical counts towards his five fouls. Its free throws are not labelled, so they
     are taken to be the opponents' first after it: one under FIBA's rules, which comes before those
     of any foul, and two in college. Box scores credit a free throw to the players who are on court
-    as it is shot.
+    as it is shot. Any feed that has such games also has some whose substitutions were not logged.
     """
     kind = events["kind"]
     is_technical = (kind == "technical") & applies
@@ -210,6 +167,7 @@ def with_fiba_or_college_rules(
         kind=kind.mask(is_awarded, "technical free throw"),
         detail=events["detail"].mask(is_technical & events["id_1"].notna(), "personal"),
         credit_at_shot=applies,
+        may_lack_substitutions=True,
     )
 
 

@@ -14,7 +14,8 @@ from ..cells import clock_seconds, flags, ids, numbers
 from ..events import AWAY, HOME
 from .feed import (
     Feed,
-    Parts,
+    Rows,
+    counted_on,
     event_table,
     first_fit,
     game_id_of_document,
@@ -51,7 +52,7 @@ _LONG_GAME_MINUTES = 48
 """The file has no foul limit. Leagues that play this long allow six, as the NBA does."""
 
 
-def parse(name: PurePath, document: dict[str, Any]) -> Parts | None:
+def parse(name: PurePath, document: dict[str, Any]) -> list[Rows] | None:
     """The plays and box score in a data.json, or None if the document is of another kind."""
     if not {"tm", "pbp"} <= document.keys():
         return None
@@ -63,9 +64,10 @@ def parse(name: PurePath, document: dict[str, Any]) -> Parts | None:
         for tno, team in document["tm"].items()
         for pno, player in team["pl"].items()
     ]
-    rules = {rule: document.get(rule) for rule in _RULES}
-    plays = _LOG.rows(document["pbp"][::-1], game_id, **rules)
-    return Parts.of(plays, _BOX_SCORE.rows(players, game_id))
+    plays = _LOG.rows(
+        document["pbp"][::-1], game_id, **{rule: document.get(rule) for rule in _RULES}
+    )
+    return [plays, _BOX_SCORE.rows(players, game_id)]
 
 
 def _events(rows: pd.DataFrame) -> pd.DataFrame:
@@ -77,7 +79,7 @@ def _events(rows: pd.DataFrame) -> pd.DataFrame:
         first_fit(_PLAYS, rows["actionType"], rows["subType"]),
         rows["success"] == "1",
         number=numbers(rows["actionNumber"]),
-        period=_periods(rows, periods),
+        period=counted_on(rows, periods),
         clock=clock_seconds(rows["gt"]),
         side=side,
         team=rows["tno"].where(side.notna()),
@@ -89,20 +91,11 @@ def _events(rows: pd.DataFrame) -> pd.DataFrame:
         period_minutes=period_minutes,
         overtime_minutes=numbers(rows["periodLengthOVERTIME"]),
         foul_limit=np.where(periods * period_minutes >= _LONG_GAME_MINUTES, 6, 5),
-        may_lack_substitutions=True,
     )
     words = rows["player"].fillna("") + " " + rows["actionType"] + " " + rows["subType"].fillna("")
     missed = np.where(events["points"] < events["worth"], " missed", "")
     events["text"] = (words + missed).str.strip()
     return pair_substitutions(with_fiba_or_college_rules(events))
-
-
-def _periods(rows: pd.DataFrame, in_regulation: pd.Series) -> pd.Series:
-    """Overtimes are numbered on from regulation, wherever the file begins their count."""
-    period = numbers(rows["period"])
-    overtime = period.where(rows["periodType"] == "OVERTIME")
-    since_first = overtime - overtime.groupby(rows["file"]).transform("min")
-    return (in_regulation + 1 + since_first).fillna(period)
 
 
 def _lines(rows: pd.DataFrame) -> pd.DataFrame:
@@ -123,5 +116,5 @@ def _lines(rows: pd.DataFrame) -> pd.DataFrame:
     )
 
 
-_LOG = Feed("plays", Layout("FIBA play", _PLAY), _events)
+_LOG = Feed("plays", Layout("FIBA play", _PLAY, _RULES), _events)
 _BOX_SCORE = Feed("lines", Layout("FIBA player", _PLAYER), _lines)

@@ -8,7 +8,7 @@ of the kind "override", which `oncourt` then has to obey.
 """
 
 import json
-from collections.abc import Sequence
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import replace
 from pathlib import Path, PurePath
 from typing import Any
@@ -17,7 +17,7 @@ import numpy as np
 import pandas as pd
 import pyarrow as pa
 
-from ...names import Person, find_player, team_key
+from ...names import Person, find_player, find_team
 from ...tables import (
     XLSX_SUFFIXES,
     Content,
@@ -30,11 +30,11 @@ from ...tables import (
     read_tables,
 )
 from .. import files
-from ..cells import clock_seconds, flags, ids, numbers, team_codes
-from ..events import AWAY, HOME, period_starts, standardize
+from ..cells import clock_seconds, ids, numbers, team_codes, yes_or_no
+from ..events import in_time_order, naming_events, period_starts
 from ..league_ids import PLAYOFFS, game_ids
 from ..players import sightings, squads
-from ..schema import POINTS, SHIRT, SIDES, TEAM_NAMES, CannotApply, Report
+from ..schema import SHIRT, SIDES, CannotApply, Report
 
 DATES_LAYOUT = Layout(
     "game log",
@@ -73,7 +73,6 @@ BOX_SCORE_LAYOUT = Layout(
 )
 """BoxScoreTraditionalV3 and V2, the live feed's box score, or a user's own table."""
 _FIVE = [f"player_{slot}" for slot in range(1, 6)]
-_OF_THE_PERIOD = ["game", "date", *SIDES, *TEAM_NAMES, "length", "time", "clock"]
 OVERRIDES_LAYOUT = Layout(
     "overrides", ["game_id", "period", "team", *_FIVE], ["clock"], by_hand=True
 )
@@ -86,7 +85,7 @@ def read_dates(source: files.Source, report: Report, only: Sequence[str] = ()) -
     """game_id, date, neutral and stage. A game may be listed several times, or with no date."""
     if not isinstance(source, pd.DataFrame) and files.holds_files(Path(source)):
         source = _game_info_table(Path(source), only, report)
-    return _games(read_sheets(source, DATES_LAYOUT))
+    return pd.concat(map(_games, read_sheets(source, DATES_LAYOUT)))
 
 
 def listed_games(name: PurePath, content: Content) -> list[pd.DataFrame]:
@@ -95,24 +94,18 @@ def listed_games(name: PurePath, content: Content) -> list[pd.DataFrame]:
         tables = read_tables(name.name, content, [DATES_LAYOUT])
     except NoSuchTable:
         return []
-    return [_games([Sheet.of(table) for table in tables])]
+    return [_games(Sheet.of(table)) for table in tables]
 
 
-def _games(sheets: list[Sheet]) -> pd.DataFrame:
-    games = pd.DataFrame()
-    for sheet in sheets:
-        listed = sheet.only((sheet.cells[["date", "neutral", "playoffs"]] != "").any(axis=1))
-        rows = {"game_id": game_ids(listed.text("game_id")), "date": listed.dates("date", pd.NaT)}
-        for flag in ("neutral", "playoffs"):
-            rows[flag] = flags(listed.cells[flag])
-            listed.require(
-                rows[flag].notna() | (listed.cells[flag] == ""), flag, "is neither yes nor no"
-            )
-        games = games.combine_first(pd.DataFrame(rows).groupby("game_id").first())
-        is_first_date = rows["date"] == games["date"].reindex(rows["game_id"]).array
-        listed.require(is_first_date | rows["date"].isna(), "date", "is the game's second date")
-    stage = games.pop("playoffs").map({True: PLAYOFFS})
-    return games.assign(stage=stage).reset_index(names="game_id")
+def _games(sheet: Sheet) -> pd.DataFrame:
+    sheet = sheet.only((sheet.cells[["date", "neutral", "playoffs"]] != "").any(axis=1))
+    game_id = game_ids(sheet.text("game_id"))
+    date = sheet.dates("date", pd.NaT)
+    is_first_date = date == date.groupby(game_id).transform("first")
+    sheet.require(is_first_date | date.isna(), "date", "is the game's second date")
+    stage = yes_or_no(sheet, "playoffs").map({True: PLAYOFFS})
+    neutral = yes_or_no(sheet, "neutral")
+    return pd.DataFrame({"game_id": game_id, "date": date, "neutral": neutral, "stage": stage})
 
 
 def _game_info_table(path: Path, only: Sequence[str], report: Report) -> pd.DataFrame:
@@ -124,7 +117,7 @@ def _game_info_table(path: Path, only: Sequence[str], report: Report) -> pd.Data
         try:
             info = json.loads(content)
         except (ValueError, RecursionError) as error:
-            report.add(None, "left out", "unreadable file", f"{name.name}: {error}")
+            report.note("left out", "unreadable file", f"{name.name}: {error}")
             continue
         if isinstance(info, dict) and {"game_id", "date"} <= info.keys():
             games.append(info)
@@ -156,7 +149,7 @@ def _as_one_sheet(path: Path, report: Report) -> Sheet:
         except NoSuchTable:
             continue  # Logs often share the folder. A game with no box score is reported later.
         except ValueError as error:
-            report.add(None, "left out", "unreadable file", str(error))
+            report.note("left out", "unreadable file", str(error))
     if not tables:
         raise ValueError(f"{path.name} holds no box scores with a team and minutes.")
     columns = pa.concat_tables(table.columns for table in tables)
@@ -206,27 +199,23 @@ def _plain_minutes(minutes: pd.Series) -> pd.Series:
 # Overrides
 
 
-def read_overrides(source: files.Source | None) -> list[Sheet]:
-    """The tables of overrides in a source, one for each worksheet."""
-    return [] if source is None else read_sheets(source, OVERRIDES_LAYOUT)
-
-
-def insert_overrides(
-    events: pd.DataFrame, sheets: list[Sheet], box_lines: pd.DataFrame
-) -> pd.DataFrame:
+def with_overrides(events: pd.DataFrame, sheets: list[Sheet], lines: pd.DataFrame) -> pd.DataFrame:
     """The events with the overrides of their games, each after the logged events of its moment.
 
-    They may name anyone in the log or in the `box_lines`.
+    They may name anyone in the log or in the box scores' `lines`.
     """
     if not sheets:
         return events
-    players = squads(sightings(events, box_lines))
+    players = squads(sightings(events, lines))
+    team_names = pd.concat(table[["team", "team_name"]] for table in (events, lines))
+    names_of = team_names.dropna().groupby("team")["team_name"].unique().map(list).to_dict()
     try:
-        overrides = [standardize(_as_events(sheet, events, players)) for sheet in sheets]
+        named = [one for sheet in sheets for one in _named(sheet, events, players, names_of)]
     except ValueError as error:
         raise CannotApply(str(error)) from None
-    events = pd.concat([events, *overrides]).astype({"game": int, "period": int})
-    return events.sort_values(["game", "period", "time"], kind="stable", ignore_index=True)
+    if not named:
+        return events
+    return in_time_order(events, naming_events(pd.DataFrame(named), events, "override"))
 
 
 def require_known_games(sheets: list[Sheet], known: pd.Index) -> None:
@@ -236,50 +225,44 @@ def require_known_games(sheets: list[Sheet], known: pd.Index) -> None:
         sheet.require(is_known, "game_id", "is in no log, and only a log can be corrected")
 
 
-def _as_events(
-    sheet: Sheet, events: pd.DataFrame, players: dict[str, list[Person]]
-) -> pd.DataFrame:
-    """Five events for each of the sheet's rows that is about one of these games."""
-    game = game_ids(sheet.text("game_id"))
+def _named(
+    sheet: Sheet,
+    events: pd.DataFrame,
+    players: dict[str, list[Person]],
+    team_names: dict[str, list[str]],
+) -> Iterator[dict[str, Any]]:
+    """Who is on court, for whom and when, five times for each row about one of these games."""
+    game_id = game_ids(sheet.text("game_id"))
     # Games are read in batches, so a row may be about a game of another batch.
-    sheet = sheet.only(game.isin(events["game_id"].unique()))
-    openings = events[period_starts(events)].set_index(["game_id", "period"])
-    rows = sheet.numbers("period").to_frame("period").join(game.rename("game_id"))
-    rows = rows.join(openings[_OF_THE_PERIOD], on=["game_id", "period"])
+    sheet = sheet.only(game_id.isin(events["game_id"].unique()))
+    rows = sheet.numbers("period").to_frame("period").join(game_id.rename("game_id"))
+    periods = events[period_starts(events)].set_index(["game_id", "period"])
+    rows = rows.join(periods[["game", *SIDES, "length"]], on=["game_id", "period"])
     sheet.require(rows["game"].notna(), "period", "is not a period of that game")
+    rows["clock"] = (60 * sheet.minutes("clock", np.nan)).round(2).fillna(rows["length"])
+    sheet.require(rows["clock"].between(0, rows["length"]), "clock", "is outside the period")
 
-    typed_team = sheet.text("team").map(team_key)
-    is_home, is_away = (
-        rows[[side, f"{side}_name"]].map(team_key, "ignore").eq(typed_team, axis=0).any(axis=1)
-        for side in SIDES
-    )
-    sheet.require(is_home | is_away, "team", "is not in that game")
-    rows["side_1"] = np.where(is_home, HOME, AWAY)
-    rows["team"] = rows["home"].where(is_home, rows["away"])
-
-    clock = (60 * sheet.minutes("clock", np.nan)).round(2).fillna(rows["length"])
-    sheet.require(clock.between(0, rows["length"]), "clock", "is outside the period")
-    rows = rows.assign(time=rows["time"] + rows["clock"] - clock, clock=clock)
-    rows = rows.assign(kind="override", text="override", worth=0, points=0)
-    rows[POINTS] = 0
-
-    named = [
-        (row, player.id, player.spellings[0])
-        for row, team in rows["team"].items()
-        for player in _five(sheet, row, players[team])
-    ]
-    return pd.DataFrame(named, columns=["row", "id_1", "name_1"]).join(rows, on="row")
+    for row, game in rows.iterrows():
+        teams = {team: team_names.get(team, []) for team in game[list(SIDES)]}
+        team = _found(sheet, row, "team", find_team, teams)
+        when = {
+            **game[["game", "period", "clock"]],
+            "team": team,
+            "side_1": list(teams).index(team),
+        }
+        five = []
+        for column in _FIVE:
+            player = _found(sheet, row, column, find_player, players[team])
+            if player in five:
+                raise sheet.error(row, column, f"{player.spellings[0]} is named twice")
+            five.append(player)
+            yield when | {"id_1": player.id, "name_1": player.spellings[0]}
 
 
-def _five(sheet: Sheet, row: Any, squad: list[Person]) -> list[Person]:
-    """The players whom a row names."""
-    five: list[Person] = []
-    for column in _FIVE:
-        name = sheet.text(column)[row]
-        try:
-            five.append(find_player(name, squad))
-        except ValueError as error:
-            raise sheet.error(row, column, str(error)) from None
-        if five[-1] in five[:-1]:
-            raise sheet.error(row, column, f"{name!r} is named twice")
-    return five
+def _found(sheet: Sheet, row: Any, column: str, find: Callable, among: Any) -> Any:
+    """The team or player that a cell names."""
+    typed = sheet.text(column)[row]
+    try:
+        return find(typed, among)
+    except ValueError as error:
+        raise sheet.error(row, column, str(error)) from None

@@ -119,11 +119,13 @@ def _v2_events(rows: pd.DataFrame) -> pd.DataFrame:
     text = home_text.mask((side == AWAY) | home_text.isna(), rows["VISITORDESCRIPTION"]).fillna("")
 
     play = each(code, lambda codes: codes.map(_V2_PLAYS).fillna("stoppage").astype(PLAYS))
-    is_free_throw = play == "free throw"
     foul_type = numbers(rows["EVENTMSGACTIONTYPE"]).where(play == "foul")
     play[foul_type == _DOUBLE_FOUL] = "double foul"
     play[foul_type.isin(_TECHNICAL_FOULS)] = "technical"
-    play[is_free_throw & text.str.contains("Technical")] = "technical free throw"
+    free_throws = text[play == "free throw"]
+    play[free_throws.index[free_throws.str.contains("Technical")]] = "technical free throw"
+    is_made = code == _MADE_SHOT
+    is_made[free_throws.index] = ~free_throws.str.contains("MISS")
 
     players = {}
     for number in PLAYER_NUMBERS:
@@ -136,7 +138,7 @@ def _v2_events(rows: pd.DataFrame) -> pd.DataFrame:
     return _events(
         rows,
         play,
-        (code == _MADE_SHOT) | (is_free_throw & ~text.str.contains("MISS")),
+        is_made,
         text,
         number=numbers(rows["EVENTNUM"]),
         period=numbers(rows["PERIOD"]),
@@ -158,7 +160,7 @@ def _v3_events(rows: pd.DataFrame) -> pd.DataFrame:
     """Second and third players have only names, and a later step finds their ids."""
     rows = in_counted_order(rows, "actionId")
     side = each(rows["location"], lambda places: places.map({"h": HOME, "v": AWAY}))
-    events = _action_events(rows, side=side, surname=rows["playerName"])
+    events = _action_events(rows, side=side)
     text = events["text"]
     is_jump = text.str.startswith("Jump Ball")
 
@@ -168,7 +170,7 @@ def _v3_events(rows: pd.DataFrame) -> pd.DataFrame:
     jumps = extract(text[is_jump], _JUMP_BALL)
     first_names = extract(text[text.str.contains(". ", regex=False)], _SHORT_FIRST_NAME)
     second_names = swaps["on"].combine_first(assists["passer"]).combine_first(jumps["opponent"])
-    short_names = first_names["letters"] + events["surname"][first_names.index]
+    short_names = first_names["letters"] + rows["playerName"][first_names.index]
     return events.assign(
         side_2=events["side_1"].mask(is_jump, 1 - events["side_1"]),
         name_2=second_names.str.strip(),
@@ -222,13 +224,11 @@ def _events(
     rows: pd.DataFrame, play: pd.Series, is_made: pd.Series, text: pd.Series, **columns: Any
 ) -> pd.DataFrame:
     """The event table. Only the text tells a three, or a G League free throw that scores 2 or 3."""
-    says_three = text.str.contains("3PT")
-    play[(play == "two") & says_three] = "three"
+    play[(play == "two") & text.str.contains("3PT")] = "three"
     season = season_years(rows["game_id"])
     events = event_table(rows, play, is_made, text=text, season=season, **columns)
-    is_made_free_throw = events["points"] == 1
-    events.loc[is_made_free_throw & text.str.contains("2PT"), "points"] = 2
-    events.loc[is_made_free_throw & says_three, "points"] = 3
+    points = extract(text[events["points"] == 1], "(?P<points>[23])PT")["points"].dropna()
+    events.loc[points.index, "points"] = points.astype("int8")
     return events
 
 

@@ -6,13 +6,12 @@ far faster than a game at a time.
 
 import re
 import sys
-from collections import deque
+from collections import defaultdict, deque
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from concurrent.futures import Future, ThreadPoolExecutor
 from dataclasses import replace
-from itertools import count
 from pathlib import Path, PurePath
-from typing import Any
+from typing import Any, TypeAlias
 
 import numpy as np
 import pandas as pd
@@ -20,23 +19,38 @@ import pyarrow as pa
 from tqdm import tqdm
 
 from ... import kernel
-from ...tables import Content, NearlyATable, NoSuchTable, Table, parse_json, read_tables
+from ...tables import NearlyATable, NoSuchTable, Table, parse_json, read_tables
 from .. import files
 from ..league_ids import WITHOUT_ZEROS, game_ids
-from ..schema import Report
+from ..schema import CannotApply, Report
 from ..whole_games import sparing_sound_games
 from . import authors, college_xml, espn, euroleague, fiba, given, nba, saved
-from .feed import Feed, Parts, Rows
+from .feed import Rows
+
+Parts: TypeAlias = defaultdict[str, list[Any]]
+"""All that some files hold, by name. The first three are `Rows`, and still to be `translated`.
+
+plays   logs, which become the table that `playbyplay.events` declares
+lines   box scores, which become the table that `playbyplay.companions` declares
+facts   headers and schedules, which become tables of `game_id` and any of `seasons.FACTS`
+dates   plain lists of games, with their dates and sites
+
+The tables of a saved season are its stints, which may also come alone, counts, situations, games
+and quality.
+"""
+_Found: TypeAlias = Rows | tuple[str, pd.DataFrame]
+"""A feed's rows, or any other part with its name."""
 
 DOCUMENTS = {".html": authors.parse_page, ".htm": authors.parse_page, ".xml": college_xml.parse}
 """The formats that are known by the ending of a file's name."""
 JSON_FORMATS = [fiba.parse, euroleague.parse, espn.parse]
 """Each knows a JSON object of its own by the keys, and gives None for any other."""
-TABLES = [
+_TABLE_FEEDS = [
     *[nba.V2, nba.V3, nba.LIVE],
     *[espn.LOG, espn.BOX_SCORE, espn.SCHEDULE],
     *[euroleague.LOG, euroleague.BOX_SCORE, euroleague.HEADER],
 ]
+TABLES = {feed.layout: feed for feed in _TABLE_FEEDS}
 """A table, in a file of any kind, belongs to the first of these whose required headings it has."""
 
 FILES_AHEAD = 3
@@ -48,7 +62,6 @@ GAMES_AT_ONCE = 1_400
 ROWS_AT_ONCE = 750_000
 _HALF_A_LETTER = rb"([\xc0-\xdf]|[\xe0-\xef][\x80-\xbf]?)\Z"
 """The start of a letter of two or three bytes in UTF-8, with nothing after it."""
-_QUOTED_CHARACTERS = 80
 
 
 def read_parts(
@@ -56,26 +69,31 @@ def read_parts(
 ) -> Parts:
     """All that a source holds. A file that cannot be read is reported, and holds nothing."""
 
-    def read(name: PurePath, content: Any) -> tuple[list[Parts], Report]:
+    def read(name: PurePath, content: Any) -> tuple[Sequence[_Found], Report]:
         findings = Report()  # Each thread has its own, so that the findings keep the files' order.
         try:
             return _parts_of_file(name, content, player_names, findings), findings
+        except ValueError as error:
+            problem = str(error)
         except MemoryError:
             raise
         except Exception as error:
-            detail = str(error) if name.name in str(error) else f"{name.name}: {error}"
-            findings = Report()
-            findings.add(None, "left out", "unreadable file", detail)
-            return [], findings
+            problem = f"a part of it is missing or misshapen ({error!r})"
+        findings = Report()
+        detail = problem if name.name in problem else f"{name.name}: {problem}"
+        findings.note("left out", "unreadable file", detail)
+        return [], findings
 
-    found = Parts()
-    numbers = count()
-    for reading in _read_ahead(read, _files(source, only, report)):
-        worksheets, findings = reading.result()
+    parts: Parts = defaultdict(list)
+    for file, reading in enumerate(_read_ahead(read, _files(source, only, report))):
+        found, findings = reading.result()
         report.findings += findings.findings
-        for parts in worksheets:
-            found.add(parts, next(numbers))
-    return found
+        for part in found:
+            if isinstance(part, Rows):
+                parts[part.feed.gives].append(replace(part, file=file))
+            else:
+                parts[part[0]].append(part[1])
+    return parts
 
 
 def _files(
@@ -83,6 +101,8 @@ def _files(
 ) -> Iterator[tuple[PurePath, Any]]:
     """The name and content of each file that may hold a game, with a counter if anyone watches."""
     if isinstance(source, pd.DataFrame):
+        if only:
+            raise CannotApply("only chooses among files, and a DataFrame has none.")
         yield PurePath("DataFrame"), source
         return
     is_watched = kernel.is_live() if "ipykernel" in sys.modules else sys.stderr.isatty()
@@ -114,62 +134,48 @@ def _read_ahead(read: Callable, unread: Iterable[tuple[PurePath, Any]]) -> Itera
 
 def _parts_of_file(
     name: PurePath, content: Any, player_names: dict[str, str], report: Report
-) -> list[Parts]:
+) -> Sequence[_Found]:
     """The parts of a document, or of each table in a file."""
     suffix = name.suffix.lower()
     if suffix in DOCUMENTS:
-        return [DOCUMENTS[suffix](name, content)]
+        return DOCUMENTS[suffix](name, content)
     if suffix == ".json":
         content = parse_json(name.name, content)
-        if parts := _parts_of_json(name, content):
-            return [parts]
+        for parse in JSON_FORMATS:
+            if isinstance(content, dict) and (found := parse(name, content)):
+                return found
     # A download that stopped inside a letter would make a whole CSV look like another encoding.
     if suffix == ".csv" and (half := re.search(_HALF_A_LETTER, content[-2:])):
         content = content.removesuffix(half[0])
 
-    feed_of = {feed.layout: feed for feed in TABLES}
     try:
-        tables = read_tables(name.name, content, [*feed_of, *saved.LAYOUTS, given.BOX_SCORE_LAYOUT])
+        tables = read_tables(name.name, content, [*TABLES, *saved.LAYOUTS, given.BOX_SCORE_LAYOUT])
     except NoSuchTable as error:
         stints = authors.read_stint_table(name, content, player_names, report)  # It has no header.
         if stints is not None:
-            return [Parts(stints=[stints])]
+            return [("stints", stints)]
         # Many a table has a game and a date. One that is nearly a log must get its own error.
-        games = [] if isinstance(error, NearlyATable) else given.listed_games(name, content)
-        if not games:
+        if isinstance(error, NearlyATable) or not (lists := given.listed_games(name, content)):
             raise
-        return [Parts(dates=games)]
+        return [("dates", games) for games in lists]
 
     # Such box scores count only as `box_scores`, and a season may be saved with no findings.
     tables = [table for table in tables if table.layout is not given.BOX_SCORE_LAYOUT]
     filled = [table for table in tables if len(table.columns)]
-    if not filled and any(table.layout is not saved.QUALITY_LAYOUT for table in tables):
+    if not filled and any(table.layout.name != "quality" for table in tables):
         raise ValueError("it has no rows")
-    return [_parts_of_table(name, table, feed_of.get(table.layout), report) for table in filled]
+    return [_part_of_table(name, table, report) for table in filled]
 
 
-def _parts_of_json(name: PurePath, document: Content) -> Parts | None:
-    if not isinstance(document, dict):
-        return None
-    try:
-        return next(filter(None, (parse(name, document) for parse in JSON_FORMATS)), None)
-    except (LookupError, TypeError, AttributeError) as error:
-        raise ValueError(f"a part of it is missing or misshapen ({error!r})") from error
-
-
-def _parts_of_table(name: PurePath, table: Table, feed: Feed | None, report: Report) -> Parts:
+def _part_of_table(name: PurePath, table: Table, report: Report) -> _Found:
     """A log can do without a few broken rows. A saved table, which has no feed, needs them all."""
-    broken = [line[:_QUOTED_CHARACTERS] for line in table.broken]
-    if feed is None:
-        if broken:
-            raise ValueError(f"a row has too few or too many cells: {broken[0]}")
-        return saved.read_table(table, report)
-    if broken:
-        lines = f"{name.name}: " + pd.Series(broken)
-        report.add(lines.to_frame(), "left out", "broken row", lines)
+    if table.layout not in TABLES:
+        return table.layout.name, saved.read_table(table, report)
+    for line in table.broken:
+        report.note("left out", "broken row", f"{name.name}: {line:.80}")
     if table.place.worksheet:
         name = PurePath(f"{table.place.worksheet.replace('/', '-')} of {name.name}")
-    return Parts.of(Rows(feed, table.columns, _game_id_of_file(name)))
+    return Rows(TABLES[table.layout], table.columns, _game_id_of_file(name))
 
 
 def _game_id_of_file(file: PurePath) -> str:
@@ -223,8 +229,8 @@ def _as_one_table(files: list[Rows]) -> pd.DataFrame:
     """The rows of one feed that are not empty, each with its `file` and `game_id`."""
     table = pa.concat_tables(rows.cells for rows in files).combine_chunks().to_pandas()
     file_of_row = np.repeat(np.arange(len(files)), [len(rows.cells) for rows in files])
-    by_default = pd.array([rows.game_id for rows in files], "str").take(file_of_row)
-    typed = table[files[0].feed.game_column].fillna(pd.Series(by_default))
+    by_default = pd.Series(pd.array([rows.game_id for rows in files], "str").take(file_of_row))
+    typed = table.get(files[0].feed.game_column, default=by_default).fillna(by_default)
     file = np.take([rows.file for rows in files], file_of_row)
     is_filled = table.notna().any(axis=1)
     return table.assign(file=file, game_id=game_ids(typed).fillna(typed))[is_filled]

@@ -6,32 +6,29 @@ stint table. A format only ever gains columns and tables, which are unknown in t
 """
 
 import zipfile
-from collections.abc import Sequence
 from pathlib import Path
+from typing import Any
 
 import numpy as np
 import pandas as pd
 
 from ...tables import Layout, Sheet, Table, csv_bytes, each, replacing, unguarded
 from ...tables.layout import BLANKS
-from ..cells import flags
+from ..cells import yes_or_no
 from ..league_ids import STAGES, game_ids
 from ..schema import (
     COLUMNS,
     COUNTS,
     GAMES,
     ID_COLUMNS,
-    NAME_COLUMNS,
     OPTIONAL_COLUMNS,
     PLAYER_GAME,
     POINTS,
     QUALITY,
     SHIRT,
-    SIDE_TOTALS,
     SIDES,
     SITUATION_COLUMNS,
     SITUATIONS,
-    TEAM_NAMES,
     Report,
     Season,
     sort_slots,
@@ -39,19 +36,20 @@ from ..schema import (
 )
 from ..seasons import LEAGUES, SeasonLike, as_season
 from ..whole_games import IF_PARTIAL, pasted_again
-from .feed import Parts
 
 _REQUIRED = ["game_id", "home", "away", "period", "seconds", *ID_COLUMNS, *POINTS]
-_OPTIONAL = [column for column in COLUMNS if column not in _REQUIRED]
-STINT_LAYOUT = Layout("stint", _REQUIRED, _OPTIONAL, blanks=[""])
-COUNTS_LAYOUT = Layout("counts", [*PLAYER_GAME, *COUNTS], SHIRT, blanks=[""])
-QUALITY_LAYOUT = Layout("quality", list(QUALITY), blanks=[""])
 _LATER_FACTS = ["stage", "competition"]
-GAMES_LAYOUT = Layout(
-    "games", [column for column in GAMES if column not in _LATER_FACTS], _LATER_FACTS, blanks=[""]
-)
-SITUATIONS_LAYOUT = Layout("situations", list(SITUATION_COLUMNS), blanks=[""])
-LAYOUTS = [STINT_LAYOUT, COUNTS_LAYOUT, QUALITY_LAYOUT, GAMES_LAYOUT, SITUATIONS_LAYOUT]
+_COUNTS = dict.fromkeys([*PLAYER_GAME, *SHIRT], "str") | dict.fromkeys(COUNTS, "Int64")
+_TABLES = [
+    ("stints", COLUMNS, _REQUIRED),
+    ("counts", _COUNTS, [*PLAYER_GAME, *COUNTS]),
+    ("quality", QUALITY, list(QUALITY)),
+    ("games", GAMES, [column for column in GAMES if column not in _LATER_FACTS]),
+    ("situations", SITUATION_COLUMNS, list(SITUATION_COLUMNS)),
+]
+LAYOUTS = {Layout(part, needed, list(types), blanks=[""]): types for part, types, needed in _TABLES}
+"""The types of each table's columns. A layout has the name of the part of a season that it is."""
+_CHOICES = {"league": LEAGUES, "stage": list(STAGES), "situation": SITUATIONS}
 _ALWAYS_SAVED = COLUMNS.keys() - OPTIONAL_COLUMNS.keys()
 
 LONGEST_STINT = 3600
@@ -123,30 +121,53 @@ def save_season(season: SeasonLike, path: str | Path) -> None:
             "save_stints writes the stints alone as .csv or .parquet."
         )
     season = as_season(season)
-    tables = {"stints": validate(season.stints), "box": season.box, "quality": season.quality}
-    tables["games"] = season.games
-    if len(season.situations):
-        tables["situations"] = season.situations
+    tables = vars(season) | {"stints": validate(season.stints)}
+    del tables["events"]
     with replacing(path) as scratch, zipfile.ZipFile(scratch, "w", zipfile.ZIP_DEFLATED) as archive:
         for name, table in tables.items():
-            archive.writestr(f"{name}.csv", csv_bytes(table))
+            if len(table) or name != "situations":
+                archive.writestr(f"{name}.csv", csv_bytes(table))
 
 
-def read_table(table: Table, report: Report) -> Parts:
+def read_table(table: Table, report: Report) -> pd.DataFrame:
     """The part of a season that a table in one of the `LAYOUTS` is."""
     sheet = Sheet.of(table)
-    if table.layout is COUNTS_LAYOUT:
-        return Parts(counts=[_counts(sheet)])
-    if table.layout is GAMES_LAYOUT:
-        return Parts(games=[_games(sheet)])
-    if table.layout is QUALITY_LAYOUT:
-        return Parts(quality=[_quality(sheet)])
-    if table.layout is SITUATIONS_LAYOUT:
-        return Parts(situations=[_situations(sheet)])
-    return Parts(stints=[_stints(sheet, report)])
+    part = table.layout.name
+    types = LAYOUTS[table.layout]
+    rows = pd.DataFrame({name: _column(sheet, name, dtype) for name, dtype in types.items()})
+    rows["game_id"] = game_ids(rows["game_id"]).fillna(rows["game_id"])
+    for column in table.layout.required:
+        if part != "quality" and column not in COUNTS:  # An empty count is one that is not known.
+            sheet.require(rows[column].notna(), column, "must be filled in")
+    if part == "stints":
+        return _stints(rows, sheet, report)
+    if part == "counts":
+        rows = rows.assign(**_spellings(rows[["player_id"]], False)).drop_duplicates()
+        problem = "has other counts for this game in an earlier row"
+        sheet.require(~rows.duplicated(PLAYER_GAME), "player_id", problem)
+    return rows
 
 
-def _stints(sheet: Sheet, report: Report) -> pd.DataFrame:
+def _column(sheet: Sheet, name: str, dtype: str) -> pd.Series:
+    """A column's values, which are missing where a cell is empty, or for a number says R's NA."""
+    if name == "date":
+        return sheet.dates(name, pd.NaT)
+    if dtype == "bool":
+        return yes_or_no(sheet, name)
+    cells = sheet.cells[name]
+    if dtype == "str":
+        if choices := _CHOICES.get(name):
+            sheet.require(cells.isin(["", *choices]), name, f"is none of {', '.join(choices)}")
+        return each(cells, lambda text: unguarded(text).mask(text == ""))
+    sheet.cells[name] = cells.mask(cells.isin(BLANKS), "")
+    values = sheet.numbers(name, np.nan)
+    sheet.require(~(values < 0), name, "cannot be negative")
+    if dtype != "float64":
+        sheet.require(~(values % 1 > 0), name, "is not a whole number")
+    return values
+
+
+def _stints(stints: pd.DataFrame, sheet: Sheet, report: Report) -> pd.DataFrame:
     """Names default to the ids, tallies to 0, and `start` to the sum of the seconds before.
 
     The `OPTIONAL_COLUMNS` default to NaN. A table that lacks any other was made by hand, and is
@@ -154,14 +175,22 @@ def _stints(sheet: Sheet, report: Report) -> pd.DataFrame:
     its owner may have meant to keep only part of a game.
     """
     by_hand = not _ALWAYS_SAVED.issubset(sheet.headings)
-    has_starts = (sheet.cells["start"] != "").any()
-    stints = _typed(sheet, [*_REQUIRED, "start"] if has_starts else _REQUIRED, by_hand)
-    # Games keep the order of the file, so that a table which is in order is not copied.
-    stints["game"], _ = pd.factorize(stints["game_id"])
-    stints = _drop_pasted_games(stints, report).sort_values(["game", "period"])
-    if not has_starts:
-        stints["start"] = stints.groupby("game")["seconds"].cumsum() - stints["seconds"]
-    stints = stints.sort_values(["game", "period", "start", "seconds"])
+    for columns in (list(SIDES), ID_COLUMNS):
+        stints[columns] = _spellings(stints[columns], by_hand)
+    defaults: dict[str, Any] = {name: 0 for name in COLUMNS if COLUMNS[name] == "int64"}
+    defaults |= {f"{slot}_name": stints[slot] for slot in ID_COLUMNS}
+    # A date is often typed on a game's first row alone.
+    defaults["date"] = stints.groupby("game_id")["date"].transform("first")
+    stints = stints.fillna(defaults)
+
+    content = [*_REQUIRED[1:], "start"]
+    repeats = pasted_again(stints[["game_id", *content]], content)
+    pasted = stints.loc[repeats, ["game_id"]]
+    report.add(pasted, "repaired", "game present twice", "kept the first copy")
+    stints = stints.drop(repeats).sort_values(["game_id", "period"])
+    if stints["start"].isna().all():
+        stints["start"] = stints.groupby("game_id")["seconds"].cumsum() - stints["seconds"]
+    stints = stints.sort_values(["game_id", "period", "start", "seconds"])
     stints = _undo_running_scores(stints, report)
     if by_hand:
         _require_believable(stints, sheet)
@@ -173,44 +202,14 @@ def _stints(sheet: Sheet, report: Report) -> pd.DataFrame:
     return stints
 
 
-def _typed(sheet: Sheet, required: list[str], by_hand: bool) -> pd.DataFrame:
-    """Every column of the stint table, from the sheet or else from its default."""
-    columns = {"game_id": _game_ids(sheet), "date": sheet.dates("date", pd.NaT)}
-    columns |= _spellings(sheet, SIDES, by_hand) | _spellings(sheet, ID_COLUMNS, by_hand)
-    for slot, name in zip(ID_COLUMNS, NAME_COLUMNS, strict=True):
-        columns[name] = _text_if_any(sheet, name).fillna(columns[slot])
-    for column, dtype in COLUMNS.items():
-        if column in TEAM_NAMES:
-            columns[column] = _text_if_any(sheet, column)
-        elif column in OPTIONAL_COLUMNS:
-            columns[column] = _numbers_if_known(sheet, column)
-        elif column not in columns:
-            columns[column] = sheet.numbers(column, None if column in required else 0)
-        if dtype == "int64":
-            sheet.require(
-                columns[column] == columns[column].round(), column, "is not a whole number"
-            )
-    stints = pd.DataFrame(columns, copy=False).astype(COLUMNS)
-    # A date is often typed on a game's first row alone.
-    return stints.fillna({"date": stints.groupby("game_id")["date"].transform("first")})
-
-
-def _drop_pasted_games(stints: pd.DataFrame, report: Report) -> pd.DataFrame:
-    content = [column for column in [*_REQUIRED, "start"] if column != "game_id"]
-    repeats = pasted_again(stints, "game_id", counted_by=content, alike_in=content)
-    games = stints.loc[repeats, ["game_id"]].drop_duplicates()
-    report.add(games, "repaired", "game present twice", "kept the first copy")
-    return stints[~stints.index.isin(repeats)]
-
-
 def _undo_running_scores(stints: pd.DataFrame, report: Report) -> pd.DataFrame:
     """Where a game's points are a running score, give each stint what was added during it."""
-    game = stints["game"]
+    game = stints["game_id"]
     added = stints[POINTS] - stints[POINTS].groupby(game).shift(fill_value=0)
     never_falls = (added >= 0).all(axis=1).groupby(game).transform("all")
     mostly_rises = (added > 0).any(axis=1).groupby(game).transform("mean") > 0.5
     is_running = never_falls & mostly_rises & _scores_too_many(stints).any(axis=1)
-    games = stints.loc[is_running, ["game_id"]].drop_duplicates()
+    games = stints.loc[is_running, ["game_id"]]
     report.add(games, "repaired", "points are a running score", "took each stint's own")
     return stints.assign(**stints[POINTS].mask(is_running, added, axis=0))
 
@@ -221,88 +220,22 @@ def _require_believable(stints: pd.DataFrame, sheet: Sheet) -> None:
     sheet.require(stints["seconds"] <= LONGEST_STINT, "seconds", too_long)
     too_many = "helps to make more points than a team can score in the game's seconds"
     for column, is_impossible in _scores_too_many(stints).items():
-        is_highest = stints[column] == stints.groupby("game")[column].transform("max")
+        is_highest = stints[column] == stints.groupby("game_id")[column].transform("max")
         sheet.require(~(is_highest & is_impossible), str(column), too_many)
 
 
 def _scores_too_many(stints: pd.DataFrame) -> pd.DataFrame:
     """By stint and side, whether the points in the stint's game are more than it had time for."""
-    totals = stints.groupby("game")[["seconds", *POINTS]].transform("sum")
+    totals = stints.groupby("game_id")[["seconds", *POINTS]].transform("sum")
     return totals[POINTS].gt(MOST_POINTS_A_MINUTE * totals["seconds"] / 60 + SPARE_POINTS, axis=0)
 
 
-def _counts(sheet: Sheet) -> pd.DataFrame:
-    """game_id, player_id and `schema.COUNTS`. An empty cell is a count that is not known."""
-    counts = pd.DataFrame({"game_id": _game_ids(sheet), **_spellings(sheet, ["player_id"], False)})
-    for count in COUNTS:
-        counts[count] = _numbers_if_known(sheet, count)
-        known = counts[count].dropna()
-        sheet.require((known >= 0) & (known % 1 == 0), count, "is not a whole number of 0 or more")
-    for column in SHIRT:
-        counts[column] = _text_if_any(sheet, column)
-    counts = counts.drop_duplicates()
-    is_repeat = counts.duplicated(PLAYER_GAME)
-    sheet.require(~is_repeat, "player_id", "has other counts for this game in an earlier row")
-    return counts
-
-
-def _games(sheet: Sheet) -> pd.DataFrame:
-    """The columns of `Season.games`."""
-    games = sheet.cells.assign(game_id=_game_ids(sheet), neutral=flags(sheet.text("neutral")))
-    sheet.require(games["neutral"].notna(), "neutral", "is neither yes nor no")
-    sheet.require(games["league"].isin(LEAGUES), "league", f"is none of {', '.join(LEAGUES)}")
-    for column in ("periods", "period_minutes", "foul_limit"):
-        games[column] = sheet.numbers(column)
-        sheet.require(games[column] >= 0, column, "cannot be negative")
-    games[_LATER_FACTS] = pd.DataFrame({fact: _text_if_any(sheet, fact) for fact in _LATER_FACTS})
-    sheet.require(games["stage"].dropna().isin(list(STAGES)), "stage", "is not a stage from 1 to 6")
-    return games
-
-
-def _situations(sheet: Sheet) -> pd.DataFrame:
-    """The columns of `Season.situations`."""
-    rows = {"game_id": _game_ids(sheet), "situation": sheet.text("situation")}
-    problem = f"is none of {', '.join(SITUATIONS)}"
-    sheet.require(rows["situation"].isin(SITUATIONS), "situation", problem)
-    rows |= {column: sheet.numbers(column) for column in ["stint", "seconds", *SIDE_TOTALS]}
-    return pd.DataFrame(rows, columns=list(SITUATION_COLUMNS)).astype(SITUATION_COLUMNS)
-
-
-def _quality(sheet: Sheet) -> pd.DataFrame:
-    """The findings of the reading from which a season was saved."""
-    rows = pd.DataFrame({column: _text_if_any(sheet, column) for column in QUALITY})
-    rows = rows.assign(game_id=game_ids(rows["game_id"]), period=_numbers_if_known(sheet, "period"))
-    return rows.astype(QUALITY)
-
-
-def _game_ids(sheet: Sheet) -> pd.Series:
-    """The column game_id, with any leading zeros that the NBA's ids have lost."""
-    typed = unguarded(sheet.text("game_id"))
-    return game_ids(typed).fillna(typed)
-
-
-def _spellings(sheet: Sheet, columns: Sequence[str], by_hand: bool) -> dict[str, pd.Series]:
+def _spellings(typed: pd.DataFrame, by_hand: bool) -> pd.DataFrame:
     """Each team or player in his commonest spelling: "Ann" and "ANN" are one, as are 7 and 7.0."""
-    typed = [sheet.text(column) for column in columns]
-    as_first_seen = pd.concat(text.drop_duplicates() for text in typed).sort_index(kind="stable")
-    uses = pd.concat(typed, ignore_index=True).value_counts()[as_first_seen.unique()]
-    commonest_first = uses.sort_values(ascending=False, kind="stable").index.to_series()
-    spellings = unguarded(commonest_first).str.replace(r"^(\d+)\.0+$", r"\1", regex=True)
+    commonest_first = typed.stack().value_counts().index.to_series()
+    spellings = commonest_first.str.replace(r"^(\d+)\.0+$", r"\1", regex=True)
     if by_hand:
         digits_only = spellings.str.replace(r"\D", "", regex=True)
         spellings = spellings.mask(spellings.str.fullmatch(_GROUPED_DIGITS), digits_only)
     spelling_of = spellings.groupby(spellings.str.lower()).transform("first")
-    return {
-        column: each(sheet.cells[column], lambda text: text.map(spelling_of)) for column in columns
-    }
-
-
-def _text_if_any(sheet: Sheet, column: str) -> pd.Series:
-    """A column's text, which is missing where a cell is empty."""
-    return each(sheet.cells[column], lambda text: unguarded(text).mask(text == ""))
-
-
-def _numbers_if_known(sheet: Sheet, column: str) -> pd.Series:
-    """Numbers, which are missing where a cell is empty or has a word for that, such as R's NA."""
-    sheet.cells[column] = sheet.cells[column].mask(sheet.cells[column].isin(BLANKS), "")
-    return sheet.numbers(column, np.nan)
+    return typed.apply(each, args=[lambda text: text.map(spelling_of)])

@@ -9,7 +9,7 @@ import pytest
 
 import helpers
 from helpers.playbyplay.feeds import registry
-from helpers.playbyplay.feeds.feed import Feed, Parts, event_table, first_fit
+from helpers.playbyplay.feeds.feed import Feed, event_table, first_fit
 from helpers.tables import Layout
 from tests.playbyplay.examples import (
     AFTER_SWAP,
@@ -102,9 +102,7 @@ def test_a_new_format_needs_only_its_feed(tmp_path, monkeypatch):
     def parse(name, content):
         lines = content.decode().splitlines()
         records = [dict(zip(Play._fields, line.split(), strict=True)) for line in lines]
-        return Parts.of(
-            feed.rows([play for play in records if play["player"] != "None"], name.stem)
-        )
+        return [feed.rows([play for play in records if play["player"] != "None"], name.stem)]
 
     def translate(rows):
         side = rows["player"].astype(int) // 8

@@ -6,7 +6,6 @@ import pandas as pd
 import pytest
 
 import helpers
-from helpers.playbyplay.feeds.saved import STINT_LAYOUT
 from helpers.playbyplay.schema import COLUMNS, ID_COLUMNS, PLAYERS, POINTS
 from tests.playbyplay.examples import (
     FIXTURES,
@@ -17,7 +16,7 @@ from tests.playbyplay.invented_logs import (
 )
 
 SAVED = helpers.read_stints(pd.concat(v2(random_game(n)[0], f"game {n}") for n in range(2)))
-OWN = SAVED[list(STINT_LAYOUT.required)]
+OWN = SAVED[["game_id", "home", "away", "period", "seconds", *ID_COLUMNS, *POINTS]]
 FIRST = OWN["game_id"] == "game 0"
 TOTALS = SAVED.groupby("game_id")[[*POINTS, "seconds"]].sum()
 RUNNING = OWN[POINTS].mask(FIRST, OWN[POINTS].cumsum(), axis=0)
@@ -120,7 +119,7 @@ def test_another_league_needs_only_the_required_columns(tmp_path):
     assert stints["home_1_name"].tolist() == ["a", "a"]
     for cell, value, problem in [
         (4, "soon", "row 5, column Seconds"),
-        (4, "-3", "row 5, column seconds"),
+        (4, "-3", "row 5, column Seconds"),
         (5, "b", "row 5: a stint needs ten different players"),
         (1, "We", "row 5: a game has one date, one home team"),
     ]:

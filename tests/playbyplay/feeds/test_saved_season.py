@@ -131,7 +131,7 @@ def test_counts_of_a_player_who_is_in_no_stint_are_reported(tmp_path):
 @pytest.mark.parametrize(
     ("counts", "problem"),
     [
-        (SEASON.box.assign(steals=-1), "row 2, column steals: '-1' is not a whole number"),
+        (SEASON.box.assign(steals=-1), "row 2, column steals: '-1' cannot be negative"),
         (SEASON.box.assign(points=12.4), "row 2, column points: '12.4' is not a whole number"),
         (SEASON.box.assign(player_id="100"), "row 3, column player_id: '100' has other counts"),
     ],
