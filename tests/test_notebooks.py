@@ -146,7 +146,7 @@ def test_without_the_season_the_notebooks_finish_on_the_simulated_league(
     assert not (out / "simulated" / claims.FOLDER).exists()
     tables = {file.stem: pd.read_csv(file) for file in (out / "simulated").rglob("*.csv")}
     assert set(tables.pop("scorecard")["source"]) == {"hughes"}
-    assert len(tables) > (10 if on_request else 20)
+    assert len(tables) > 2 * len(names)
     for name, table in tables.items():
         assert (table["data"] == "simulated league").all(), name
 

@@ -58,7 +58,7 @@ def bracket(odds: pd.DataFrame) -> Figure:
         chances = by_series.transform("max").map("  {:.0%}".format)
         columns[f"Wins round {number}"] = by_series.transform("idxmax") + chances
     from_the_final = pd.DataFrame(columns).iloc[:, ::-1]
-    figure = charts.tree(from_the_final.to_numpy(), from_the_final.columns, 0.33)
+    figure = charts.tree(from_the_final.to_numpy(), from_the_final.columns, row_inches=0.42)
     figure.suptitle("The likeliest winner of each series, and its chance from the start")
     figure.axes[0].invert_xaxis()
     return figure
