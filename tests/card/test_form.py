@@ -3,6 +3,7 @@
 import base64
 import datetime
 import io
+import re
 
 import ipywidgets as widgets
 import lxml.html
@@ -253,7 +254,7 @@ def test_mistakes_say_what_to_do(coach, monkeypatch):
 
     coach.open("Rules")
     coach.tick("Your starters", *NAMES[:6])
-    assert problem_with_the_card() == "Under Rules, tick at most 5 as “Your starters”."
+    assert re.search("With 5 on court.* cannot all hold: .*Fay starting", problem_with_the_card())
     coach.tick("Your starters", *NAMES[:6])
     coach.press("Add: pairs kept apart")
     coach.tick("kept apart", "Bea")

@@ -21,7 +21,6 @@ import pandas as pd
 from IPython.display import Markdown, display
 
 from ... import kernel, paths
-from ...checks import listed
 from ...game import LEAGUES, Game
 from ...tables import XLSX_SUFFIXES, decode
 from ...tables.parameter_file import ParameterFile
@@ -68,6 +67,8 @@ PLAYERS_HINT = (
 RULES_HINT = "All of these are optional. Stints and rests are in minutes."
 NO_PLAYERS = "Until you give your players, the form shows an invented team."
 REWORDING = {
+    r"^The clock in now.* to (\d+);.*": r"This period has \1 minutes: set the clock within it.",
+    r"^now needs (\d+) players on_court; got": r"Tick \1 players as on court, not",
     **{rf"\b{name}\b": f"“{label}”" for name, label in LABELS.items() if "_" in name},
     "”=": "” of ",
     r" in now\b": "",
@@ -286,7 +287,6 @@ class CardForm:
         """Show the card for the whole game, or for what is left of it on the `board`."""
         self._card_view.children = []
         with reporting(self._message, "Planning…"):
-            self._require_ticks_that_fit()
             setup = self._setup(now=board and board.now, played=None)
             card = setup.plan()
             self._show_card(setup, card)
@@ -294,12 +294,6 @@ class CardForm:
             if board:
                 board.card = card
             self._message.value = ""
-
-    def _require_ticks_that_fit(self) -> None:
-        most = self._team().game.on_court
-        for name in ("starters", "closers"):
-            if len(listed(self._get(name))) > most:
-                raise ValueError(f"Under Rules, tick at most {most} as “{LABELS[name]}”.")
 
     # The card
 

@@ -35,7 +35,8 @@ class Scoreboard:
         self.card = card
         """The latest, from which the players are filled in."""
         self._on_change = on_change
-        self._game = game = replace(card.game, overtimes=MOST_OVERTIMES)
+        game = replace(card.game, overtimes=MOST_OVERTIMES)
+        self._bounds = [*game.period_starts, game.length]
         halftime = {"period": game.periods // 2 + 1, "left": game.minutes}
         self._entries = defaultdict(int, {**halftime, **saved})
         self._boxes: dict[str, widgets.Widget] = {}
@@ -69,17 +70,10 @@ class Scoreboard:
     def now(self) -> dict[str, Any]:
         """The parameter `now`. A score of 0 to 0 is taken as not given."""
         lineup = [name for name, is_on in self._column("on_court").items() if is_on]
-        start, end, left = self._clock
-        if left > end - start:
-            raise ValueError(
-                f"This period has {end - start} minutes: set the clock to that or less."
-            )
-        if len(lineup) != self._game.on_court:
-            raise ValueError(f"Tick {self._game.on_court} players as on court, not {len(lineup)}.")
         score = [self._entries["ours"], self._entries["theirs"]]
         return {
             "period": self._entries["period"],
-            "clock": left,
+            "clock": self._minutes_left,
             "score": score if any(score) else None,
             "on_court": lineup,
             "minutes": self._column("minutes"),
@@ -103,11 +97,8 @@ class Scoreboard:
             self._set(KNOWN_UNTIL, MOST)
 
     @property
-    def _clock(self) -> tuple[int, int, float]:
-        """The minutes played when the chosen period begins and ends, and those left in it."""
-        bounds = [*self._game.period_starts, self._game.length]
-        start, end = bounds[self._entries["period"] - 1 :][:2]
-        return start, end, self._entries["left"] + self._entries["seconds"] / 60
+    def _minutes_left(self) -> float:
+        return self._entries["left"] + self._entries["seconds"] / 60
 
     def _follow_the_clock(self) -> None:
         if self._entries[KNOWN_UNTIL] <= self.card.start:
@@ -116,8 +107,8 @@ class Scoreboard:
     def _fill_in(self) -> None:
         """Write each one's minutes by now, and who is on before any change at this very moment."""
         card = self.card
-        start, end, left = self._clock
-        elapsed = max(end - left, start)
+        start, end = self._bounds[self._entries["period"] - 1 :][:2]
+        elapsed = max(end - self._minutes_left, start)
         shares = np.hstack([card.situation.past, card.schedule[:, card.start :]])
         minutes = shares @ (elapsed - np.arange(card.game.length)).clip(0, 1)
         # In an overtime that the card did not foresee, those who closed the game have stayed on.
