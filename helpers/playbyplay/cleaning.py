@@ -162,29 +162,25 @@ def _add_times(events: pd.DataFrame, report: Report) -> pd.DataFrame:
     highest_clocks = events.groupby(["game", "period"])["clock"].max()
     # The upper quartile passes over the short overtimes, and over one clock that is too high.
     usual_highest = highest_clocks.groupby("game").quantile(0.75, "lower")
-    regular_length = (60 * events["period_minutes"]).fillna(_up_to_minute(game.map(usual_highest)))
+    regular_length = 60 * events["period_minutes"].fillna(np.ceil(game.map(usual_highest) / 60))
     periods = events["periods"].fillna(periods_in_regulation(regular_length)).astype(int)
 
-    overtimes = (events["period"] - periods).clip(lower=0)
-    highest_in_overtime = events["clock"].where(overtimes > 0, 0).groupby(game).transform("max")
-    overtime_length = _up_to_minute(highest_in_overtime).clip(upper=LONGEST_OVERTIME)
-    overtime_length = (60 * events["overtime_minutes"]).fillna(overtime_length)
+    overtimes = np.maximum(events["period"] - periods, 0)
+    highest_in_overtime = (events["clock"] * (overtimes > 0)).groupby(game).transform("max")
+    overtime_minutes = np.ceil(np.minimum(highest_in_overtime, LONGEST_OVERTIME) / 60)
+    overtime_length = 60 * events["overtime_minutes"].fillna(overtime_minutes)
     length = regular_length.where(overtimes == 0, overtime_length)
 
     too_high = events.loc[events["clock"] > length, ["game_id", "period", "team", "clock", "text"]]
     report.add(too_high, "repaired", "clock beyond the period's length", describe(too_high))
-    clock = events["clock"].clip(upper=length)
+    clock = np.minimum(events["clock"], length)
     period_end = (events["period"] - overtimes) * regular_length + overtimes * overtime_length
     has_seconds = (
-        (clock != _up_to_minute(clock)).groupby(game).transform("any")
+        (clock % 60 != 0).groupby(game).transform("any")
     )  # The Euroleague's oldest do not.
     coarse = events.loc[~has_seconds, ["game_id"]]
     report.add(coarse, "doubtful", "clock in whole minutes", "stints may be a minute off")
     return events.assign(length=length, clock=clock, time=period_end - clock, periods=periods)
-
-
-def _up_to_minute(seconds: pd.Series) -> pd.Series:
-    return 60 * np.ceil(seconds / 60)
 
 
 def _keep_whole_games(events: pd.DataFrame, report: Report) -> pd.DataFrame:

@@ -22,6 +22,7 @@ from ..names import Fit, Person, candidates, name_key, parse, people_from, surna
 from ..tables import each
 from .events import PLAYER_NUMBERS, describe, game_openings
 from .schema import ID_COLUMNS, NAME_COLUMNS, SIDES, Report
+from .whole_games import without
 
 CLOCK_SLACK = 30
 """Seconds by which a log and its box score may differ before a lineup must be wrong."""
@@ -30,6 +31,7 @@ SHARED_PLAYERS = 4
 LEAST_LIKENESS = 0.85
 """How alike, from 0 to 1, two names under one shirt must be to pass for a slip of the pen."""
 _TEAM_GAME = ["file", "game_id", "side"]
+_SHARED = "shared surname"
 _LONGER_THAN_AN_INITIAL = r"\w{2,4}\. "
 
 
@@ -57,12 +59,12 @@ def sightings(events: pd.DataFrame, *lines: pd.DataFrame) -> pd.DataFrame:
 
     There is a row for each of his names, and for what a game's text has `called` him.
     """
-    first = events.rename(columns={"id_1": "player_id", "name_1": "player"})
-    second = events.rename(columns={"id_2": "player_id", "name_2": "player"})
     columns = ["game", "team", "player_id", "player"]
-    parts = [first[[*columns, "called"]], second.loc[events["kind"] == "substitution", columns]]
-    seen = pd.concat([*parts, *(table[columns] for table in lines)])
-    return seen.drop_duplicates().dropna(subset=["team", "player_id"])
+    first = events[["game", "team", "id_1", "name_1", "called"]].dropna(subset=["team", "id_1"])
+    first = first.drop_duplicates(["game", "id_1", "called"]).set_axis([*columns, "called"], axis=1)
+    second = events.loc[events["id_2"].notna(), ["game", "team", "id_2", "name_2", "kind"]]
+    second = second[second.pop("kind") == "substitution"].set_axis(columns, axis=1)
+    return pd.concat([first, second, *(table[columns] for table in lines)]).dropna(subset="team")
 
 
 def squads(seen: pd.DataFrame) -> dict[str, list[Person]]:
@@ -112,7 +114,10 @@ def with_lasting_ids(lines: pd.DataFrame) -> pd.DataFrame:
 
 
 def replace_local_ids(events: pd.DataFrame, lines: pd.DataFrame) -> pd.DataFrame:
-    """The events under the lasting teams, ids and names. A number in no line is nobody's."""
+    """The events under the lasting teams, ids and names. A number in no line is nobody's.
+
+    These feeds name only players of the play's own side.
+    """
     local = lines.dropna(subset="local_id")
     is_local = events["file"].isin(local["file"])
     if not is_local.any():
@@ -121,17 +126,16 @@ def replace_local_ids(events: pd.DataFrame, lines: pd.DataFrame) -> pd.DataFrame
     events["team"] = events[_TEAM_GAME].join(teams, on=_TEAM_GAME)["team"].fillna(events["team"])
     players = local.groupby([*_TEAM_GAME, "local_id"])[["player_id", "player"]].first()
     for number in PLAYER_NUMBERS:
-        keys = ["file", "game_id", f"side_{number}", f"id_{number}"]
-        named = events.loc[is_local, keys].dropna(subset=f"id_{number}")
-        found = named.astype({f"side_{number}": float}).join(players, on=keys)
-        events.loc[found.index, [f"id_{number}", f"name_{number}"]] = found[players.columns].values
+        named = events.loc[is_local, [*_TEAM_GAME, f"id_{number}"]].dropna()
+        found = named.join(players, on=list(named))[players.columns]
+        events.loc[found.index, [f"id_{number}", f"name_{number}"]] = found.to_numpy()
     return events
 
 
 def _plain_name(name: str) -> str:
     """A name in the order first to last, without accents, case or punctuation."""
-    parts = parse(name)
-    return " ".join([*parts.words, parts.suffix]).strip()
+    words, suffix, _ = parse(name)
+    return " ".join([*words, suffix]).strip()
 
 
 def _lasting_teams(lines: pd.DataFrame) -> pd.Series:
@@ -215,24 +219,21 @@ def _are_one_player(one: str, other: str, shirts: set[str]) -> bool:
 def _join_short_names(events: pd.DataFrame, report: Report) -> pd.DataFrame:
     """Where names serve as ids, "Devyn Marble" becomes his teammate "Roy Devyn Marble"."""
     named = events.loc[events["id_1"] == events["name_1"], ["game_id", "team", "id_1"]]
-    full_names = {}
     for _, team in named.drop_duplicates().groupby("team"):
         for short, full in permutations(team["id_1"].unique(), 2):
             if f" {short} " in f" {full} " and not _are_seen_together(events, [short, full]):
-                full_names[short] = full
+                for column in events.filter(regex=r"^(id|name)_\d$"):
+                    events[column] = events[column].replace(short, full)
                 games = team[team["id_1"] == short]
                 report.add(games, "repaired", "name spelled two ways", f"{short} is {full}")
-    if full_names:
-        for column in events.filter(regex=r"^(id|name)_\d$"):
-            events[column] = each(events[column], lambda names: names.replace(full_names))
     return events
 
 
 def _are_seen_together(events: pd.DataFrame, pair: list[str]) -> bool:
     """Whether two names start a game together, or are both in one play."""
     theirs = events[events["id_1"].isin(pair)]
-    starts = theirs.loc[theirs["kind"] == "starter", ["game_id", "id_1"]].drop_duplicates()
-    return not starts["game_id"].is_unique or theirs["id_2"].isin(pair).any()
+    starts = theirs[theirs["kind"] == "starter"].groupby("game")["id_1"].nunique()
+    return (starts > 1).any() or theirs["id_2"].isin(pair).any()
 
 
 def _match_lines(given: pd.DataFrame, events: pd.DataFrame) -> pd.DataFrame:
@@ -241,10 +242,9 @@ def _match_lines(given: pd.DataFrame, events: pd.DataFrame) -> pd.DataFrame:
     teams = pd.concat(games.assign(side=side, team=games[name]) for side, name in enumerate(SIDES))
     teams["code"] = teams["team"].map(team_key)
     given = given.assign(code=given["code"].map(team_key), slack=CLOCK_SLACK, is_given=True)
-    by_id = given.drop(columns="date").merge(teams, on=["game_id", "code"])
-    others = given[~given["game_id"].isin(teams["game_id"])].dropna(subset="date")
-    by_date = others.drop(columns="game_id").merge(teams, on=["date", "code"])
-    lines = pd.concat([by_id, by_date], ignore_index=True)
+    by_id = given.drop(columns="date").merge(teams)
+    by_date = without(given, teams["game_id"]).dropna(subset="date").drop(columns="game_id")
+    lines = pd.concat([by_id, by_date.merge(teams)], ignore_index=True)
 
     # If the log numbers its players alike, a line's own id stands, whoever else has that name.
     ids = lines["player_id"]
@@ -257,9 +257,8 @@ def _match_lines(given: pd.DataFrame, events: pd.DataFrame) -> pd.DataFrame:
         found = candidates(name, players.get(team, []), loosest=Fit.SPELT_OUT)
         return found[0].id if len(found) == 1 else None
 
-    by_name = list(map(logged_id, unsettled["player"], unsettled["team"]))
+    by_name = list(map(logged_id, unsettled["player"].fillna(""), unsettled["team"]))
     lines["player_id"] = pd.Series(by_name, unsettled.index, "str").reindex(ids.index).fillna(ids)
-    lines["player"] = lines["player"].mask(lines["player"] == "")
     return lines.dropna(subset="player_id").drop_duplicates(["game", "player_id"])
 
 
@@ -273,24 +272,21 @@ def _fill_ids(events: pd.DataFrame, lines: pd.DataFrame, report: Report) -> pd.D
     if asked.empty:
         return events
     fits = asked.merge(_look_up(asked, sightings(events, lines)))
-    mention = ["row", "column"]
-    fits = _least(_least(fits, "is_loose", mention), "games_away", mention)
+    mention = ["row", "number"]
+    fits = _least(fits, "distance", mention)
 
     # A tie is settled only in a substitution, where it must be.
     is_substitution = events["kind"] == "substitution"
     is_tied = fits.duplicated(mention, keep=False)
     ties = fits[is_tied & is_substitution.to_numpy()[fits["row"]]]
     found = pd.concat([fits[~is_tied], _likeliest_to_come_on(ties, events)]).set_index("row")
-    for column, players in found.groupby("column")["player_id"]:
-        events[column] = events[column].fillna(players)
+    for number, players in found.groupby("number")["player_id"]:
+        events[f"id_{number}"] = events[f"id_{number}"].fillna(players)
 
-    entries = events[is_substitution].join(found[["fitting", "games_away"]])
-    guessed = entries[entries["fitting"] > 1]
-    borrowed = entries[(entries["fitting"] == 1) & (entries["games_away"] > 0)]
-    for rows, status, issue in (
-        (guessed, "guessed", "shared surname"),
-        (borrowed, "inferred", "player known from another game"),
-    ):
+    columns = ["game_id", "period", "clock", "team", "text", "id_2", "name_2"]
+    entries = events.loc[is_substitution, columns].join(found["doubt"])
+    for issue, rows in entries.groupby("doubt"):
+        status = "guessed" if issue == _SHARED else "inferred"
         report.add(rows, status, issue, describe(rows) + " → id " + rows["id_2"])
 
     # A substitute who does nothing in any game never gets an id, so one is made up for him.
@@ -300,26 +296,24 @@ def _fill_ids(events: pd.DataFrame, lines: pd.DataFrame, report: Report) -> pd.D
 
     # "J. Williams" is shown as "Jal. Williams" if the text ever tells him from a teammate.
     is_longer = each(events["called"], lambda names: names.str.match(_LONGER_THAN_AN_INITIAL))
-    name_of = events["called"][is_longer].groupby(events["id_1"]).first()
-    longer_names = each(events["id_1"], lambda ids: ids.map(name_of).astype("str"))
-    return events.assign(name_1=longer_names.fillna(events["name_1"]))
+    return events.assign(name_1=events["called"].where(is_longer, events["name_1"]))
 
 
 def _names_without_ids(events: pd.DataFrame) -> Iterator[pd.DataFrame]:
-    """Their game, team, name and id `column`. A name of no stated side is asked of both teams."""
+    """Their game, team, name and `number`. A name of no stated side is asked of both teams."""
     for number, side in product(PLAYER_NUMBERS[1:], range(2)):
         name = f"name_{number}"
         is_asked = events[name].notna() & events[f"id_{number}"].isna()
         is_asked &= events[f"side_{number}"] != 1 - side
         asked = events.loc[is_asked, ["game", SIDES[side], name]]
-        yield asked.set_axis(["game", "team", "name"], axis=1).assign(column=f"id_{number}")
+        yield asked.set_axis(["game", "team", "name"], axis=1).assign(number=number)
 
 
 def _look_up(asked: pd.DataFrame, seen: pd.DataFrame) -> pd.DataFrame:
     """For each game, team and name, the `player_id` of all who fit it in the nearest game.
 
-    It says how many `games_away` that is, and how many players were `fitting`: in the game itself,
-    or else in any game.
+    The `distance` is that in games, and further for a loose fit than for any other. A fit from
+    another game has a `doubt` to report.
     """
     question = ["team", "name"]
     players = squads(seen)
@@ -339,16 +333,16 @@ def _look_up(asked: pd.DataFrame, seen: pd.DataFrame) -> pd.DataFrame:
     is_called_so = fits["called"].map(name_key, "ignore") == fits["name"].map(name_key)
     fits["is_loose"] = ~is_called_so & (is_called | ~fits["has_suffix"])
     fits = _least(fits, "is_loose", question)[["game", *question, "player_id", "is_loose"]]
-    fits = fits.drop_duplicates().sort_values("game")
-    fits["seen_in"] = fits["game"]
-    fits["fitting"] = fits.groupby(question)["player_id"].transform("nunique")
+    fits = fits.drop_duplicates().sort_values("game").rename(columns={"game": "seen_in"})
+    fits["is_shared"] = fits.groupby(question)["player_id"].transform("nunique") > 1
 
     wanted = asked[["game", *question]].drop_duplicates().sort_values("game")
-    games = fits[["game", *question, "seen_in"]]
-    nearest = pd.merge_asof(wanted, games, "game", by=question, direction="nearest")
-    found = nearest.merge(fits.drop(columns="game"))
-    found["games_away"] = (found["seen_in"] - found["game"]).abs()
-    found.loc[found["games_away"] == 0, "fitting"] = 1
+    games = fits[["seen_in", *question]].assign(game=fits["seen_in"])
+    found = pd.merge_asof(wanted, games, "game", by=question, direction="nearest").merge(fits)
+    games_away = (found["seen_in"] - found["game"]).abs()
+    found["distance"] = games_away + found["is_loose"] * len(seen)
+    doubts = {True: _SHARED, False: "player known from another game"}
+    found["doubt"] = found["is_shared"][games_away > 0].map(doubts)
     # A player who was traded may be today's opponent.
     teams = seen.groupby(["game", "player_id"]).agg(team_today=("team", "first"))
     found = found.join(teams, on=["game", "player_id"])
@@ -363,9 +357,10 @@ def _least(rows: pd.DataFrame, column: str, by: list[str]) -> pd.DataFrame:
 def _likeliest_to_come_on(namesakes: pd.DataFrame, events: pd.DataFrame) -> pd.DataFrame:
     """For each substitution, the namesake who is not playing, and is the next to be seen."""
     is_theirs = events["id_1"].isin(namesakes["player_id"].unique())
-    acts = events[is_theirs & (events["kind"] != "technical")]
-    acts = acts[["game", "period", "kind"]].assign(player_id=acts["id_1"], row=acts.index)
-    acts["seen_at"] = acts["row"]
+    acts = events.loc[
+        is_theirs & (events["kind"] != "technical"), ["game", "period", "kind", "id_1"]
+    ]
+    acts = acts.assign(player_id=acts["id_1"], row=acts.index, seen_at=acts.index)
     namesakes = namesakes.sort_values("row")
     player = ["game", "player_id"]
     last_seen = pd.merge_asof(namesakes, acts, "row", by=player, direction="backward")
@@ -373,5 +368,5 @@ def _likeliest_to_come_on(namesakes: pd.DataFrame, events: pd.DataFrame) -> pd.D
 
     seen_this_period = last_seen["period"] == events["period"].to_numpy()[last_seen["row"]]
     went_off = (last_seen["kind"] == "substitution") & (last_seen["seen_at"] != last_seen["row"])
-    ranked = next_seen.assign(playing=seen_this_period & ~went_off, fitting=2)
+    ranked = next_seen.assign(playing=seen_this_period & ~went_off, doubt=_SHARED)
     return ranked.sort_values(["row", "playing", "seen_at"]).drop_duplicates("row")

@@ -92,7 +92,12 @@ _SHORTEST_THREE_FEET = 23
 """Stands in for the worth of a miss where a professional log gives nothing but its distance."""
 
 _MADE = r"\b(?:made|makes)\b"
-_SHOT = r"\b(?:made|makes|missed|misses|blocks)\b"
+_BY_TEXT = {
+    "free throw": "free throw",
+    "two": r"^(true|t|1|1\.0) |\b(made|makes|missed|misses|blocks)\b",
+    "turnover": "turnover",
+}
+"""By `shooting_play` and `text`, where the type says nothing."""
 _SUB = r"(?:[Ss]ub(?:s|bing|bed|stitution)?|checks)"
 _COMES_ON = rf"\b(?:{_SUB} [Ii]n|enters)\b"
 _GOES_OFF = rf"\b(?:{_SUB} [Oo]ut|exits|leaves)\b|^enters the game for"
@@ -198,17 +203,15 @@ def _plays(rows: pd.DataFrame) -> pd.Series:
     """By the play's type, or else by its text, which also says whether a lone player came on."""
     text = rows["text"]
     play = first_fit(_PLAYS, rows["type_text"], otherwise=None)
-    is_shot = flags(rows["shooting_play"]).fillna(False) | text.str.contains(_SHOT)
-    play[play.isna() & text.str.contains("(?i)free throw")] = "free throw"
-    play[play.isna() & is_shot] = "two"
-    play[play.isna() & text.str.contains("(?i)turnover")] = "turnover"
+    untyped = rows[play.isna()]
+    play[play.isna()] = first_fit(_BY_TEXT, untyped["shooting_play"], untyped["text"])
     play[(play == "two") & _is_three(rows)] = "three"
 
     is_lone_move = (play == "substitution") & ids(rows["athlete_id_2"]).isna()
     play[is_lone_move] = first_fit(
         {"goes off": _GOES_OFF, "comes on": _COMES_ON}, text[is_lone_move]
     )
-    return play.mask(play == "substitution", "comes on").fillna("stoppage")
+    return play.mask(play == "substitution", "comes on")
 
 
 def _is_three(rows: pd.DataFrame) -> pd.Series:
@@ -244,9 +247,10 @@ def _teams(rows: pd.DataFrame, is_nba: pd.Series, is_college: pd.Series) -> tupl
     at_home = team_id == ids(rows["home_team_id"])
     is_away = team_id == ids(rows["away_team_id"])
     side = pd.Series(np.select([at_home, is_away], [HOME, AWAY], np.nan))
-    code = rows["home_team_abbrev"].where(at_home, rows["away_team_abbrev"])
-    place = rows["home_team_name"].where(at_home, rows["away_team_name"])
-    mascot = rows["home_team_mascot"].where(at_home, rows["away_team_mascot"]).mask(is_college)
+    code, place, mascot = (
+        rows[f"home_team_{part}"].where(at_home, rows[f"away_team_{part}"])
+        for part in ("abbrev", "name", "mascot")
+    )
     name = place.fillna(team_id)
     code = code.fillna(name).str.strip()
     code = code.mask(is_nba, team_codes(code).replace(_NBA_CODES))
@@ -255,7 +259,7 @@ def _teams(rows: pd.DataFrame, is_nba: pd.Series, is_college: pd.Series) -> tupl
     teams = plays.value_counts().reset_index().drop_duplicates("id").set_index("id")
     labels = teams["code"].mask(teams["code"].duplicated(), teams["name"])
     team = team_id.map(labels).astype("str").where(side.notna())
-    return side, team, (place + " " + mascot).fillna(place)
+    return side, team, (place + " " + mascot.mask(is_college)).fillna(place)
 
 
 def _players(

@@ -157,35 +157,32 @@ def _as_one_sheet(path: Path, report: Report) -> Sheet:
 
 
 def _official_lines(sheet: Sheet, report: Report) -> pd.DataFrame:
-    cells = sheet.cells
-    if (cells[["date", "game_id"]] == "").all(axis=None):
+    sheet.cells["minutes"] = _plain_minutes(sheet.cells["minutes"])
+    cells = sheet.cells.replace("", None)
+    if cells[["date", "game_id"]].isna().all(axis=None):
         raise ValueError(f"{sheet.name} needs a column game_id or date.")
-    cells["minutes"] = _plain_minutes(cells["minutes"])
-    joined_name = cells["first_name"] + " " + cells["family_name"]
-    team_name = (cells["team_city"] + " " + cells["team_name"]).str.strip()
-    lines = pd.DataFrame(
-        {
-            "game_id": game_ids(cells["game_id"]),
-            "date": sheet.dates("date", pd.NaT),
-            "code": team_codes(cells["team"]),
-            "team_name": team_name.where(cells["team_name"] != ""),
-            "player_id": ids(cells["player_id"]),
-            "player": cells["player"].mask(cells["player"] == "", joined_name).str.strip(),
-            "seconds": 60 * sheet.minutes("minutes", 0, bad=np.nan),
-            "points": numbers(cells["points"]),
-            "number": cells["number"].str.removesuffix(".0").replace("", None),
-            "position": cells["position"].replace("", None),
-        }
+    whole_name = (sheet.cells["first_name"] + " " + sheet.cells["family_name"]).str.strip()
+    lines = cells[["position"]].assign(
+        game_id=game_ids(cells["game_id"]),
+        date=sheet.dates("date", pd.NaT),
+        code=team_codes(cells["team"]),
+        team_name=(cells["team_city"] + " " + cells["team_name"]).fillna(cells["team_name"]),
+        player_id=ids(cells["player_id"]),
+        player=cells["player"].fillna(whole_name).replace("", None),
+        seconds=60 * sheet.minutes("minutes", 0, bad=np.nan),
+        points=numbers(cells["points"]),
+        number=cells["number"].str.removesuffix(".0"),
     )
     played = lines["seconds"] > 0
     unreadable = ~(lines["seconds"] >= 0)
     if unreadable.sum() > played.sum():
         sheet.minutes("minutes", 0)  # The whole column is at fault, so let it raise its own error.
     where = lines[unreadable].rename(columns={"code": "team"})
-    detail = lines["player"] + ": " + cells["minutes"]
+    detail = lines["player"].fillna(lines["player_id"]) + ": " + cells["minutes"]
     report.add(where, "doubtful", "box score minutes unreadable", detail)
-    is_team_total = lines["player_id"].isna() & (lines["player"] == "")
-    return lines[played & ~is_team_total]
+    return lines[played].dropna(
+        subset=["player_id", "player"], how="all"
+    )  # A team's total has none.
 
 
 def _plain_minutes(minutes: pd.Series) -> pd.Series:

@@ -162,18 +162,17 @@ def _v3_events(rows: pd.DataFrame) -> pd.DataFrame:
     side = each(rows["location"], lambda places: places.map({"h": HOME, "v": AWAY}))
     events = _action_events(rows, side=side)
     text = events["text"]
-    is_jump = text.str.startswith("Jump Ball")
+    is_jump = events["play"] == "jump ball"
 
     # Patterns are slow, so each is tried only on the rows that it could fit.
     swaps = extract(text[events["kind"] == "substitution"], _SUBSTITUTION)
     assists = extract(text[events["points"] > 0], _ASSIST)
     jumps = extract(text[is_jump], _JUMP_BALL)
-    first_names = extract(text[text.str.contains(". ", regex=False)], _SHORT_FIRST_NAME)
-    second_names = swaps["on"].combine_first(assists["passer"]).combine_first(jumps["opponent"])
+    first_names = extract(text[text.str.contains(". ", regex=False)], _SHORT_FIRST_NAME).dropna()
     short_names = first_names["letters"] + rows["playerName"][first_names.index]
     return events.assign(
         side_2=events["side_1"].mask(is_jump, 1 - events["side_1"]),
-        name_2=second_names.str.strip(),
+        name_2=pd.concat([swaps["on"], assists["passer"], jumps["opponent"]]).str.strip(),
         name_3=jumps["receiver"].str.strip(),
         called=swaps["off"].combine_first(short_names),
     )
