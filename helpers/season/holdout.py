@@ -39,10 +39,7 @@ def fit_early(
     ratings = {}
     for date in renewals[renewals > days[0]]:
         forecaster = fit_forecaster(season.before(date))
-        # `players` has the same ratings, but would fit a second model for offense and defense.
-        projection = forecaster.projection
-        rated = projection.rate(*projection.against_average(projection.people.players))
-        ratings[date] = rated["rating"].set_axis(projection.people.names.index)
+        ratings[date] = forecaster.player_ratings()["rating"]
     early = record.day < renewals[-1]
     model = fit_simulator(record, pd.DataFrame(ratings).T, early, foul_limit)
     if early.all():

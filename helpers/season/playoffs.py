@@ -89,13 +89,13 @@ def results(games: pd.DataFrame, stage: str) -> pd.DataFrame:
 
 
 class Series(NamedTuple):
-    """One that has begun. The `host` had the first game at home, and the first `round` is 0."""
+    """The `host` has the first game at home, and the first `round` is 0."""
 
     host: str
     visitor: str
-    wins: int
-    losses: int
-    round: int
+    wins: int = 0
+    losses: int = 0
+    round: int = 0
 
 
 def series_played(games: pd.DataFrame) -> dict[frozenset[str], Series]:

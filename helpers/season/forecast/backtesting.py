@@ -7,9 +7,11 @@ gives every game's p_home and expected_margin.
 import datetime as dt
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
+from itertools import starmap
 
 import numpy as np
 import pandas as pd
+from numpy.typing import ArrayLike
 from scipy import special
 from threadpoolctl import threadpool_limits
 
@@ -21,7 +23,7 @@ from ..talk import fit_talk
 from .history import History, history_of, home_less_away
 from .kalman import Estimate, KalmanFilter, Prior
 from .minutes import News
-from .model import MARGIN_SD, Forecast, Model, Noise, win_probability
+from .model import MARGIN_SD, Model, Noise, win_probability
 
 DEFAULT_MODELS = ("default", "default_with_absences")
 TALK_MODELS = ("talk", "talk_with_home_court")
@@ -33,8 +35,7 @@ HOME_COURT = 2.5
 CARRIED_OVER = 2 / 3
 """The share of a team's strength that lasts through a summer."""
 
-IMAGINARY_GAMES = 10
-IMAGINARY_HOME_WINS = 6
+IMAGINARY_RECORD = pd.Series({"played": 10, "won": 6, "margin": 10 * HOME_COURT})
 """`home_rate` starts from this record, so that its first forecasts are neither 0 nor 1."""
 
 ELO_STEP = 20
@@ -123,19 +124,16 @@ def backtest(
 def _default(history: History, ingredients: Ingredients) -> dict[str, pd.DataFrame]:
     """The default model's forecasts, without and with knowledge of who is out."""
     model = Model(history, ingredients)
-    blind = []
-    informed = []
-    for day in history.adjusted(ingredients).days():
-        blind.append(_as_rows(model.forecast(day.fixtures, day.date, News.none(model.depth))))
-        informed.append(_as_rows(model.learn(day)))
-    return {
-        name: pd.DataFrame(np.vstack(days), columns=["p_home", "expected_margin"])
-        for name, days in zip(DEFAULT_MODELS, (blind, informed), strict=True)
-    }
+    made = []
+    for day in history.days():
+        expected = model.rotations(day.fixtures, News.none(model.depth))
+        both = model.forecast(day.fixtures, expected), model.learn(day)
+        made.append([(forecast.p_home, forecast.margin.mean) for forecast in both])
+    return dict(zip(DEFAULT_MODELS, starmap(_table, np.concatenate(made, axis=2)), strict=True))
 
 
-def _as_rows(forecast: Forecast) -> np.ndarray:
-    return np.column_stack([forecast.p_home, forecast.margin.mean])
+def _table(p_home: ArrayLike, margin: ArrayLike) -> pd.DataFrame:
+    return pd.DataFrame({"p_home": p_home, "expected_margin": margin})
 
 
 def _is_on_or_after(start: str | dt.date | None, dates: pd.Series) -> pd.Series:
@@ -149,13 +147,10 @@ def _is_on_or_after(start: str | dt.date | None, dates: pd.Series) -> pd.Series:
 
 def home_rate(games: pd.DataFrame) -> pd.DataFrame:
     """The home teams' share of wins and mean margin so far, whoever is playing."""
-    margin = games["margin"].to_numpy()
-    tallies = pd.DataFrame({"played": 1, "won": margin > 0, "points": margin})
-    by_day = tallies.groupby(games["day"].to_numpy()).sum()
-    before = by_day.cumsum() - by_day
-    imaginary = np.array([IMAGINARY_GAMES, IMAGINARY_HOME_WINS, IMAGINARY_GAMES * HOME_COURT])
-    played, won, points = (before.loc[games["day"]].to_numpy() + imaginary).T
-    return pd.DataFrame({"p_home": won / played, "expected_margin": points / played}, games.index)
+    tallies = games[["margin"]].assign(won=games["margin"] > 0, played=1)
+    by_day = tallies.groupby(games["day"]).sum()
+    before = (by_day.cumsum() - by_day).loc[games["day"]].set_axis(games.index) + IMAGINARY_RECORD
+    return _table(before["won"] / before["played"], before["margin"] / before["played"])
 
 
 def elo(games: pd.DataFrame) -> pd.DataFrame:
@@ -169,7 +164,7 @@ def elo(games: pd.DataFrame) -> pd.DataFrame:
             rating *= CARRIED_OVER
         edge[today] += sides[today] @ rating
         rating += _elo_step(edge[today], margin[today]) @ sides[today]
-    return pd.DataFrame({"p_home": _elo_chance(edge), "expected_margin": edge / ELO_PER_POINT})
+    return _table(_elo_chance(edge), edge / ELO_PER_POINT)
 
 
 def _elo_chance(edge: np.ndarray) -> np.ndarray:
@@ -198,8 +193,7 @@ def team_ridge(games: pd.DataFrame) -> pd.DataFrame:
     team_priors = [Prior(0, TEAM_SD, memory)] * sides.shape[1]
     ridge = KalmanFilter([Prior(HOME_COURT, HOME_COURT_SD, memory), *team_priors])
 
-    expected = np.zeros(len(games))
-    p_home = np.zeros(len(games))
+    expected, p_home = np.zeros((2, len(games)))
     noise = Noise()
     days_since_last = games["day"].diff().fillna(0).to_numpy()
     for today, is_new_season in _days(games):
@@ -209,7 +203,7 @@ def team_ridge(games: pd.DataFrame) -> pd.DataFrame:
         taken_as_exact = Estimate(expected[today], variance=np.zeros(len(today)))
         noise.update(days_since_last[today[0]], taken_as_exact, margin[today])
         ridge.update(design[today], margin[today], MARGIN_SD**2)
-    return pd.DataFrame({"p_home": p_home, "expected_margin": expected})
+    return _table(p_home, expected)
 
 
 def _talk(games: pd.DataFrame, stints: pd.DataFrame) -> pd.DataFrame:
@@ -227,8 +221,7 @@ def _talk(games: pd.DataFrame, stints: pd.DataFrame) -> pd.DataFrame:
 def _with_home_court(forecasts: pd.DataFrame, home_rates: pd.DataFrame) -> pd.DataFrame:
     """Forecasts that ignore the venue, with the home rate's log-odds and mean margin added."""
     log_odds = special.logit(forecasts["p_home"]) + special.logit(home_rates["p_home"])
-    margin = forecasts["expected_margin"] + home_rates["expected_margin"]
-    return pd.DataFrame({"p_home": special.expit(log_odds), "expected_margin": margin})
+    return (forecasts + home_rates).assign(p_home=special.expit(log_odds))
 
 
 def _talk_season(games: pd.DataFrame, stints: pd.DataFrame) -> pd.DataFrame:

@@ -1,108 +1,135 @@
 """Series, brackets and standings. Each averages over the errors in the teams' ratings."""
 
-from collections.abc import Collection, Iterable, Sequence
-from itertools import combinations, product
+import warnings
+from collections.abc import Collection, Sequence
+from itertools import combinations
 from typing import Any
 
 import numpy as np
 import pandas as pd
 
-from ..playoffs import Format, Series, given_field, seeded_field, seeds, series_played
+from ..order import SUMMER_DAYS
+from ..playoffs import Round, Series, format_of, given_field, seeded_field, seeds, series_played
 from ..series import HOME_GAMES, MARGINS, bracket_odds, series_margins
-from .coverage import followed_team
-from .history import Fixtures, home_less_away, take
-from .minutes import ON_COURT
-from .model import Forecast, win_probability
+from .history import ON_COURT, Fixtures, home_less_away
+from .model import win_probability
 from .projection import Projection
 
+DRAWS = 1024
+"""Of the teams' true strengths. They are spread evenly, so a chance is good to about 0.002."""
+LEAST_LUCK = 1e-9
 YES_NO = (True, False)
-INTERVAL = (0.05, 0.95)
+INTERVAL = [0.05, 0.95]
 """Projected wins are given with these quantiles."""
 UNFORESEEN_SD = 1.8
-"""The points a game by which injuries and trades will move a team over the rest of a season."""
+"""The points a game by which injuries and trades will move a team over the rest of a season, or
+over its playoffs."""
 SUMMER_SD = 2.7
 """What a summer adds to that, if a team's new roster is unknown. Both were fitted to the errors of
 projected wins in six NBA seasons. They widen the ranges, and change no chance of winning a game."""
 
 
+def _win_chances(projection: Projection, fixtures: Fixtures) -> np.ndarray:
+    """(games, `DRAWS`) the home team's chance, in each draw of the teams' true strengths.
+
+    A team's error is the same in all its games, which makes long runs likelier than they seem.
+    """
+    from scipy.stats import qmc  # slow to import, and a card or a single game does without it
+
+    model = projection.model
+    teams, first_side, side_team = np.unique(fixtures.team, return_index=True, return_inverse=True)
+    first_games = fixtures[first_side]
+    expected = projection.rotations(first_games)
+    design = model.sides(first_games, expected)
+    may_leave = np.bincount(
+        expected.side, expected.share * ~projection.news.is_fit[expected.player]
+    )
+    is_after_summer = first_games.season > model.depth.latest.season[teams]
+    change = UNFORESEEN_SD**2 + SUMMER_SD**2 * is_after_summer * may_leave / ON_COURT
+    covariance = model.scale**2 * model.ratings.covariance(design, design) + np.diag(change)
+    errors = qmc.MultivariateNormalQMC(0 * change, covariance, rng=0).random(DRAWS)
+    lasting = home_less_away(errors.T[side_team])
+
+    # The forecast's variance is the whole of a game's, so the luck of the day is what is left.
+    margin, variance = projection.forecast(fixtures).margin
+    luck_variance = (model.noise.sd**2 + variance - lasting.var(axis=1)).clip(min=LEAST_LUCK)
+    return win_probability(margin[:, None] + lasting, luck_variance[:, None], 0)
+
+
+def _series_margins(
+    projection: Projection, pairs: Sequence[Sequence[str]], rounds: Sequence[Round]
+) -> list[np.ndarray]:
+    """For each pair, the (`DRAWS`, 9) chances of the first team's wins minus its losses.
+
+    That team has home court, unless the series has begun at the other's. Games played count.
+    """
+    played = series_played(projection.season_games)
+    fixtures = projection.next_games(np.hstack([pairs, np.fliplr(pairs)]).ravel(), playoffs=True)
+    fixtures.is_at_home = np.ravel([[not each.neutral, False] * 2 for each in rounds])
+    chances = _win_chances(projection, fixtures).reshape(len(pairs), 2, DRAWS)
+    margins = []
+    for pair, (best_of, _), p_home in zip(pairs, rounds, chances, strict=True):
+        host, _, wins, losses, _ = played.get(frozenset(pair), Series(*pair))
+        order = 1 if host == pair[0] else -1
+        at_host, at_visitor = p_home[::order]
+        margins.append(series_margins(at_host, 1 - at_visitor, best_of, wins, losses)[:, ::order])
+    return margins
+
+
 def series_odds(
-    projection: Projection, form: Format, pair: np.ndarray, best_of: int | None, neutral: bool
+    projection: Projection, team: str, opponent: str, best_of: int | None, neutral: bool
 ) -> np.ndarray:
-    """(9,) chances of wins minus losses for the first team. It has home court, if not yet begun."""
-    team, opponent = projection.people.teams[pair]
-    played = series_played(projection.season_games).get(frozenset([team, opponent]))
-    unplayed = Series(team, opponent, wins=0, losses=0, round=0)
-    host, visitor, wins, losses, round_number = played or unplayed
+    """(9,) chances of wins minus losses for the `team`."""
+    pair = (team, opponent)
     if best_of is None:
-        best_of, is_always_neutral = form.of_round(round_number)
+        series = series_played(projection.season_games).get(frozenset(pair), Series(*pair))
+        best_of, is_always_neutral = format_of(projection.season).of_round(series.round)
         neutral = neutral or is_always_neutral
     [best_of] = _by_round("best_of", best_of, HOME_GAMES, rounds=1)
-    p_home = _game_chances(projection, [host, visitor], neutral)
-    margins = series_margins(p_home[:, 0, 1], 1 - p_home[:, 1, 0], best_of, wins, losses)
-    return margins.mean(axis=0) if host == team else margins.mean(axis=0)[::-1]
+    return _series_margins(projection, [pair], [Round(best_of, neutral)])[0].mean(axis=0)
 
 
 def title_odds(
-    projection: Projection, form: Format, pairings: object, best_of: object, neutral: object
+    projection: Projection, pairings: object, best_of: object, neutral: object
 ) -> pd.DataFrame:
-    """By team in bracket order, the chance of winning each round. Games already played count."""
+    """By team in bracket order, the chance of winning each round."""
     games = projection.season_games
+    form = format_of(projection.season)
     if pairings is not None:
-        field = given_field(pairings, projection.people.team_spellings)
-    elif followed_team(games) is None:
+        field = given_field(pairings, projection.known.team_spellings)
+    elif projection.followed is None:
         field = seeded_field(games, form)
     else:
         raise ValueError(
             "One team's games do not show who meets whom in the playoffs: give pairings."
         )
     rounds = len(field).bit_length() - 1
-    lengths, is_neutral = zip(*form.last_rounds(rounds), strict=True)
+    lengths, sites = zip(*form.last_rounds(rounds), strict=True)
     lengths = _by_round("best_of", lengths if best_of is None else best_of, HOME_GAMES, rounds)
-    is_neutral = _by_round("neutral", is_neutral if neutral is None else neutral, YES_NO, rounds)
+    sites = _by_round("neutral", sites if neutral is None else neutral, YES_NO, rounds)
 
-    played = series_played(games)
-    seed = {team: place for place, team in enumerate(seeds(games))}
-    p_home = {site: _game_chances(projection, field, site) for site in set(is_neutral)}
-    beats = np.zeros_like(p_home[is_neutral[0]])
-    for pair in combinations(field, 2):
-        better, worse = sorted(pair, key=lambda team: seed.get(team, len(seed)))
-        unplayed = Series(better, worse, wins=0, losses=0, round=0)
-        host, visitor, wins, losses, _ = played.get(frozenset(pair), unplayed)
-        i, j = field.index(host), field.index(visitor)
-        # Two places can meet in one round only: that of the highest bit in which they differ.
-        round_number = (i ^ j).bit_length() - 1
-        p = p_home[is_neutral[round_number]]
-        margins = series_margins(p[:, i, j], 1 - p[:, j, i], lengths[round_number], wins, losses)
-        beats[:, i, j] = margins @ (MARGINS > 0)
-        beats[:, j, i] = margins @ (MARGINS < 0)
+    best_first = [team for team in dict.fromkeys(seeds(games) + field) if team in field]
+    pairs = list(combinations(best_first, 2))
+    places = [tuple(map(field.index, pair)) for pair in pairs]
+    # Two places can meet in one round only: that of the highest bit in which they differ.
+    numbers = [(i ^ j).bit_length() - 1 for i, j in places]
+    margins = _series_margins(projection, pairs, [Round(lengths[n], sites[n]) for n in numbers])
+    beats = np.zeros((DRAWS, len(field), len(field)))
+    for (i, j), chances in zip(places, margins, strict=True):
+        beats[:, i, j] = chances @ (MARGINS > 0)
+        beats[:, j, i] = chances @ (MARGINS < 0)
 
     labels = [*(f"round {number}" for number in range(1, rounds)), "title"]
     odds = pd.DataFrame(bracket_odds(beats).mean(axis=0), pd.Index(field, name="team"), labels)
-    _require_possible(odds["title"], played.values(), form)
-    return odds
-
-
-def _game_chances(projection: Projection, field: Sequence[str], neutral: bool) -> np.ndarray:
-    """(draws, teams, teams) the chance that the row's team wins a playoff game as the host."""
-    teams = projection.people.team_numbers(field)
-    every_game = projection.next_games(np.ravel(list(product(teams, teams))), playoffs=True)
-    every_game = every_game._replace(is_at_home=every_game.is_at_home & (not neutral))
-    margin = projection.forecast(every_game).margin.mean.reshape(len(teams), len(teams))
-    errors = projection.rating_errors(projection.next_games(teams, playoffs=True))
-    true_margin = margin + errors[:, :, None] - errors[:, None, :]
-    return win_probability(true_margin, 0, projection.model.calibration.noise.sd)
-
-
-def _require_possible(chances: pd.Series, played: Iterable[Series], form: Format) -> None:
-    """Refuse a field in which a team could win although it has been knocked out."""
-    for host, visitor, wins, losses, round_number in played:
+    for host, visitor, wins, losses, number in series_played(games).values():
         loser, winner = (visitor, host) if wins > losses else (host, visitor)
-        is_over = max(wins, losses) > form.of_round(round_number).best_of / 2
-        if is_over and chances.get(loser, 0) > 0:
+        is_over = max(wins, losses) > form.of_round(number).best_of / 2
+        if is_over and odds["title"].get(loser):
             raise ValueError(
                 f"That bracket cannot happen, since {winner} has knocked {loser} out. Correct the "
                 "pairings or, to ask what might have been, fit the games before the playoffs."
             )
+    return odds
 
 
 def _by_round(name: str, given: object, allowed: Collection, rounds: int) -> Any:
@@ -117,51 +144,29 @@ def _by_round(name: str, given: object, allowed: Collection, rounds: int) -> Any
     return entries
 
 
-def standings(projection: Projection, fixtures: Fixtures, seed: int) -> pd.DataFrame:
-    """By team: its record so far, and its wins once `fixtures` have been played."""
-    records = projection.records
-    teams, side_team = np.unique(fixtures.team, return_inverse=True)
-    forecast = projection.forecast(fixtures)
-    chance = np.column_stack([forecast.p_home, 1 - forecast.p_home]).ravel()
+def standings(projection: Projection, games: pd.DataFrame, seed: int) -> pd.DataFrame:
+    """By team: its record so far, and its wins once the regular season's `games` are played."""
+    fixtures = projection.fixtures(games, SUMMER_DAYS if projection.is_season_over else 1)
+    if fixtures.has_finished.any():
+        warnings.warn(
+            f"The schedule takes a team to {fixtures.games_before.max() + 1} games. Give dates "
+            "to both it and the season, or list only the games that are left.",
+            stacklevel=3,
+        )
+    team = projection.team_codes[fixtures.team]
+    p_home = _win_chances(projection, fixtures)
+    home_won = np.random.default_rng(seed).random(p_home.shape) < p_home
+    expected, drawn = (
+        pd.DataFrame(np.hstack([home, 1 - home]).reshape(-1, DRAWS)).groupby(team).sum()
+        for home in (p_home, home_won)
+    )
+    to_come = drawn.quantile(INTERVAL, axis=1, interpolation="nearest").set_axis(["low", "high"]).T
+    to_come.insert(0, "projected_wins", expected.mean(axis=1))
 
-    home_won = _draw_games(projection, fixtures, forecast, np.random.default_rng(seed))
-    won = np.stack([home_won, ~home_won], axis=1).reshape(len(side_team), -1)  # (sides, draws)
-    further_wins = pd.DataFrame(won).groupby(side_team).sum().to_numpy()
-    low, high = np.quantile(further_wins, INTERVAL, axis=1, method="nearest")
-
-    is_same_season = not projection.is_next_season(fixtures.day.min())
-    so_far = pd.DataFrame({"wins": records.wins, "losses": records.losses}) * is_same_season
-    to_come = {
-        "games_left": np.bincount(side_team),
-        "projected_wins": np.bincount(side_team, chance),
-        "low": low,
-        "high": high,
-    }
     # A team with no game left still belongs in this season's table.
-    is_listed = np.isin(so_far.index, teams) | (so_far.sum(axis=1) > 0)
-    table = so_far.join(pd.DataFrame(to_come, teams).reindex(so_far.index, fill_value=0))
-    for column in ("projected_wins", "low", "high"):
-        table[column] += table["wins"]
-    table = table.set_axis(projection.people.teams.rename("team"))[is_listed.to_numpy()]
+    is_same_season = fixtures.season[0] == projection.last_game["season"]
+    so_far = projection.records if is_same_season else projection.records[:0]
+    so_far, to_come = so_far.align(to_come, axis=0, fill_value=0)
+    table = so_far.assign(games_left=team.value_counts()).fillna(0).astype(int)
+    table = table.join(to_come.add(table["wins"], axis=0))
     return table.sort_values("projected_wins", ascending=False, kind="stable")
-
-
-def _draw_games(
-    projection: Projection, fixtures: Fixtures, forecast: Forecast, rng: np.random.Generator
-) -> np.ndarray:
-    """(games, draws) whether the home team wins. In a draw, each team has one error throughout."""
-    _, first_side, side_team = np.unique(fixtures.team, return_index=True, return_inverse=True)
-    first_games = take(fixtures, first_side)
-    shares = forecast.rotations.shares[first_side]
-    may_have_left = shares @ ~projection.news.is_fit / ON_COURT
-    is_after_summer = projection.records.is_next_season(first_games)
-    change_variance = UNFORESEEN_SD**2 + SUMMER_SD**2 * may_have_left * is_after_summer
-
-    errors = projection.rating_errors(first_games)  # (draws, teams)
-    errors += rng.normal(0, np.sqrt(change_variance), errors.shape)
-    lasting_error = home_less_away(errors.T[side_team])
-    # The forecast's variance is the whole of a game's, so the luck of the day is what is left.
-    variance = projection.model.calibration.noise.sd**2 + forecast.margin.variance
-    luck_sd = np.sqrt((variance - lasting_error.var(axis=1)).clip(min=0))
-    luck = rng.normal(0, luck_sd[:, None], lasting_error.shape)
-    return forecast.margin.mean[:, None] + lasting_error + luck > 0

@@ -1,8 +1,8 @@
 """How well some games cover their teams: a whole league, a conference, or one team's season."""
 
+import numpy as np
 import pandas as pd
 
-from ...playbyplay.schema import SIDES
 from ..spells import find_spells
 
 FEW_GAMES = 3
@@ -31,19 +31,18 @@ def pooled_teams(games: pd.DataFrame) -> pd.Index:
     return seen.index[seen <= min(FEW_GAMES, FEW_GAMES_SHARE * seen.max())]
 
 
-def team_levels(games: pd.DataFrame) -> pd.DataFrame:
+def team_levels(games: pd.DataFrame) -> np.ndarray:
     """(teams, levels) whether each team has a part in each level, of which the last is the pool's.
 
     Every team has a level of its own. A pooled team also shares one with the other pooled teams
     that its first opponent meets, since each team picks guests of its own class. So a rout of a
     tiny college says that those guests are weak, and little about anyone else.
     """
-    sides = games[list(SIDES)].to_numpy()
+    sides = games[["home", "away"]].to_numpy()
     first_opponent = pd.Series(sides[:, ::-1].ravel()).groupby(sides.ravel()).first()
-    is_pooled = first_opponent.index.to_series().isin(pooled_teams(games))
-    own = pd.get_dummies(first_opponent.index.to_series())
+    is_pooled = first_opponent.index.isin(pooled_teams(games))
     guests = pd.get_dummies(first_opponent.where(is_pooled))
-    return pd.concat([own, guests, is_pooled], axis=1)
+    return np.column_stack([np.eye(len(guests)), guests, is_pooled])
 
 
 def is_whole_league(games: pd.DataFrame) -> bool:
@@ -53,7 +52,7 @@ def is_whole_league(games: pd.DataFrame) -> bool:
 
 def games_by_team(games: pd.DataFrame) -> pd.Series:
     """Each team's number of games, most first. `games` has a row for each, with home and away."""
-    return pd.concat([games[side] for side in SIDES]).value_counts()
+    return pd.concat([games["home"], games["away"]]).value_counts()
 
 
 def average_margins(stints: pd.DataFrame) -> pd.Series:

@@ -1,34 +1,32 @@
 """The questions that a user can put to the default model, with players and teams by name."""
 
-from collections.abc import Collection, Mapping, Sequence
-from copy import deepcopy
-from dataclasses import dataclass, replace
+from collections.abc import Collection, Sequence
+from dataclasses import replace
 
 import numpy as np
 import pandas as pd
+from scipy import sparse
 
 from ...checks import require_whole
-from ...playbyplay import Season, SeasonLike, as_season
-from ..order import playing_order
-from ..playoffs import format_of
+from ...playbyplay import SeasonLike, as_season
+from ..order import sightings
 from ..scores import SDS_IN_95_PERCENT
 from ..spells import Units, find_spells
 from . import competitions
-from .coverage import followed_team, pooled_teams
-from .history import Fixtures, history_of
-from .minutes import ON_COURT, UNSIGNED, News
-from .plus_minus import Design
-from .projection import Projection, amended, project, with_others_fit
-from .schedule import Games, as_fixtures, read_schedule, season_fixtures, unplayed
+from .coverage import pooled_teams
+from .history import ON_COURT, Fixtures
+from .minutes import LONG_ABSENCE, UNSIGNED
+from .plus_minus import HOME, Design, on_court
+from .projection import Projection
+from .schedule import Games, coming, unplayed
 from .team_roster import roster_table
 
+SHORT_ABSENCE = 5
+"""A regular who has missed no more games than this, and is on no injury list, will play."""
 DOUBTFUL_AVAILABILITY = 0.75
-LEAST_MINUTES = 1e-5
-"""Less than this is float error, left over when all of a team's minutes have been set."""
 
 
-@dataclass(frozen=True)
-class Forecaster:
+class Forecaster(Projection):
     """The default model after its last game: ratings, minutes, games, competitions and what-ifs.
 
     A `rating` is points of margin in a game without overtime, and `sd` is its standard deviation.
@@ -36,17 +34,10 @@ class Forecaster:
     table that shows them, which therefore takes longer than the next.
     """
 
-    projection: Projection
-    """The model after the last game, which gives every answer."""
-    is_order_unknown: bool
-    """Neither the games' dates nor their ids say anything about their order."""
-    season: Season
-    """The current season."""
-
     @property
     def people(self) -> Units:
         """Every player, as a unit of one, with his latest team or the one he has been moved to."""
-        return replace(self.projection.people, team=self.projection.news.team)
+        return replace(self.known, team=self.news.team)
 
     def players(self, pooled: bool = False) -> pd.DataFrame:
         """By id: player, team, minutes, and his rating against the average player. Best first.
@@ -55,48 +46,44 @@ class Forecaster:
         listed only with `pooled`, as are those of any team that is hardly seen.
         If the order of the games is unknown, a traded player's team reads "A or B".
         """
-        projection = self.projection
-        left_out = [] if pooled else pooled_teams(projection.current_games)
-        players = np.flatnonzero(projection.seconds_played(but_for=left_out))
-        table = projection.people.names.rename_axis("player_id").to_frame("player")
-        table = table.assign(team=self._latest_teams(), minutes=projection.seconds_played() / 60)
-        return self._rated(table.iloc[players], *projection.against_average(players[:, None]))
+        left_out = [] if pooled else pooled_teams(self.current_games)
+        players = np.flatnonzero(self.minutes_played(but_for=left_out))
+        table = self.player_names.to_frame("player")
+        table = table.assign(team=self._latest_teams(), minutes=self.minutes_played())
+        return self._rated(table.iloc[players], *self.against_average(players[:, None]))
+
+    def player_ratings(self) -> pd.DataFrame:
+        """By id, everyone's `rating` and `sd`, without the second fit that `players` needs."""
+        return self.rate(*self.against_average(self.known.players)).set_axis(
+            self.player_names.index
+        )
 
     def teams(self, playoffs: bool = False) -> pd.DataFrame:
         """By team: its name, its record, and its rating against the average team. Best first.
 
-        A team is rated on a neutral court, with the players who are expected in its next game.
-        Where the games follow one team, the average is that of its opponents. A what-if does not
-        move the average, so it changes only the teams that it touches.
+        A team is rated on a neutral court, with its regulars fit: all but those who are `out`, or
+        who have missed over 20 games in a row. Where the games follow one team, the average is that
+        of its opponents. A what-if does not move it, and so changes only the teams that it touches.
         """
-        projection = self.projection
-        teams = np.flatnonzero(projection.games_played)
-        if followed_team(projection.current_games) is None:
-            sides = self._without_news(self.is_order_unknown)._sides(teams, playoffs)
-            average = sides.mean(axis=0)[None]
-        else:
-            average = projection.model.design(ON_COURT * projection.average_player())
-        records = {"wins": projection.records.wins, "losses": projection.records.losses}
-        table = pd.DataFrame(records, projection.people.teams.rename("team"))
-        table.insert(0, "team_name", self.season.teams)
-        return self._rated(table.iloc[teams], self._sides(teams, playoffs), average, playoffs)
+        return self._rated(
+            self.season.teams.to_frame().join(self.records, how="right"), *self._teams(playoffs)
+        )
 
     def changes(self, playoffs: bool = False) -> pd.DataFrame:
         """By team that the what-ifs touch: its rating `before` and `after`, and the `change`.
 
-        A player who has moved, or is on a given roster, is fit on both sides of the comparison. So
-        trading an injured star costs what he is worth, and not just what he adds to the next game.
+        This is the change in `teams`, except that whoever has moved or is on a given roster is fit
+        both before and after, however long he has been out.
         """
-        news = self.projection.news
-        has_moved = (news.team != self.projection.people.team) & (news.team != UNSIGNED)
-        is_fit = news.is_fit | has_moved
-        cases = {
-            "before": self._without_news(is_fit),
-            "after": self._with_news(news._replace(is_fit=is_fit)),
-        }
-        table = pd.DataFrame({name: case.teams(playoffs)["rating"] for name, case in cases.items()})
-        table["change"] = table["after"] - table["before"]
-        return table[table["change"].round(6) != 0].sort_values("change", ascending=False)
+        has_moved = (self.news.team != self.depth.team) & (self.news.team != UNSIGNED)
+        is_fit = self.news.is_fit | has_moved
+        before, after = (
+            self.rate(*self.told(news, is_fit)._teams(playoffs))["rating"]
+            for news in (self.no_news, self.news)
+        )
+        table = pd.DataFrame({"before": before, "after": after, "change": after - before})
+        table = table.set_axis(self.records.index)[table["change"].round(6).to_numpy() != 0]
+        return table.sort_values("change", ascending=False)
 
     def league_estimates(self) -> pd.Series:
         """What the games say of their league.
@@ -105,100 +92,58 @@ class Forecaster:
         points of margin: `home_court` with its sd, and the standard deviations of the teams' true
         strengths, `team_spread`, and of one game's luck, `game_noise`.
         """
-        projection = self.projection
-        teams = self.teams().drop([followed_team(projection.current_games)], errors="ignore")
-        # Ratings are shrunk, so the true strengths differ by the ratings' errors as well.
-        spread = np.sqrt(teams["rating"].var(ddof=0) + (teams["sd"] ** 2).mean())
-        home_court = projection.model.calibration.home_court()
+        teams = self.teams().drop([self.followed], errors="ignore")
+        ratings = self.model.ratings
+        states = len(ratings.mean)
+        home = ratings.estimate(on_court(np.array([[states + HOME]]), states))
         estimates = {
-            "minutes": projection.game_minutes,
-            "possessions": projection.current_games["possessions"].mean(),
-            "home_court": home_court.mean,
-            "home_court_sd": np.sqrt(home_court.variance),
-            "team_spread": spread,
-            "game_noise": projection.model.calibration.noise.sd,
+            "minutes": self.game_minutes,
+            "possessions": self.current_games["possessions"].mean(),
+            "home_court": self.model.margin_weights[1],
+            "home_court_sd": ratings.scale * np.sqrt(home.variance[0]),
+            # Ratings are shrunk, so the true strengths differ by the ratings' errors as well.
+            "team_spread": np.sqrt(teams["rating"].var(ddof=0) + (teams["sd"] ** 2).mean()),
+            "game_noise": self.model.noise.sd,
         }
         return pd.Series(estimates)
 
     def lineups(self, team: str, most: int = 10) -> pd.DataFrame:
         """The team's `most` used lineups, with each one's `raw` margin a game beside its rating."""
         require_whole("most", most, 1)
-        projection = self.projection
-        spells = projection.spells
+        spells = find_spells(self.season.stints)
+        table = spells.table(team).groupby("unit")[["seconds", "delta"]].sum()
+        table = table.sort_values("seconds", ascending=False, kind="stable")
         # The spells number only this season's players, and the model those of earlier ones too.
-        renumbered = projection.people.names.index.get_indexer(spells.units.names.index)
-        fives = renumbered[spells.units.players]  # (units, 5)
-        seconds = spells.total(spells.seconds)
-        units = spells.units.of(team)
-        units = units[np.argsort(-seconds[units], kind="stable")]
-        has_nobody_retired = (projection.people.team[fives[units]] != UNSIGNED).all(axis=1)
-        units = units[has_nobody_retired][:most]
+        fives = self.player_names.index.get_indexer(spells.units.names.index)[spells.units.players]
+        has_nobody_retired = (self.depth.team[fives[table.index]] != UNSIGNED).all(axis=1)
+        table = table[has_nobody_retired].head(most)
 
-        minutes = seconds[units] / 60
-        raw = projection.game_minutes * spells.total(spells.delta)[units] / minutes
-        table = pd.DataFrame({"lineup": spells.units.labels(units), "minutes": minutes, "raw": raw})
-        return self._rated(table, *projection.against_average(fives[units]))
+        minutes = table["seconds"] / 60
+        raw = self.game_minutes * table["delta"] / minutes
+        used = {"lineup": spells.units.labels(table.index), "minutes": minutes, "raw": raw}
+        design = self.against_average(fives[table.index])
+        return self._rated(pd.DataFrame(used).reset_index(drop=True), *design)
 
     def lineup(self, team: str, five: Sequence[str]) -> pd.Series:
         """The rating of any five players, by name or id, whether or not they ever shared a game."""
-        players = np.unique(self.projection.find(five, [team]))
+        players = np.unique(self.find(five, [team]))
         if len(players) != ON_COURT:
             raise ValueError(f"A lineup needs five different players; got {list(five)}.")
-        rated = self.projection.rate_both_ends(*self.projection.against_average(players[None]))
-        return rated.iloc[0].rename(self.projection.unit)
+        rated = self._rated(pd.DataFrame(index=[0]), *self.against_average(players[None]))
+        return rated.set_index("unit").iloc[0]
 
     def names(self, players: Sequence[str], teams: Collection[str] = ()) -> pd.Series:
         """By id, the season's names for players who are given by id or by any clear name."""
-        return self.people.names.iloc[np.unique(self.projection.find(players, teams))]
-
-    def what_if(
-        self,
-        out: Sequence[str] = (),
-        back: Sequence[str] = (),
-        teams: Collection[str] = (),
-        *,
-        moves: Mapping[str, str | None] | None = None,
-        rosters: Mapping[str, Sequence[str]] | None = None,
-        minutes: Mapping[str, float] | None = None,
-        newcomers: Mapping[str, float] | None = None,
-    ) -> "Forecaster":
-        """The forecaster once something is known of the players, who are given by name or id.
-
-        Parameters
-        ----------
-        out, back
-            Players who are certain not to play, or to play.
-        teams
-            The teams in question, which settle a name that fits more than one player.
-        moves
-            Each player's new team, or None if he leaves. He is as fit there as he was before.
-        rosters
-            The whole new roster of each of some teams. All on it are fit. One whom the model has
-            never seen is a newcomer, here and in `out`, and a warning names him.
-        minutes
-            Each player's minutes a game. His teammates share what is left.
-        newcomers
-            By team, the minutes a game of players whom the model has never seen.
-        """
-        return self._with_news(
-            amended(self.projection, teams, out, back, moves, rosters, minutes, newcomers)
-        )
+        return self.player_names.iloc[np.unique(self.find(players, teams))]
 
     def minutes(self, team: str, playoffs: bool = False) -> pd.Series:
         """Each player's expected minutes in the team's next game, by id, most first."""
-        minutes = (
-            self.projection.game_minutes * self.projection.next_rotation(team, playoffs).shares
-        )
-        minutes = pd.Series(minutes, self.people.names.index)
-        # Rounding keeps float error from ordering players whose minutes are equal.
-        return minutes[minutes > LEAST_MINUTES].round(9).sort_values(ascending=False, kind="stable")
+        return self.rotation(team, playoffs)["minutes"]
 
     def rotation(self, team: str, playoffs: bool = False) -> pd.DataFrame:
         """By id: player, his availability, which is the chance that he plays, and his `minutes`."""
-        minutes = self.minutes(team, playoffs)
-        availability = self.projection.next_rotation(team, playoffs).availability
-        table = pd.DataFrame({"player": self.people.names, "availability": availability})
-        return table.loc[minutes.index].assign(minutes=minutes).rename_axis("player_id")
+        table = self._next_game(team, playoffs)[["player", "availability", "minutes"]]
+        return table[table["minutes"] > 0].sort_values("minutes", ascending=False, kind="stable")
 
     def roster(self, team: str) -> pd.DataFrame:
         """By id, the players who are on a team now, as a table that `rotation_card` takes.
@@ -206,18 +151,14 @@ class Forecaster:
         The columns are player, rating, sd, usual_minutes, foul_rate (a minute) and, if the season
         shows them, number and position. `position_inferred` marks one that comes from counts.
         """
-        return roster_table(self.projection, self.season, team)
+        return roster_table(self, team, self.player_ratings())
 
     def doubtful(self, team: str) -> pd.Series:
         """By name, the availability of the team's regulars who may well miss its next game."""
-        availability = self.projection.next_rotation(team, playoffs=False).availability
-        depth = self.projection.model.depth
-        is_on_team = self.people.team == self.people.team_numbers(team)
-        is_regular = depth.is_regular & (self.projection.seconds_played() > 0)
-        has_been_out = (depth.games_missed > 0) | (availability == 0)
-        is_doubtful = has_been_out & (availability < DOUBTFUL_AVAILABILITY)
-        by_name = pd.Series(availability, self.people.names.rename("player"), name="availability")
-        return by_name[is_on_team & is_regular & is_doubtful]
+        table = self._next_game(team, playoffs=False)
+        is_doubtful = table.eval("has_missed or availability == 0") & table["is_regular"]
+        availability = table[is_doubtful].set_index("player")["availability"]
+        return availability[availability < DOUBTFUL_AVAILABILITY]
 
     def worth(self, player: str, playoffs: bool = False, teams: Collection[str] = ()) -> pd.Series:
         """The points a game that a fit player's team loses without him, and his minutes.
@@ -225,27 +166,24 @@ class Forecaster:
         His minutes go to his teammates, so this is his worth to that team. The points have an
         `sd`, and a 95% interval from `low` to `high`. The result bears his name.
         """
-        [number] = self.projection.find([player], teams)
-        player_id = self.people.names.index[number]
-        if self.people.team[number] == UNSIGNED:
-            raise ValueError(f"{self.people.names[player_id]} has been moved off his team.")
-        team = self.people.team[[number]]
-        news = deepcopy(self.projection.news)
-        news.availability[number] = 1
-        if news.share[number] == 0:  # He was benched, which is no baseline for his worth.
-            news.share[number] = np.nan
-        with_him = self._with_news(news)
+        [number] = self.find([player], teams)
+        [(player_id, name)] = self.player_names.iloc[[number]].items()
+        if self.news.team[number] == UNSIGNED:
+            raise ValueError(f"{name} has been moved off his team.")
+        team = self.team_codes[self.news.team[number]]
         without_him = self.what_if(out=[player_id])
-        designs = with_him._sides(team, playoffs), without_him._sides(team, playoffs)
-        points, sd = self.projection.rate(*designs, playoffs).iloc[0]
+        is_benched = self.news.share[number] == 0  # That is no baseline for his worth.
+        with_him = (without_him if is_benched else self).what_if(back=[player_id])
+        designs = with_him.sides(team, playoffs), without_him.sides(team, playoffs)
+        points, sd = self.rate(*designs).iloc[0]
         worth = {
             "points": points,
             "sd": sd,
             "low": points - SDS_IN_95_PERCENT * sd,
             "high": points + SDS_IN_95_PERCENT * sd,
-            "minutes": with_him.minutes(self.people.teams[team[0]], playoffs).get(player_id, 0),
+            "minutes": with_him.minutes(team, playoffs).get(player_id, 0),
         }
-        return pd.Series(worth, name=self.people.names[player_id])
+        return pd.Series(worth, name=name)
 
     def matchup(
         self,
@@ -264,9 +202,9 @@ class Forecaster:
             raise ValueError(f"rest is both teams' days off, such as (0, 2); got {rest!r}.")
         for days_off in rest:
             require_whole("rest", days_off, 0)
-        usual = self.projection.next_games(self._pair(home, away), playoffs)
-        is_at_home = np.array([not neutral, False])
-        fixtures = usual._replace(days_apart=np.add(rest, 1), is_at_home=is_at_home)
+        fixtures = self.next_games(self._pair(home, away), playoffs)
+        fixtures.is_at_home = [not neutral, False]
+        fixtures.is_back_to_back = np.equal(rest, 0)
         return self._forecasts(fixtures).iloc[0].rename(None)
 
     def slate(
@@ -279,20 +217,21 @@ class Forecaster:
         it is given, even empty, the regulars who are not on it will play. One who has missed over
         five games must be named as `back`, since he may have left.
         """
-        schedule = read_schedule(games, self.people.team_spellings)
-        playing = np.union1d(schedule["home"], schedule["away"])
-        told = self.what_if([] if out is None else out, back, playing)
+        schedule = coming(games, self)
+        told = self.what_if(
+            [] if out is None else out, back, np.union1d(schedule["home"], schedule["away"])
+        )
         if out is not None:
-            told = told._with_news(with_others_fit(told.projection))
-        forecasts = told._forecasts(as_fixtures(schedule, self.projection))
-        return schedule[["date", "home", "away"]].join(forecasts)
+            is_expected = self.depth.is_regular & self.depth.has_played_lately(SHORT_ABSENCE)
+            told.news.availability[is_expected & np.isnan(told.news.availability)] = 1
+        return schedule[["date", "home", "away"]].join(told._forecasts(self.fixtures(schedule)))
 
     def next_slate(self, schedule: Games) -> pd.DataFrame:
         """The first day of a schedule that is still to be played, as `slate` takes it.
 
         If the schedule has no dates, that is its games before any team's second.
         """
-        games = unplayed(schedule, self.projection)
+        games = unplayed(schedule, self)
         if games.empty:
             raise ValueError("The schedule has no game that is still to be played.")
         if games["date"].notna().any():
@@ -307,10 +246,7 @@ class Forecaster:
 
         The length is the league's own by default. Games of the series that have been played count.
         """
-        pair = self._pair(team, opponent)
-        return competitions.series_odds(
-            self.projection, format_of(self.season), pair, best_of, neutral
-        )
+        return competitions.series_odds(self, *self._pair(team, opponent), best_of, neutral)
 
     def bracket(
         self,
@@ -324,9 +260,7 @@ class Forecaster:
         By default they come from the playoff games so far, and from the records as they stand.
         `best_of` and `neutral` are for every round or for each, and by default the league's own.
         """
-        return competitions.title_odds(
-            self.projection, format_of(self.season), pairings, best_of, neutral
-        )
+        return competitions.title_odds(self, pairings, best_of, neutral)
 
     def standings(self, schedule: Games, seed: int = 0) -> pd.DataFrame:
         """By team: wins, losses, games_left, and projected_wins with a 90% range, low to high.
@@ -335,56 +269,67 @@ class Forecaster:
         new season, the records start from nothing.
         """
         require_whole("seed", seed, 0)
-        games = unplayed(schedule, self.projection)
-        games = games.query("not playoffs")
+        games = unplayed(schedule, self).query("not playoffs")
         if games.empty:
             raise ValueError("The schedule has no regular-season game that is still to be played.")
-        fixtures = season_fixtures(games, self.projection)
-        table = competitions.standings(self.projection, fixtures, seed)
-        return table.assign(team_name=self.season.teams)
+        return competitions.standings(self, games, seed).assign(team_name=self.season.teams)
 
-    def _with_news(self, latest: News) -> "Forecaster":
-        return replace(self, projection=replace(self.projection, news=latest))
+    def _teams(self, playoffs: bool) -> tuple[Design, Design]:
+        """The design of each team that has a record, and of the average team."""
+        is_fit = self.depth.is_regular & self.depth.has_played_lately(LONG_ABSENCE)
+        design, before = (
+            self.told(news, is_fit).sides(self.records.index, playoffs)
+            for news in (self.news, self.no_news)
+        )
+        if self.followed is None:
+            return design, sparse.csr_array([before.mean(axis=0)])
+        return design, self.average(ON_COURT)
 
-    def _without_news(self, is_fit: np.ndarray | bool) -> "Forecaster":
-        """The forecaster that knows only who is fit."""
-        news = News.none(self.projection.model.depth)
-        return self._with_news(news._replace(is_fit=news.is_fit | is_fit))
+    def _next_game(self, team: str, playoffs: bool) -> pd.DataFrame:
+        """By id, what is expected of each of a team's players."""
+        _, player, availability, share = self.rotations(self.next_games(team, playoffs), True)
+        return (
+            self.player_names.iloc[player]
+            .to_frame("player")
+            .assign(
+                availability=availability,
+                # Rounding keeps float error from ordering players whose minutes are equal.
+                minutes=(self.game_minutes * share).round(6),
+                is_regular=(self.depth.is_regular & (self.minutes_played() > 0))[player],
+                has_missed=self.depth.games_missed[player] > 0,
+            )
+        )
 
-    def _sides(self, teams: np.ndarray, playoffs: bool) -> Design:
-        """The design of each of some teams, with the players expected in its next game."""
-        shares = self.projection.rotations(self.projection.next_games(teams, playoffs)).shares
-        return self.projection.model.side_design(shares, teams)
-
-    def _pair(self, team: str, opponent: str) -> np.ndarray:
-        pair = self.people.team_numbers([team, opponent])
+    def _pair(self, team: str, opponent: str) -> list[str]:
+        pair = list(map(self.known.team_named, [team, opponent]))
         if pair[0] == pair[1]:
             raise ValueError(f"{team} cannot play itself: name another opponent.")
         return pair
 
-    def _rated(
-        self, table: pd.DataFrame, design: Design, baseline: Design, playoffs: bool = False
-    ) -> pd.DataFrame:
-        """A table with the rating of each row's design, and its unit. Best first."""
-        rated = self.projection.rate_both_ends(design, baseline, playoffs).set_axis(table.index)
-        table = table.join(rated).assign(unit=self.projection.unit)
+    def _rated(self, table: pd.DataFrame, design: Design, baseline: Design) -> pd.DataFrame:
+        """A table with the rating of each row's design, at both ends of the court. Best first."""
+        table = table.join(self.rate(design, baseline).set_axis(table.index))
+        totals = self.model.scale * self.model.totals
+        table["offense"] = (table["rating"] + design @ totals - baseline @ totals) / 2
+        table["defense"] = table["rating"] - table["offense"]
+        table["unit"] = f"points per {self.game_minutes:g} minutes"
         # Players who never parted are rated alike. Rounding keeps float error from ordering them.
         return table.sort_values("rating", key=lambda rating: -rating.round(6), kind="stable")
 
     def _forecasts(self, fixtures: Fixtures) -> pd.DataFrame:
         """p_home, expected_margin and sd of some games."""
-        forecast = self.projection.forecast(fixtures)
-        margin, variance = forecast.margin
-        columns = {"p_home": forecast.p_home, "expected_margin": margin, "sd": np.sqrt(variance)}
-        return pd.DataFrame(columns)
+        *_, (margin, variance), p_home = self.forecast(fixtures)
+        return pd.DataFrame({"p_home": p_home, "expected_margin": margin, "sd": np.sqrt(variance)})
 
     def _latest_teams(self) -> pd.Series:
         """By id, each player's team, or all that may be his latest. One who has left has none."""
         if self.is_order_unknown:
-            people = self.projection.spells.units.people
-            return pd.Series({person.id: " or ".join(sorted(person.teams)) for person in people})
-        team_names = dict(enumerate(self.people.teams))
-        return pd.Series(self.people.team, self.people.names.index).map(team_names).fillna("")
+            return (
+                sightings(self.season.stints)
+                .groupby("id")["team"]
+                .agg(lambda teams: " or ".join(sorted(set(teams))))
+            )
+        return pd.Series(np.append(self.team_codes, "")[self.news.team], self.player_names.index)
 
 
 def fit_forecaster(stints: SeasonLike, previous: SeasonLike | None = None) -> Forecaster:
@@ -414,11 +359,4 @@ def fit_forecaster(stints: SeasonLike, previous: SeasonLike | None = None) -> Fo
     >>> round(model.what_if(out=["Alder 1"]).minutes("Alder").sum())
     240
     """
-    season = as_season(stints)
-    spells = find_spells(season.stints)
-    is_order_unknown = playing_order(season.stints).unknown
-    model = Forecaster(project(history_of(season, previous), spells), is_order_unknown, season)
-    if is_order_unknown:
-        # In an arbitrary order, missing the "latest" games says nothing of a player's health.
-        model.projection.news.is_fit[:] = True
-    return model
+    return Forecaster(as_season(stints), previous)

@@ -4,7 +4,6 @@ from collections.abc import Sequence
 from typing import NamedTuple
 
 import numpy as np
-from numpy.typing import ArrayLike
 from scipy import linalg, sparse
 
 
@@ -28,6 +27,15 @@ def whitener(covariance: np.ndarray) -> np.ndarray:
     """The W for which WᵀW is the inverse of a covariance. It makes errors independent, of sd 1."""
     inverse_root, _ = linalg.lapack.dtrtri(np.linalg.cholesky(covariance), lower=True)
     return inverse_root
+
+
+def _gain(
+    covariance: np.ndarray, design: np.ndarray, noise_variance: np.ndarray | float
+) -> tuple[np.ndarray, np.ndarray]:
+    """The `whitener` W of the innovations, and WHP. The Kalman gain is (WHP)ᵀW."""
+    cross = design @ covariance
+    whiten = whitener(cross @ design.T + np.eye(len(design)) * noise_variance)
+    return whiten, whiten @ cross
 
 
 class KalmanFilter:
@@ -55,9 +63,7 @@ class KalmanFilter:
 
         With S = HPHᵀ + R and the gain K = PHᵀS⁻¹, the step is x ← x + K(y − Hx) and P ← P − KHP.
         """
-        cross = design @ self.covariance
-        whiten = whitener(cross @ design.T + np.eye(len(design)) * noise_variance)
-        white_cross = whiten @ cross
+        whiten, white_cross = _gain(self.covariance, design, noise_variance)
         self.mean += white_cross.T @ whiten @ (observed - design @ self.mean)
         self.covariance -= white_cross.T @ white_cross
 
@@ -138,9 +144,7 @@ class GroupedFilter:
         covariance = self.own.sd**2 * np.eye(len(local))
         covariance[is_pair] -= explained.data[entries]
 
-        cross = design @ covariance
-        whiten = whitener(cross @ design.T + np.diag(noise))
-        white_cross = whiten @ cross
+        whiten, white_cross = _gain(covariance, design, noise)
         unexplained = whiten @ (columns - design @ self._fits[local])
         self._fits[local] += white_cross.T @ unexplained
         explained.data[entries] += (white_cross.T @ white_cross)[is_pair]
@@ -165,26 +169,24 @@ class GroupedFilter:
         sum_of_squares = np.sum(self.constants[which] ** 2) + usual_weight * usual_sd**2
         self.prior_sd[which] = np.sqrt(sum_of_squares / (pinned_down + usual_weight))
 
-    def estimate(self, design: sparse.csr_array, days: ArrayLike = 0) -> Estimate:
-        """The mean and variance of each row of a design, as it will be after that row's `days`."""
-        own, constants = self._split(design)
-        faded = (own * np.exp(-np.reshape(days, (-1, 1)) / self.own.memory_days)).tocsr()
-        mean = faded @ self.mean[: self.members] + constants @ self.constants
-        given_constants = self.own.sd**2 * own * own - faded @ self._explained * faded
-        from_constants = self._loadings(faded, constants) ** 2
-        return Estimate(mean, given_constants.sum(axis=1) + from_constants.sum(axis=1))
+    def estimate(self, design: sparse.csr_array) -> Estimate:
+        """The mean and variance of each row of a design."""
+        own, with_members, loadings = self._errors(design)
+        variance = (with_members * own).sum(axis=1) + (loadings**2).sum(axis=1)
+        return Estimate(design @ self.mean, variance)
 
     def covariance(self, design: sparse.csr_array, other: sparse.csr_array) -> np.ndarray:
         """(rows, other rows) the covariance between the rows of two designs."""
-        own, constants = self._split(design)
-        other_own, other_constants = self._split(other)
-        given_constants = (self.own.sd**2 * own - own @ self._explained) @ other_own.T
-        loadings = self._loadings(own, constants)
-        return given_constants + loadings @ self._loadings(other_own, other_constants).T
+        _, with_members, loadings = self._errors(design)
+        other_own, _, other_loadings = self._errors(other)
+        return with_members @ other_own.T + loadings @ other_loadings.T
 
-    def _split(self, design: sparse.csr_array) -> tuple[sparse.csr_array, np.ndarray]:
-        return design[:, : self.members], design[:, self.members :].toarray()
+    def _errors(self, design: sparse.csr_array) -> tuple[sparse.csr_array, ...]:
+        """H, each row's covariance with u given g, and its loading on g's independent errors."""
+        own = design[:, : self.members]
+        loadings = (self._slopes(design) - (own @ self._fits)[:, :-1]) @ self._root.T
+        return own, self.own.sd**2 * own - own @ self._explained, loadings
 
-    def _loadings(self, own: sparse.csr_array, constants: np.ndarray) -> np.ndarray:
-        """How far each row moves with each of the independent errors in g."""
-        return (constants - (own @ self._fits)[:, :-1]) @ self._root.T
+    def _slopes(self, design: sparse.csr_array) -> np.ndarray:
+        """X: how far each row moves with each of the constants."""
+        return design[:, self.members :].toarray()

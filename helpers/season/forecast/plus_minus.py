@@ -2,15 +2,16 @@
 
 A stint that lasts the share t of a game moves the home side's lead by
 
-    t · [Σ ±(u + level + w·traits) ± b·size² + h + κ·lead] + noise,
+    t · [Σ ±(u + level + w·traits) ± b·imbalance + h + κ·lead] + noise,
 
 where the sum is over the ten players, with + for the home five. The states are each player's own
 value u, the *levels* that teammates share, the weights w of his *traits*, and the league's b, h and
 κ. Traits are what his role and his own box-score counts suggest, before any plus-minus.
 
 Two things belong to a five and are in no player's rating. One is the trait of defensive rebounds,
-most of which would have fallen to a teammate. The other is the five's mean *size*, which is zero
-for a usual lineup, so that b lets a five have too many big men, or too few.
+most of which would have fallen to a teammate. The other is its *imbalance*: the squared distance
+of its mean rates of rebounds and blocks, threes and assists from the league's. There is only one ball, so a
+five can have too much of any of those skills, or too little.
 
 A player's rating is his offense plus his defense. The same filter, with every sign +, follows the
 points of both teams together, where he adds his offense *less* his defense. If the two have equal
@@ -21,16 +22,17 @@ A lineup has no state of its own, since one makes later stints less likely.
 """
 
 from collections.abc import Mapping
-from typing import TypeAlias
 
 import numpy as np
-from numpy.typing import ArrayLike
+import pandas as pd
+from numpy.lib.recfunctions import structured_to_unstructured
 from scipy import sparse, special
 
 from ...playbyplay.schema import COUNTS
-from .history import LUCKY_SHOTS, Day, Stints
-from .kalman import Estimate, GroupedFilter, Prior
-from .minutes import NEWCOMER_ROLE, ON_COURT
+from .coverage import team_levels
+from .history import LUCKY_SHOTS, ON_COURT, Appearances, History, Stints
+from .kalman import GroupedFilter, Prior
+from .minutes import NEWCOMER_ROLE
 
 COUNT_MEMORY_DAYS = 700
 """The time over which the weight of an earlier game's counts falls to 1/e."""
@@ -46,11 +48,12 @@ RATES = [
     *("turnovers", "fouls"),
 ]
 TRAITS = [*RATES, "role", "experience"]
-SIZE = np.isin(TRAITS, ["offensive_rebounds", "defensive_rebounds", "blocks"]).astype(int)
-SIZE[TRAITS.index("assists")] = -1
-"""A player's size is his rate of rebounds and blocks, less that of assists."""
-WEIGHTS = [*TRAITS, "size²"]
-IS_OF_PLAYER = ~np.isin(WEIGHTS, ["defensive_rebounds", "size²"])
+SKILLS = {"rebounds|blocks": 1, "threes": 1, "assists": 2}
+"""The traits of each skill, and its weight in a five's imbalance. These are round numbers, chosen
+with eleven NBA seasons in view, in whose stints assists show the fastest diminishing returns."""
+IS_IN_SKILL = np.transpose([pd.Index(TRAITS).str.contains(skill) for skill in SKILLS])
+WEIGHTS = [*TRAITS, "imbalance"]
+IS_OF_PLAYER = ~np.isin(WEIGHTS, ["defensive_rebounds", "imbalance"])
 
 PLAYER_PRIOR = Prior(mean=0, sd=2.3, memory_days=2500)
 NEW_WEIGHT_SD = 0.35
@@ -58,6 +61,10 @@ LEARNT_WEIGHT_SD = 0.1
 """How far a count's weight may be from zero, or from what earlier seasons made it."""
 LOOSE_WEIGHT_SDS = {"role": 2.5, "experience": 0.7}
 """These two stay loose, since they must stand in for the counts where a source has none."""
+NBA_SPREAD = 1
+USUAL_SPREAD = 8
+"""The sd of teams' levels before any game, in points a game at a level score. The NBA's teams
+differ by hardly more than their players' traits and own values explain."""
 USUAL_SPREAD_TEAMS = 2
 """The spread of the levels starts as the usual one, with the weight of this many teams."""
 POOL_PRIOR = Prior(mean=0, sd=25)
@@ -80,7 +87,7 @@ PRIOR_NOISE_SD = 13
 PRIOR_NOISE_GAMES = 2
 """The noise is steadied by this many imaginary games with `PRIOR_NOISE_SD` points of it."""
 
-Design: TypeAlias = sparse.csr_array | np.ndarray
+Design = sparse.csr_array
 """(rows, states) the weight of each of the filter's states in each of some sums."""
 
 
@@ -92,14 +99,14 @@ class Traits:
         self.counted_time = np.zeros(players)  # in games; a source may have no counts
         self.time = np.zeros(players)
 
-    def update(self, day: Day) -> None:
-        """Add a day's games."""
-        discount = np.exp(-day.days_since_last / COUNT_MEMORY_DAYS)
-        self.time = discount * self.time + day.time.sum(axis=0)
-        self.counts *= discount
-        self.counted_time *= discount
-        np.add.at(self.counts, day.box.player, day.box.counts)
-        np.add.at(self.counted_time, day.box.player, day.box.time)
+    def update(self, days: int, played: Appearances, with_counts: bool = True) -> None:
+        """Add the games of a day that comes so many `days` after the last."""
+        for total in (self.time, self.counts, self.counted_time):
+            total *= np.exp(-days / COUNT_MEMORY_DAYS)
+        np.add.at(self.time, played.player, played.time)
+        if with_counts:
+            np.add.at(self.counts, played.player, structured_to_unstructured(played[COUNTS]))
+            np.add.at(self.counted_time, played.player, played.counted)
 
     def table(self, role: np.ndarray) -> np.ndarray:
         """(players, `TRAITS`) each one's traits, all of which are zero for a newcomer.
@@ -119,7 +126,7 @@ class Traits:
         The five's accuracy is that of their attempts so far. Without counts, no luck is known.
         """
         luck = np.zeros((len(stints.length), 2))
-        fives = stints.players.reshape(-1, 2, 5)
+        fives = stints.players.reshape(-1, 2, ON_COURT)
         for kind, shots in enumerate(LUCKY_SHOTS):
             made = self._count(f"{shots}_made")
             tried = self._count(f"{shots}_tried")
@@ -147,48 +154,38 @@ def on_court(groups: np.ndarray, players: int) -> sparse.csr_array:
     return sparse.csr_array(cells, (len(groups), players))
 
 
-def as_five(traits: np.ndarray) -> np.ndarray:
-    """(..., `WEIGHTS`) from the (..., `TRAITS`) sums of a five, or of a side by its minutes."""
-    mean_size = traits @ SIZE[:, None] / ON_COURT
-    return np.concatenate([traits, mean_size**2], axis=-1)
+class PlusMinus(GroupedFilter):
+    """The ratings so far. The states are the players, the levels, the `WEIGHTS`, h and κ.
 
-
-class PlusMinus:
-    """The ratings so far. The filter's states are the players, the levels, and then the weights.
-
-    `level_shares` is (players, levels): each one's part in each level, of which the last is the
-    pool's. The spread of the others is estimated, starting from the `usual_spread`.
-    `learnt` has the traits' weights from earlier seasons. `away_sign` is −1 for margins, and +1
-    for both teams' points together.
+    `learnt` has those weights from earlier seasons. `away_sign` is −1 for margins, and +1 for both
+    teams' points together.
     """
 
     def __init__(
-        self,
-        level_shares: np.ndarray,
-        usual_spread: float,
-        learnt: Mapping[str, float],
-        away_sign: int = -1,
+        self, history: History, is_like_nba: bool, learnt: Mapping[str, float], away_sign: int
     ) -> None:
-        players, levels = level_shares.shape
-        self.level_shares = level_shares
-        self.usual_spread = usual_spread
-        self.side_signs = np.array([1, away_sign])
+        players = len(history.names)
+        self.is_like_nba = is_like_nba
+        self.away_sign = away_sign
+        self._levels = sparse.csr_array(team_levels(history.games) / ON_COURT)
+        first_team = pd.Series(history.played.team).groupby(history.played.player).first()
+        first_team = first_team.reindex(range(players), fill_value=0).to_numpy()
+        self._is_on_team = on_court(first_team[:, None], len(history.teams))
+
+        self.spread = NBA_SPREAD if is_like_nba else USUAL_SPREAD
+        levels = [Prior(0, self.spread)] * (self._levels.shape[1] - 1)
+        self._teams = slice(len(levels))
         count_sd = LEARNT_WEIGHT_SD if learnt else NEW_WEIGHT_SD
         weights = [
             Prior(learnt.get(name, 0), LOOSE_WEIGHT_SDS.get(name, count_sd)) for name in WEIGHTS
         ]
         pool, home, lead = MARGIN_PRIORS if away_sign < 0 else TOTAL_PRIORS
-        teams = [Prior(0, usual_spread)] * (levels - 1)
-        self.filter = GroupedFilter(players, PLAYER_PRIOR, [*teams, pool, *weights, home, lead])
-        self._teams = slice(len(teams))
+        super().__init__(players, PLAYER_PRIOR, [*levels, pool, *weights, home, lead])
+        self.traits = Traits(players)
+        self.read_traits(np.full(players, NEWCOMER_ROLE))
         # These two are of all the stints so far, which start with some imaginary games.
         self._sum_of_squares: float = PRIOR_NOISE_GAMES * PRIOR_NOISE_SD**2
         self._exposure: float = PRIOR_NOISE_GAMES
-
-    @property
-    def trait_weights(self) -> dict[str, float]:
-        """Each of the `WEIGHTS`, as now estimated."""
-        return dict(zip(WEIGHTS, self.filter.mean[:HOME][-len(WEIGHTS) :], strict=True))
 
     @property
     def scale(self) -> float:
@@ -196,63 +193,68 @@ class PlusMinus:
 
         A lead ℓ that grows at the rate edge + κℓ ends the game at edge · (e^κ − 1) / κ.
         """
-        return special.exprel(self.filter.mean[LEAD])
+        return special.exprel(self.mean[LEAD])
 
     @property
     def game_noise(self) -> float:
         """The standard deviation of a final margin. Easing off damps its stints' noise too."""
         undamped = self._sum_of_squares / self._exposure * (1 + USUAL_STINTS * POSSESSION_LENGTH)
-        return np.sqrt(undamped * special.exprel(2 * self.filter.mean[LEAD]))
+        return np.sqrt(undamped * special.exprel(2 * self.mean[LEAD]))
 
-    def update(self, stints: Stints, points: np.ndarray, trait_table: np.ndarray) -> None:
+    def read_traits(self, role: np.ndarray) -> None:
+        """Renew each player's traits. Outside the NBA they count against those of his first team.
+
+        There counts come against unlike opponents. Traits also grow as a player is seen, and so
+        would favour the teams that are seen most.
+        """
+        self._traits = self.traits.table(role)
+        time = self.traits.time[:, None] * (not self.is_like_nba)
+        members = self._is_on_team.T
+        self._team_means = members @ (time * self._traits) / (members @ time).clip(1e-9)
+
+    def design(
+        self, shares: Design, is_five: bool = True, teams: np.ndarray | None = None
+    ) -> Design:
+        """The design of each row of (rows, players) `shares` of a game, on a neutral court.
+
+        Imbalance and defensive rebounds count only if each row `is_five` on court together. If the
+        rows are the sides of some `teams`, newcomers of that team's level make up the five.
+        """
+        by_team = shares @ self._is_on_team
+        if teams is not None:
+            newcomers = ON_COURT - shares.sum(axis=1)[:, None]
+            by_team += newcomers * on_court(teams[:, None], by_team.shape[1])
+        traits = shares @ self._traits - by_team @ self._team_means
+        imbalance = (traits @ IS_IN_SKILL / ON_COURT) ** 2 @ list(SKILLS.values())
+        terms = np.column_stack([traits, imbalance]) * (IS_OF_PLAYER | is_five)
+        with_home_and_lead = sparse.csr_array(np.pad(terms, [(0, 0), (0, 2)]))
+        return sparse.hstack([shares, by_team @ self._levels, with_home_and_lead], format="csr")
+
+    def learn(self, stints: Stints, points: np.ndarray) -> None:
         """Learn from a day's (stints, 2) `points`, given the traits from before that day."""
-        observed = points @ self.side_signs
+        signs = np.array([1, self.away_sign])
+        observed = points @ signs
         exposure = stints.length + POSSESSION_LENGTH
         self._sum_of_squares += observed @ observed
         self._exposure += exposure.sum()
         noise_variance = self._sum_of_squares / self._exposure * exposure
 
-        fives = stints.players.reshape(-1, 2, ON_COURT)
-        home, away = (on_court(five, len(trait_table)) for five in fives.swapaxes(0, 1))
-        levels = (home + self.side_signs[1] * away) @ self.level_shares
-        traits = self.side_signs @ as_five(trait_table[fives].sum(axis=2))
+        fives = self.design(on_court(stints.players.reshape(-1, ON_COURT), self.members))
+        constants = super()._slopes(fives[0::2] + self.away_sign * fives[1::2])
         # In both teams' points together, h is a constant that no court changes.
-        has_home_term = ~stints.is_neutral | (self.side_signs[1] > 0)
-        constants = np.column_stack([levels, traits, has_home_term, stints.lead])
+        constants[:, HOME] = ~stints.is_neutral | (self.away_sign > 0)
+        constants[:, LEAD] = stints.lead
         columns = np.column_stack([stints.length[:, None] * constants, observed])
-        weights = np.outer(stints.length, self.side_signs.repeat(ON_COURT))
-        self.filter.update(stints.game, stints.players, weights, columns, noise_variance)
-        self.filter.refit_prior_sd(self._teams, self.usual_spread, USUAL_SPREAD_TEAMS)
+        weights = np.outer(stints.length, signs.repeat(ON_COURT))
+        self.update(stints.game, stints.players, weights, columns, noise_variance)
+        self.refit_prior_sd(self._teams, self.spread, USUAL_SPREAD_TEAMS)
 
-    def estimate(
-        self, design: Design, days: ArrayLike = 0, baseline: Design | None = None
-    ) -> Estimate:
-        """The mean and variance of each row of a design after its `days`, less a `baseline` row.
-
-        Subtracting the baseline beforehand would fill the design, with a row of every player.
-        """
-        design = sparse.csr_array(design)
-        widened = self._with_error_of_scale(design)
-        mean, variance = self.filter.estimate(widened, days)
-        mean -= (widened - design) @ self.filter.mean
-        if baseline is None:
-            return Estimate(mean, variance)
-        base = self.estimate(baseline)
-        with_baseline = self.covariance(design, baseline)[:, 0]
-        return Estimate(mean - base.mean, variance + base.variance - 2 * with_baseline)
-
-    def covariance(self, design: Design, other: Design) -> np.ndarray:
-        """(rows, other rows) the covariance between the rows of two designs."""
-        return self.filter.covariance(*map(self._with_error_of_scale, (design, other)))
-
-    def _with_error_of_scale(self, design: Design) -> sparse.csr_array:
-        """A design whose error includes that of `scale`, by the delta method.
+    def _slopes(self, design: Design) -> np.ndarray:
+        """With these, an error includes that of `scale`, by the delta method.
 
         With a lower κ the same margins need larger ratings, so the two errors partly cancel.
         """
+        slopes = super()._slopes(design)
         # The slope of log(scale) in κ is 1/2 + κ/12, to within 0.002 while |κ| < 1.
-        slope = 1 / 2 + self.filter.mean[LEAD] / 12
-        rows, states = design.shape
-        cells = (np.full(rows, states + LEAD), np.arange(rows + 1))
-        extra = sparse.csr_array((slope * (design @ self.filter.mean), *cells), design.shape)
-        return sparse.csr_array(design) + extra
+        slopes[:, LEAD] += (1 / 2 + self.mean[LEAD] / 12) * (design @ self.mean)
+        return slopes

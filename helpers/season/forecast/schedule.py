@@ -14,9 +14,7 @@ from ...playbyplay.cells import flags
 from ...playbyplay.league_ids import EXHIBITIONS, REGULAR_SEASON, stages
 from ...playbyplay.schema import SIDES
 from ...tables import Layout, Sheet, read_sheets
-from ..order import SUMMER_DAYS
 from .coverage import games_by_team
-from .history import USUAL_DAYS_APART, Fixtures, at_home
 from .projection import Projection
 
 Games: TypeAlias = str | Path | pd.DataFrame | Sequence[Sequence[str]]
@@ -40,7 +38,12 @@ ONE_DAY = pd.Timedelta(days=1)
 MOST_EARLY = 7 * ONE_DAY
 """A played game that the schedule has still to come, within this time, is that same game."""
 LEAST_LISTED = 0.75
-"""Without dates, a schedule that has a smaller share of the games played is of those to come."""
+"""Without dates, a schedule with a smaller share of the games played is not a whole season's."""
+LEAST_OVERLAP = 0.9
+"""It begins with the log's last games if this share of the two are the same."""
+CHANCE_OVERLAP = 2
+IN_ORDER_WEIGHT = 1e-6
+"""More such games than chance would give outweigh anything but a perfectly even season."""
 
 
 def read_schedule(games: Games, teams: Collection[str], skip_unmet: bool = False) -> pd.DataFrame:
@@ -107,24 +110,39 @@ def _first_game(schedule: pd.DataFrame) -> str:
     return f"{game['away']} at {game['home']} on {game['date']:%Y-%m-%d}"
 
 
+def coming(games: Games, projection: Projection) -> pd.DataFrame:
+    """Games as `read_schedule` gives them, none of which may have been played."""
+    schedule = read_schedule(games, projection.known.team_spellings)
+    played = _matched(schedule.dropna(), projection.season_games, SAME_DAY)
+    last_date = projection.last_game["date"]
+    is_past = (schedule["date"] < last_date) | schedule.index.isin(played["index"])
+    if is_past.any():
+        raise ValueError(
+            f"{_first_game(schedule[is_past])} is in the past: the model has learnt from games up "
+            f"to {last_date:%Y-%m-%d}. Correct the date, or use backtest."
+        )
+    return schedule
+
+
 def unplayed(games: Games, projection: Projection) -> pd.DataFrame:
     """The games of a schedule that are still to come, as `read_schedule` gives them."""
-    schedule = read_schedule(games, projection.people.team_spellings)
+    schedule = read_schedule(games, projection.known.team_spellings)
     schedule = schedule.sort_values("date", kind="stable", ignore_index=True)
-    if pd.isna(schedule["date"].min() - projection.last_date):
-        return _unplayed_by_pairing(schedule, projection)
-    return _unplayed_by_date(schedule, projection)
+    played = projection.season_games
+    if pd.notna(schedule["date"].min() - projection.last_game["date"]):
+        return _unplayed_by_date(schedule, played)
+    return schedule if projection.is_season_over else _unplayed_by_pairing(schedule, played)
 
 
-def _unplayed_by_date(schedule: pd.DataFrame, projection: Projection) -> pd.DataFrame:
+def _unplayed_by_date(schedule: pd.DataFrame, played: pd.DataFrame) -> pd.DataFrame:
     """A game may be listed under another date. Past games that the log lacks are named."""
     first_date = schedule["date"].min()
-    played = projection.season_games
+    last_date = played["date"].max()
     # A time zone may have moved the schedule's first games to the next day.
     is_earlier = played["date"] < first_date - ONE_DAY
     listed, moved = _find(played[~is_earlier], schedule, SAME_DAY)
     unseen = schedule.drop(listed["index"])
-    is_past = unseen["date"] < projection.last_date
+    is_past = unseen["date"] < last_date
 
     missing = unseen[is_past].drop(moved["index"], errors="ignore")
     if len(missing):
@@ -134,7 +152,7 @@ def _unplayed_by_date(schedule: pd.DataFrame, projection: Projection) -> pd.Data
             stacklevel=4,
         )
 
-    early = moved[(moved["date"] >= projection.last_date) & (moved["date_played"] > first_date)]
+    early = moved[(moved["date"] >= last_date) & (moved["date_played"] > first_date)]
     if len(early) >= len(listed) + is_past.sum():
         # The schedule hardly has the games played, so these are teams that meet again.
         return unseen[~is_past]
@@ -147,33 +165,52 @@ def _unplayed_by_date(schedule: pd.DataFrame, projection: Projection) -> pd.Data
     return unseen[~is_past].drop(early["index"])
 
 
-def _unplayed_by_pairing(schedule: pd.DataFrame, projection: Projection) -> pd.DataFrame:
-    """Without dates, a schedule is of the games to come, unless it is this whole season's.
+def _unplayed_by_pairing(schedule: pd.DataFrame, played: pd.DataFrame) -> pd.DataFrame:
+    """Without dates, a schedule may have none of the games played, the last few, or all of them.
 
-    Where pairings come round again, the games to come may have all that were played too. The right
-    reading is then the one that makes the more even season.
+    Where pairings come round again, more than one of those readings may fit. The right one is then
+    that which makes the most even season.
     """
-    played = projection.season_games
-    played = played[played["stage"] == REGULAR_SEASON].reset_index(drop=True)
+    played = played[played["stage"] == REGULAR_SEASON][::-1].reset_index(drop=True)
     listed, swapped = _find(played, schedule, [*SIDES])
-    if projection.is_season_over or len(listed) < max(LEAST_LISTED * len(played), 1):
-        return schedule
-    rest = schedule.drop([*listed["index"], *swapped["index"]])
-    as_whole_season = _unevenness(pd.concat([played, rest]))
-    as_games_to_come = _unevenness(pd.concat([played, schedule]))
-    if as_whole_season == as_games_to_come:
-        raise ValueError(
-            "The schedule may be the whole season's or only the games to come, since it has every "
-            "pairing that has been played. Give dates to both it and the season."
+    overlap = _overlap(listed, games_by_team(pd.concat([played, schedule])))
+    readings = {frozenset(), overlap}
+    if len(listed) >= LEAST_LISTED * len(played):
+        readings.add(frozenset([*listed["index"], *swapped["index"]]))
+
+    left, unevenness = [], []
+    for rows in readings:
+        left.append(schedule.drop(rows))
+        season = pd.concat([played, left[-1]])
+        by_team, by_pairing = (
+            round(games.var(ddof=0), 9)
+            for games in (games_by_team(season), season.value_counts([*SIDES]))
         )
-    return rest if as_whole_season < as_games_to_come else schedule
+        # Where no reading has the teams meet equally often, the order of the games says more.
+        is_in_order = rows == overlap and len(rows) > CHANCE_OVERLAP
+        unevenness.append((by_team, by_pairing * (IN_ORDER_WEIGHT if is_in_order else 1)))
+    if unevenness.count(min(unevenness)) > 1:
+        raise ValueError(
+            "The schedule may have games that have been played, or only those to come, since the "
+            "same teams meet again. Give dates to both it and the season."
+        )
+    return left[unevenness.index(min(unevenness))]
 
 
-def _unevenness(games: pd.DataFrame) -> tuple[float, float]:
-    """How far the teams differ in their numbers of games, and then how far the pairings do."""
-    counts = (games_by_team(games), games.value_counts([*SIDES]))
-    by_team, by_pairing = (round(each.var(ddof=0), 9) for each in counts)
-    return by_team, by_pairing
+def _overlap(listed: pd.DataFrame, total: pd.Series) -> frozenset[int]:
+    """The rows with which a schedule begins, and the log ends.
+
+    `listed` has its games that the log has too, which is counted from its end. `total` is each
+    team's games in both. The cut that leaves those level is best, and then the one that best agrees
+    with the order of the log.
+    """
+    has_team = (listed[[*SIDES]].to_numpy()[:, :, None] == total.index.to_numpy()).any(axis=1)
+    is_level = np.ptp(np.vstack([total, -1 * has_team]).cumsum(axis=0), axis=1) == 0
+    cuts = np.r_[0, listed["index"] + 1]
+    # A game is among the schedule's first n and the log's last n once n passes both its places.
+    in_both = np.sort(listed[["index", "index_played"]].max(axis=1)).searchsorted(cuts)
+    best = np.lexsort([in_both - LEAST_OVERLAP * cuts, is_level])[-1]
+    return frozenset(listed["index"][:best])
 
 
 def _find(
@@ -197,56 +234,3 @@ def _matched(schedule: pd.DataFrame, played: pd.DataFrame, key: list[str]) -> pd
         return games.assign(turn=games.groupby(key, sort=False).cumcount())
 
     return numbered(schedule).merge(numbered(played), on=[*key, "turn"], suffixes=("", "_played"))
-
-
-def season_fixtures(schedule: pd.DataFrame, projection: Projection) -> Fixtures:
-    """The sides of a regular season's `unplayed` games."""
-    fixtures = as_fixtures(schedule, projection, SUMMER_DAYS if projection.is_season_over else 1)
-    if fixtures.games_before.max() >= projection.records.season_games:
-        warnings.warn(
-            f"The schedule takes a team to {fixtures.games_before.max() + 1} games. Give dates "
-            "to both it and the season, or list only the games that are left.",
-            stacklevel=3,
-        )
-    return fixtures
-
-
-def as_fixtures(schedule: pd.DataFrame, projection: Projection, usual_wait: int = 1) -> Fixtures:
-    """The sides of a schedule's games. A team's rest follows from its game before.
-
-    Where dates do not say, the first game is `usual_wait` days after the model's last.
-    """
-    _require_future(schedule, projection)
-    first_date = schedule["date"].min()
-    known_wait = (first_date - projection.last_date).days
-    is_dated = pd.notna(known_wait)
-    first_day = projection.model.day + (known_wait if is_dated else usual_wait)
-
-    team = projection.people.team_numbers(schedule[list(SIDES)].to_numpy().ravel())
-    days_in = (schedule["date"] - first_date).dt.days.to_numpy().repeat(2)
-    sides = pd.DataFrame({"team": team, "day": first_day + days_in})
-    by_team = sides.sort_values("day", kind="stable").groupby("team")["day"]
-    games_first = by_team.cumcount().sort_index()
-    days_apart = by_team.diff().sort_index()
-    if is_dated:
-        days_apart = days_apart.fillna(sides["day"] - projection.records.last_day[team])
-
-    games_played = 0 if projection.is_next_season(first_day) else projection.games_played[team]
-    return Fixtures(
-        team=team,
-        day=sides["day"].fillna(first_day + USUAL_DAYS_APART * games_first).to_numpy(),
-        days_apart=days_apart.fillna(USUAL_DAYS_APART).to_numpy(),
-        games_before=games_played + games_first.to_numpy(),
-        is_playoff=schedule["playoffs"].to_numpy().repeat(2),
-        is_at_home=at_home(schedule["neutral"]),
-    )
-
-
-def _require_future(schedule: pd.DataFrame, projection: Projection) -> None:
-    played = _matched(schedule.dropna(), projection.games, SAME_DAY)
-    is_past = (schedule["date"] < projection.last_date) | schedule.index.isin(played["index"])
-    if is_past.any():
-        raise ValueError(
-            f"{_first_game(schedule[is_past])} is in the past: the model has learnt from games up "
-            f"to {projection.games['date'].max():%Y-%m-%d}. Correct the date, or use backtest."
-        )

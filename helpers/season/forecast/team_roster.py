@@ -6,7 +6,7 @@ They come from the fitted model or, where there is no play-by-play, from a seaso
 import numpy as np
 import pandas as pd
 
-from ...playbyplay.schema import COUNTS, FOUL_COLUMNS, PLAYERS, SIDES, Season, number_players
+from ...playbyplay.schema import COUNTS, FOUL_COLUMNS, PLAYERS, SIDES, number_players
 from ..rotations import real_rotations, with_ids_if_shared
 from .history import NBA_MINUTES
 from .model import shipped_table
@@ -44,37 +44,40 @@ SPREAD_OF_COUNTS = 1.2
 still unknown of a player who has hardly played."""
 
 
-def roster_table(projection: Projection, season: Season, team: str) -> pd.DataFrame:
-    """The table of `Forecaster.roster`."""
-    team = projection.people.team_named(team)
-    players = _on_the_team(projection, team)
-    ids = projection.people.names.index[players]
-    season = season.take(_latest_season(projection, team))
+def roster_table(projection: Projection, team: str, rated: pd.DataFrame) -> pd.DataFrame:
+    """The table of `Forecaster.roster`, given everyone's rating and sd."""
+    [number] = projection.known.team_numbers(team)
+    team = projection.team_codes[number]
+    players = _on_the_team(projection, number)
+    names = projection.player_names.iloc[players]
+    ids = names.index
+    # This is the team's own latest season, though others may have begun the next.
+    games = projection.history.games
+    is_latest = games["season"] == projection.depth.latest.season[number]
+    season = projection.season.take(games["game_id"][is_latest])
+    own = season.box[season.box["team"] == team]
 
-    names = projection.people.names.iloc[players]
     habits = pd.DataFrame({"usual_minutes": np.nan}, ids)
-    if (season.box["team"] == team).any():
+    if len(own):
         real = real_rotations(season, team)
         habits = real.habits()
         habits = habits[habits.pop("games") >= min(FEWEST_GAMES, len(real.games))].reindex(ids)
         # With the names that the real rotations have, the two can be laid side by side.
         names = pd.Series(real.names, real.ids).reindex(ids).fillna(names)
-    table = pd.DataFrame({"player": with_ids_if_shared(names)}).rename_axis("player_id")
-    if "number" in season.box:
-        own = season.box[season.box["team"] == team]
-        numbers = own.groupby("player_id")["number"].last().reindex(ids)
-        if numbers.notna().any():
-            table.insert(0, "number", numbers.fillna(""))
+    table = with_ids_if_shared(names).to_frame("player")
+    numbers = own.reindex(columns=["player_id", "number"]).groupby("player_id")["number"].last()
+    if (numbers := numbers.reindex(ids)).notna().any():
+        table.insert(0, "number", numbers.fillna(""))
 
     listed = _listed_positions(season.box).reindex(ids)
     inferred = _inferred_positions(projection, season.stints, ids)
-    rated = projection.rate(*projection.against_average(players[:, None])).set_axis(ids)
-    told = pd.Series(projection.game_minutes * projection.news.share[players], ids)
-    by_role = pd.Series(projection.game_minutes * projection.model.depth.role[players], ids)
+    told, by_role = (
+        pd.Series(projection.game_minutes * share[players], ids)
+        for share in (projection.news.share, projection.depth.role)
+    )
     table = table.assign(
         position=listed.fillna(inferred),
-        rating=rated["rating"].round(2),
-        sd=rated["sd"].round(2),
+        **rated.round(2),
         usual_minutes=told.fillna(habits.pop("usual_minutes")).fillna(by_role).round(1),
         foul_rate=_foul_rates_in(season.stints, ids).round(4),
         position_inferred=listed.isna() & (inferred != ""),
@@ -85,26 +88,13 @@ def roster_table(projection: Projection, season: Season, team: str) -> pd.DataFr
     return table.sort_values("usual_minutes", ascending=False, kind="stable")
 
 
-def _latest_season(projection: Projection, team: str) -> pd.Series:
-    """The ids of all teams' games, between the summers before and after this team's last game."""
-    games = projection.games
-    is_own = (games[list(SIDES)] == team).any(axis=1)
-    return games.loc[games["season"] == games["season"][is_own].max(), "game_id"]
-
-
-def _on_the_team(projection: Projection, team: str) -> np.ndarray:
+def _on_the_team(projection: Projection, team: int) -> np.ndarray:
     """The numbers of at most MAX_PLAYERS who can play in the team's next game."""
-    news = projection.news
-    depth = projection.model.depth
+    news, depth = projection.news, projection.depth
     is_named = news.availability == 1
-    has_played_lately = depth.games_missed <= LONGEST_ABSENCE
-    # Early in a season, last season's players who have not been seen since have most likely left.
-    [number] = projection.people.team_numbers(team)
-    games_played = projection.games_played[number]
-    has_played_lately &= (depth.games_missed < games_played) | (games_played == 0)
+    is_available = is_named | news.is_fit | depth.has_played_lately(LONGEST_ABSENCE)
     is_out = (news.availability == 0) | (news.share == 0)
-    is_available = (is_named | news.is_fit | has_played_lately) & ~is_out
-    players = np.flatnonzero((news.team == number) & is_available)
+    players = np.flatnonzero((news.team == team) & is_available & ~is_out)
 
     is_newly_signed = news.team != depth.team
     claim = depth.role * depth.attendance + (is_named | is_newly_signed)
@@ -129,8 +119,8 @@ def _listed_positions(box: pd.DataFrame) -> pd.Series:
 
 def _inferred_positions(projection: Projection, stints: pd.DataFrame, ids: pd.Index) -> pd.Series:
     """By id, from the counts that the model has seen and the lineups that these players were in."""
-    traits = projection.model.traits
-    everyone = projection.people.names.index
+    traits = projection.model.ratings.traits
+    everyone = projection.player_names.index
     minutes = pd.Series(projection.game_minutes * traits.counted_time, everyone)
     counts = pd.DataFrame(traits.counts, everyone, COUNTS)
 

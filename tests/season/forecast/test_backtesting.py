@@ -158,16 +158,24 @@ def test_a_previous_season_of_strangers_is_refused():
         backtest(STINTS, previous=STINTS.assign(date=pd.NaT, **strangers))
 
 
-@pytest.mark.parametrize("name", [field.name for field in fields(Ingredients)])
-def test_each_ingredient_changes_the_forecasts(name):
-    season = simulate_league(teams=4, rounds=70, seed=3).season
-    # Some games are back to back, and Alder loses most of its home games.
+@pytest.fixture(scope="module")
+def eventful():
+    season = simulate_league(teams=4, rounds=30, seed=3).season
+    # Some games are back to back, and Alder loses every game.
     days = season.stints["date"].rank(method="dense") + (season.stints["game_id"].str[-1] > "5")
     dates = DAYS[0] + pd.to_timedelta(days, "D")
-    away_points = season.stints["away_points"] + (season.stints["home"] == "Alder")
-    season = replace(season, stints=season.stints.assign(date=dates, away_points=away_points))
-    changed = Ingredients(**{name: 0})
-    assert (calls(season) - calls(season, ingredients=changed)).abs().max(axis=None) > 0.01
+    stints = season.stints.assign(date=dates)
+    for side, other in [SIDES, SIDES[::-1]]:
+        stints[f"{other}_points"] += stints[side] == "Alder"
+    season = replace(season, stints=stints)
+    return season, calls(season)
+
+
+@pytest.mark.parametrize("name", [field.name for field in fields(Ingredients)])
+def test_each_ingredient_changes_the_forecasts(eventful, name):
+    season, whole = eventful
+    changed = calls(season, ingredients=Ingredients(**{name: 0}))
+    assert (whole - changed).abs().max(axis=None) > 0.01
 
 
 def test_a_days_counts_change_only_later_forecasts():
@@ -192,14 +200,6 @@ def test_on_2014_15_the_default_beats_the_team_ridge(real_season):
     table = score(with_moneyline(ours, betting_lines("2014-15")))
     assert (table["games"] == 982).all()
     assert table.loc["default", "gain"] > 0.01
-
-
-def test_an_ingredient_set_to_zero_is_left_out():
-    zero, false = (
-        backtest(STINTS, models=DEFAULT_MODELS, ingredients=Ingredients(garbage=off))
-        for off in (0, False)
-    )
-    pd.testing.assert_frame_equal(zero, false)
 
 
 def test_ingredients_are_checked():

@@ -26,14 +26,14 @@ def model():
     return fit_forecaster(SEASON.before(TODAY))
 
 
-def game_noise(game):
-    """The s for which a matchup's p_home is Φ(μ / √(s² + sd²))."""
+def luck_sd(game, error):
+    """What a lasting `error` leaves of the s for which a matchup's p_home is Φ(μ / s)."""
     total_sd = game["expected_margin"] / stats.norm.ppf(game["p_home"])
-    return np.sqrt(total_sd**2 - game["sd"] ** 2)
+    return np.sqrt(total_sd**2 - error.var())
 
 
 def draw_rating_errors(model, playoffs, rng):
-    """(runs, teams) errors whose difference, for any two teams, has the sd of their matchup."""
+    """(runs, teams) errors that have the sds of the teams' matchups, and what is unforeseen."""
     variance = np.array(
         [
             [
@@ -45,6 +45,7 @@ def draw_rating_errors(model, playoffs, rng):
     )
     # Only differences matter, so the first team's error can be zero.
     covariance = (variance[0][:, None] + variance[0] - variance) / 2
+    covariance += UNFORESEEN_SD**2 * np.eye(4)
     return pd.DataFrame(rng.multivariate_normal(np.zeros(4), covariance, RUNS), columns=FIELD)
 
 
@@ -53,13 +54,14 @@ def play_seven(model, host, visitor, error, rng):
     at_home = model.matchup(host, visitor, playoffs=True)
     away = model.matchup(visitor, host, playoffs=True)
     expected = np.where(HOME_COURT_ORDER, at_home["expected_margin"], -away["expected_margin"])
-    return expected + error[:, None] + rng.normal(0, game_noise(at_home), (RUNS, 7)) > 0
+    return expected + error[:, None] + rng.normal(0, luck_sd(at_home, error), (RUNS, 7)) > 0
 
 
 def test_series_odds_match_simulated_series(model):
     rng = np.random.default_rng(0)
     game = model.matchup("Alder", "Birch", playoffs=True)
-    won = play_seven(model, "Alder", "Birch", rng.normal(0, game["sd"], RUNS), rng)
+    error = rng.normal(0, np.sqrt(game["sd"] ** 2 + 2 * UNFORESEEN_SD**2), RUNS)
+    won = play_seven(model, "Alder", "Birch", error, rng)
     wins = won.cumsum(axis=1)
     losses = (~won).cumsum(axis=1)
     last_game = (np.maximum(wins, losses) == 4).argmax(axis=1)
@@ -145,12 +147,11 @@ def test_the_euroleague_is_played_in_its_own_format_and_its_results_count(checks
 
 def test_standings_match_simulated_seasons(model):
     rng = np.random.default_rng(0)
-    errors = draw_rating_errors(model, False, rng) + rng.normal(0, UNFORESEEN_SD, (RUNS, 4))
+    errors = draw_rating_errors(model, False, rng)
     wins = pd.DataFrame(0, range(RUNS), FIELD) + model.teams()["wins"]
     for _, game in model.slate(SCHEDULE[SCHEDULE["date"] >= TODAY]).iterrows():
         error = errors[game["home"]] - errors[game["away"]]
-        luck_sd = np.sqrt(game_noise(game) ** 2 + game["sd"] ** 2 - error.var())
-        home_won = game["expected_margin"] + error + rng.normal(0, luck_sd, RUNS) > 0
+        home_won = game["expected_margin"] + error + rng.normal(0, luck_sd(game, error), RUNS) > 0
         wins[game["home"]] += home_won
         wins[game["away"]] += ~home_won
 

@@ -64,8 +64,10 @@ def test_the_roster_for_a_card_has_the_same_ratings(model):
 
 def test_without_rebounds_a_team_is_the_sum_of_its_players(college):
     model = fit_forecaster(college.stints)
-    total = (model.players()["rating"] * model.minutes(TEAM) / 40).sum()
-    assert model.teams().at[TEAM, "rating"] == pytest.approx(total)
+    minutes = model.minutes(TEAM)
+    total = (model.players()["rating"] * minutes / 40).sum()
+    rating = model.what_if(minutes=minutes.to_dict()).teams().at[TEAM, "rating"]
+    assert rating == pytest.approx(total, abs=1e-6)
 
 
 def test_a_division_has_its_conferences_in_order_and_intervals_that_hold():
@@ -152,10 +154,9 @@ def test_a_backtest_of_one_team_does_not_look_ahead(college):
 
 @pytest.mark.parametrize(("minutes", "is_over"), [(40, False), (48, True)])
 def test_only_an_nba_season_winds_down_and_ends_after_82_games(minutes, is_over):
-    projection = fit_forecaster(simulate_league(2, 82, minutes=minutes).stints).projection
-    late = projection.next_games(np.arange(2), playoffs=False)._replace(games_before=np.full(2, 80))
-    assert projection.is_season_over == is_over
-    assert projection.records.lateness(late).any() == is_over
+    model = fit_forecaster(simulate_league(2, 82, minutes=minutes).stints)
+    assert model.is_season_over == is_over
+    assert model.history.fixtures.lateness.any() == is_over
 
 
 ROUND_ROBIN = "AB AC AD BC BD CD "

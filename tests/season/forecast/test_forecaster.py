@@ -6,8 +6,6 @@ import numpy as np
 import pandas as pd
 import pytest
 
-from benchmarks.official import V3
-from helpers import read_season
 from helpers.playbyplay.schema import ID_COLUMNS
 from helpers.season import MARGINS, simulate_league
 from helpers.season.forecast import fit_forecaster
@@ -16,7 +14,7 @@ from helpers.tables import printed_table
 
 @pytest.fixture(scope="module")
 def league():
-    return simulate_league()
+    return simulate_league(rounds=40)
 
 
 @pytest.fixture(scope="module")
@@ -68,6 +66,7 @@ def test_ratings_say_their_unit_and_split_into_offense_and_defense(model):
 @pytest.mark.parametrize("playoffs", [False, True])
 def test_on_a_neutral_court_a_margin_is_the_gap_between_team_ratings(small, playoffs):
     model = fit_forecaster(small[small["game_id"] != small["game_id"].iloc[-1]])
+    model = model.what_if(back=model.people.names.index)
     rating = model.teams(playoffs)["rating"]
     for opponent in ("Birch", "Cedar", "Dogwood"):
         game = model.matchup("Alder", opponent, playoffs, neutral=True)
@@ -82,7 +81,7 @@ def test_records_are_the_games_won_and_lost(league, model):
     games = games[["home_points", "away_points"]].sum()
     winners = games["home"].where(games["home_points"] > games["away_points"], games["away"])
     assert model.teams()["wins"].to_dict() == winners.value_counts().to_dict()
-    assert (model.teams()["losses"] == 72 - model.teams()["wins"]).all()
+    assert (model.teams()["losses"] == 40 - model.teams()["wins"]).all()
 
 
 @pytest.mark.parametrize("playoffs", [False, True])
@@ -155,21 +154,25 @@ def test_a_star_who_rested_in_the_last_games_plays_in_the_series():
     assert "p000" not in model.what_if(out=["p000"]).minutes("Alder", playoffs=True)
 
 
-def test_the_67_win_warriors_are_favourites_in_2015(real_season):
-    model = fit_forecaster(real_season)
+def test_the_67_win_warriors_are_favourites_in_2015(real_model):
+    model = real_model
     first_round = printed_table("bhat_playoffs").dropna().sort_values("bracket_place")
     assert model.bracket(first_round[["team", "opponent"]])["title"].idxmax() == "GSW"
     assert model.series("GSW", "LAC")[MARGINS > 0].sum() > 0.5
 
 
-def test_stars_who_sat_out_april_2024_are_expected_back(checks):
-    model = fit_forecaster(read_season(checks / V3, dates=checks / "game-dates.csv"))
-    assert model.players().query("team == 'BOS'")["player"].iloc[0] == "J. Tatum"
-    for team, star in {"BOS": "J. Tatum", "MIL": "G. Antetokounmpo"}.items():
-        for playoffs in (False, True):
-            minutes = model.rotation(team, playoffs).set_index("player")["minutes"]
-            assert star in minutes.index[:3]
-            assert minutes[star] > 25
+def test_stars_who_sat_out_the_last_game_of_2014_15_are_expected_back(real_model):
+    minutes = real_model.rotation("CLE").set_index("player")["minutes"]
+    assert real_model.depth.games_missed[real_model.find(["LeBron James"], [])] > 0
+    assert "LeBron James" in minutes.index[:3]
+    assert minutes["LeBron James"] > 25
+
+
+def test_a_team_of_good_centres_is_poor(real_model):
+    centres = """Rudy Gobert, DeAndre Jordan, Andrew Bogut, Tyson Chandler, Andre Drummond,
+        Marcin Gortat, Timofey Mozgov, Jonas Valanciunas, Zaza Pachulia, Steven Adams"""
+    rating = real_model.what_if(rosters={"NYK": centres}).teams()["rating"]
+    assert rating["NYK"] < rating.quantile(0.25)
 
 
 def test_offense_and_defense_do_not_depend_on_when_they_are_first_asked_for(small):

@@ -7,7 +7,7 @@ import pandas as pd
 import pytest
 
 import helpers
-from helpers.playbyplay.schema import ID_COLUMNS, NAME_COLUMNS, NAMES, PLAYERS, SIDES
+from helpers.playbyplay.schema import COUNTS, ID_COLUMNS, NAME_COLUMNS, NAMES, PLAYERS, SIDES
 from helpers.season import simulate_league
 from helpers.season.forecast import history_of
 from helpers.season.forecast.history import fixtures_of, same_players
@@ -35,8 +35,9 @@ def test_a_previous_seasons_counts_follow_its_players_to_their_new_ids():
         stints=earlier.stints.assign(**{slot: "x" + earlier.stints[slot] for slot in ID_COLUMNS}),
         box=earlier.box.assign(player_id="x" + earlier.box["player_id"]),
     )
-    for ours, whole in zip(history_of(later, renumbered).box, history_of(season).box, strict=True):
-        np.testing.assert_allclose(ours, whole)
+    ours, whole = history_of(later, renumbered).played, history_of(season).played
+    assert ours[["player", *COUNTS]].tolist() == whole[["player", *COUNTS]].tolist()
+    np.testing.assert_allclose(ours.counted, whole.counted)
 
 
 def test_fixtures_count_games_and_days_within_each_season():
@@ -49,7 +50,10 @@ def test_fixtures_count_games_and_days_within_each_season():
         }
     )
     games["date"] = pd.Timestamp("2014-10-28") + pd.to_timedelta(games["day"], "D")
-    fixtures = fixtures_of(games.assign(neutral=False), np.array([0, 1, 2, 0, 0, 2, 0, 1]))
+    games = games.assign(home=list("ACAA"), away=list("BACB"), margin=3, neutral=False, minutes=48)
+    fixtures = fixtures_of(games, pd.Index(list("ABC")))
+    assert fixtures.wins.tolist() == [0, 0, 0, 1, 1, 1, 0, 0]
+    assert fixtures.losses.tolist() == [0, 0, 0, 0, 1, 0, 0, 0]
     assert fixtures.games_before.tolist() == [0, 0, 0, 1, 2, 1, 0, 0]
     assert np.flatnonzero(fixtures.is_back_to_back).tolist() == [3]
     assert np.flatnonzero(fixtures.is_playoff).tolist() == [4, 5]

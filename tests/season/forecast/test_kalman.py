@@ -69,8 +69,7 @@ def test_groups_that_are_never_observed_together_lose_nothing():
     np.testing.assert_allclose(whole_covariance(grouped), whole.covariance, atol=1e-9)
 
     design = np.random.default_rng(1).normal(size=(2, MEMBERS + CONSTANTS))
-    mean, variance = grouped.estimate(sparse.csr_array(design), days=[7, 7])
-    whole.predict(7)
+    mean, variance = grouped.estimate(sparse.csr_array(design))
     np.testing.assert_allclose(mean, design @ whole.mean)
     np.testing.assert_allclose(variance, np.diag(design @ whole.covariance @ design.T))
 

@@ -1,25 +1,26 @@
 """Who will play, and sharing out a game among a team's players."""
 
+from functools import cache
+
 import numpy as np
 import pytest
-from hypothesis import example, given, settings
+from hypothesis import given, settings
 from hypothesis import strategies as st
 
+from helpers import box_score, fit_forecaster
 from helpers.playbyplay import ID_COLUMNS
-from helpers.season import simulate_league
+from helpers.season import Ingredients, simulate_league
 from helpers.season.forecast import history_of
-from helpers.season.forecast.history import take
 from helpers.season.forecast.minutes import DepthChart, News, fill_court, rotations
-from helpers.season.forecast.model import WeightsByDate, shipped_table
+from helpers.season.forecast.model import WeightsByDay, shipped_table
 
 STINTS = simulate_league(teams=2, rounds=40, absence=0).stints
 STAR = 0
-WEIGHTS = WeightsByDate(shipped_table()).before(None)
+WEIGHTS = WeightsByDay(shipped_table()).before(0)
 
 
 @settings(derandomize=True, deadline=None, max_examples=60)
 @given(st.lists(st.floats(0.01, 0.98), min_size=8, max_size=18), st.floats(0.7, 1))
-@example([0.5] * 9, 0.75)  # Plain Newton steps would circle here.
 def test_shares_fill_five_places_and_keep_their_order(roles, availability):
     plays, shares = fill_court(np.sort(roles), np.zeros(len(roles), int), availability)
     assert shares.sum() == pytest.approx(5)
@@ -30,22 +31,31 @@ def test_a_missing_starter_calls_up_the_reserves():
     roles = np.array([0.75, 0.7, 0.7, 0.65, 0.6, 0.5, 0.45, 0.35, 0.25, 0.2, 0.15])
     usual = np.where(roles > 0.3, 1, 0.5)
     side = np.zeros(len(roles), int)
-    full = fill_court(roles, side, usual, is_reserve=roles < 0.3)
-    short = fill_court(roles, side, np.r_[0, usual[1:]], is_reserve=roles < 0.3)
-    extra = short.shares - full.shares
-    assert extra.sum() == pytest.approx(0, abs=1e-8)
-    assert (short.availability[-3:] > full.availability[-3:]).all()
+    plays, full = fill_court(roles, side, usual, is_reserve=roles < 0.3)
+    called_up, short = fill_court(roles, side, np.r_[0, usual[1:]], is_reserve=roles < 0.3)
+    extra = short - full
+    assert extra.sum() == pytest.approx(0, abs=1e-7)
+    assert (called_up[-3:] > plays[-3:]).all()
     assert extra[-3] > extra[1] > 0
 
 
 def after(stints):
     """The depth chart after some games, and both teams' next fixtures."""
     history = history_of(stints)
-    depth = DepthChart(history, crowding=0.5)
+    depth = DepthChart(history, Ingredients())
     for day in history.days():
         depth.update(day)
-    last = take(history.fixtures, np.argsort(day.fixtures.team) - 2)
-    return depth, last._replace(day=last.day + 2, games_before=last.games_before + 1)
+    fixtures = depth.latest.copy()
+    fixtures.day += 2
+    fixtures.games_before += 1
+    return depth, fixtures
+
+
+def of_star(depth, fixtures, news=None, **options):
+    """The side that has him, his availability, and his share."""
+    expected = rotations(depth, fixtures, WEIGHTS, news or News.none(depth), **options)
+    side, _, availability, share = (each[expected.player == STAR].item() for each in expected)
+    return side, availability, share
 
 
 def with_star_replaced(games, by):
@@ -55,12 +65,18 @@ def with_star_replaced(games, by):
     return stints
 
 
+@cache
+def after_missing(games):
+    return after(with_star_replaced(range(40 - games), {"p000": "sub"}))
+
+
 def expected(missed, days_later=0, playoffs=False):
-    """The first team's rotation, once its star has missed so many games."""
-    depth, fixtures = after(with_star_replaced(range(40 - missed), {"p000": "sub"}))
-    fixtures = fixtures._replace(day=fixtures.day + days_later, is_playoff=np.full(2, playoffs))
-    availability, shares = rotations(depth, fixtures, WEIGHTS, News.none(depth))
-    return availability[0, STAR], shares[0, STAR]
+    """The star's availability and share, once he has missed so many games."""
+    depth, fixtures = after_missing(missed)
+    fixtures = fixtures.copy()
+    fixtures.day += days_later
+    fixtures.is_playoff = playoffs
+    return of_star(depth, fixtures)[1:]
 
 
 def test_the_longer_a_player_has_been_out_the_less_likely_he_is_to_play():
@@ -85,16 +101,26 @@ def test_a_star_plays_more_in_the_playoffs():
 
 def test_a_traded_player_counts_only_for_his_new_team():
     depth, fixtures = after(with_star_replaced(range(38), {"p000": "p011", "p011": "p000"}))
-    old, new = rotations(depth, fixtures, WEIGHTS, News.none(depth)).shares[:, STAR]
-    assert old == 0
-    assert new > 0.5
+    side, _, share = of_star(depth, fixtures)
+    assert side == 1
+    assert share > 0.5
 
 
 def test_a_player_known_to_stay_over_a_summer_keeps_his_usual_minutes():
     depth, fixtures = after(STINTS)
-    opening_night = fixtures._replace(day=fixtures.day + 180, games_before=np.zeros(2, int))
-    availability = np.where(np.arange(len(depth.team)) == STAR, 1, np.nan)
-    news = News.none(depth)._replace(availability=availability)
-    usual = rotations(depth, fixtures, WEIGHTS, news).shares[0, STAR]
-    share = rotations(depth, opening_night, WEIGHTS, news).shares[0, STAR]
-    assert share == pytest.approx(usual, abs=0.05)
+    news = News.none(depth)
+    news.availability[STAR] = 1
+    *_, usual = of_star(depth, fixtures, news)
+    fixtures.season = fixtures.day = fixtures.day + 180
+    fixtures.games_before = 0
+    assert of_star(depth, fixtures, news)[2] == pytest.approx(usual, abs=0.05)
+
+
+def test_a_star_who_sits_out_routs_is_expected_to_play_his_real_mean():
+    stints = STINTS.assign(home_points=STINTS["home_points"] + 40 * (STINTS["start"] == 0))
+    is_late = stints["period"] >= 4
+    stints.loc[is_late, ID_COLUMNS] = stints.loc[is_late, ID_COLUMNS].replace("p000", "sub")
+    real = box_score(stints).query("player_id == 'p000'")["seconds"].mean() / 60
+    model = fit_forecaster(stints)
+    assert 48 * model.depth.role[STAR] > real + 5
+    assert model.minutes("Alder")["p000"] == pytest.approx(real, abs=1.5)

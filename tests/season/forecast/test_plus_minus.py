@@ -79,13 +79,16 @@ def learnt(season):
     history = history_of(season)
     known = plus_minus.Traits(len(history.names))
     for day in history.days():
-        known.update(day)
+        known.update(day.days_since_last, day.played)
     return history, known
 
 
 def test_a_rate_is_the_discounted_count_beyond_the_leagues_shrunk_towards_it():
     history, known = learnt(SEASON)
-    box = SEASON.box.merge(history.games[["game_id", "pace"]])
+    pace = history.games["possessions"]
+    box = SEASON.box.merge(
+        history.games[["game_id"]].assign(pace=pace / pace.ewm(halflife=200).mean())
+    )
     weight = np.exp(-(box["date"].max() - box["date"]).dt.days / plus_minus.COUNT_MEMORY_DAYS)
     missed = (weight * (box["twos_tried"] - box["twos_made"])).groupby(box["player_id"]).sum()
     time = (weight * box["pace"] * box["seconds"] / 2880).groupby(box["player_id"]).sum()

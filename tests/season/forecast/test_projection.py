@@ -45,7 +45,7 @@ def test_a_traded_player_takes_his_rating_to_his_new_team(model):
         pd.testing.assert_series_equal(traded.minutes("Alder"), gone.minutes("Alder"))
 
 
-def test_a_trade_neither_heals_a_player_nor_moves_other_teams():
+def test_trading_an_injured_player_costs_his_worth_and_moves_no_other_team():
     stints = simulate_league(teams=4, rounds=20, absence=0).stints
     is_late = stints["game_id"].isin(stints["game_id"].unique()[-12:])
     stints.loc[is_late, ID_COLUMNS] = stints.loc[is_late, ID_COLUMNS].replace("p000", "sub")
@@ -60,6 +60,8 @@ def test_a_trade_neither_heals_a_player_nor_moves_other_teams():
     change = traded.changes()["change"]
     assert set(change.index) == {"Alder", "Birch"}
     assert change["Alder"] == pytest.approx(-model.worth("p000")["points"], abs=0.2)
+    subtracted = traded.teams()["rating"] - model.teams()["rating"]
+    assert subtracted[change.index].to_dict() == pytest.approx(change.to_dict())
 
 
 def test_unknown_rookies_are_newcomers(model):

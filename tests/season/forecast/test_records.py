@@ -80,7 +80,10 @@ def test_a_schedule_counts_each_game_once(model, schedule):
     assert games_a_team(model, schedule) == {(10, 6)}
 
 
-@pytest.mark.parametrize("schedule", [SCHEDULE, SCHEDULE[20:], swapped(LAST), delayed(3, 90)])
+@pytest.mark.parametrize(
+    "schedule",
+    [*(SCHEDULE[first:] for first in (0, 4, 9, 12, 17, 19, 20)), swapped(LAST), delayed(3, 90)],
+)
 def test_so_it_does_if_the_log_has_no_dates(undated, schedule):
     assert games_a_team(undated, schedule) == {(10, 6)}
 
@@ -139,7 +142,7 @@ def test_only_the_regular_season_is_in_a_record(model, game_id, schedule):
 def test_the_cup_final_is_learnt_from_but_is_none_of_the_seasons_games(model):
     final = extra_game("0062400001", "2024-12-09")
     ours = fit_forecaster(pd.concat([PLAYED, final], ignore_index=True))
-    assert set(ours.projection.games_played) == {10}
+    assert set(ours.next_games(ours.team_codes, playoffs=False).games_before) == {10}
     assert ours.players()["minutes"].sum() > model.players()["minutes"].sum()
     assert fit_forecaster(final).teams()["wins"].tolist() == [0, 0]
 
@@ -183,5 +186,5 @@ def test_an_undated_schedule_of_repeated_pairings_may_be_in_any_order(undated):
 def test_an_undated_schedule_that_can_be_read_in_two_ways_is_refused():
     pairings = GAMES.drop_duplicates(["home", "away"])
     stints = WHOLE[WHOLE["game_id"].isin(pairings["game_id"])]
-    with pytest.raises(ValueError, match="whole season's or only the games to come"):
+    with pytest.raises(ValueError, match="have been played, or only those to come"):
         fit_forecaster(stints).standings(pairings[["home", "away"]])

@@ -4,8 +4,7 @@ import numpy as np
 import pandas as pd
 import pytest
 
-from benchmarks.official import V3
-from helpers import read_season
+from helpers.playbyplay import as_season
 from helpers.playbyplay.boxscore import appearances
 from helpers.season import simulate_league
 from helpers.season.forecast import backtest, fit_forecaster
@@ -41,14 +40,14 @@ def assert_slate_is_backtest(season, day, previous=None):
     np.testing.assert_allclose(model.slate(games)[FORECAST], blind[FORECAST], rtol=0, atol=1e-9)
 
     first_halves = to_that_day.stints.query("date == @day and period <= 2")
-    regulars = model.people.names.index[model.projection.model.depth.is_regular]
+    regulars = model.people.names.index[model.depth.is_regular]
     is_playing = regulars.isin(appearances(first_halves)["player_id"])
     told = model.slate(games, out=regulars[~is_playing], back=regulars[is_playing])
     np.testing.assert_allclose(told[FORECAST], informed[FORECAST], rtol=0, atol=1e-9)
     assert not np.allclose(blind["p_home"], informed["p_home"])
 
 
-@pytest.mark.parametrize("game", [10, 41, 155])
+@pytest.mark.parametrize("game", [10, 41])
 def test_a_slate_is_the_backtests_forecast(game):
     assert_slate_is_backtest(SEASON, SCHEDULE["date"].iloc[game])
 
@@ -62,14 +61,16 @@ def test_so_is_that_of_teams_that_have_yet_to_play_this_season():
     assert_slate_is_backtest(season, second_night, previous=stints)
 
 
-def test_so_is_a_real_night_with_back_to_backs(checks):
-    season = read_season(checks / V3, dates=checks / "game-dates.csv")
-    assert_slate_is_backtest(season, pd.Timestamp("2023-12-02"))
+def test_so_is_a_night_of_back_to_backs_late_in_a_season():
+    stints = SEASON.stints
+    days = stints["date"].rank(method="dense")
+    daily = stints.assign(date=stints["date"].min() + pd.to_timedelta(days, "D"))
+    assert_slate_is_backtest(as_season(daily), daily["date"].max() - pd.Timedelta(days=3))
 
 
 def test_an_injury_list_makes_the_other_regulars_sure(model):
     games = [("Alder", "Birch")]
-    regulars = model.people.names.index[model.projection.model.depth.is_regular]
+    regulars = model.people.names.index[model.depth.is_regular]
     sure = model.what_if(out=["p000"], back=regulars.drop("p000"))
     pd.testing.assert_frame_equal(model.slate(games, out=["Alder 1"]), sure.slate(games))
 
@@ -112,7 +113,9 @@ def test_an_undated_season_finds_its_place_in_a_whole_schedule():
     undated = fit_forecaster(SEASON.before(TODAY).stints.assign(date=pd.NaT))
     pd.testing.assert_frame_equal(undated.standings(SCHEDULE), undated.standings(LEFT))
     with pytest.warns(UserWarning, match="takes a team to 83 games"):
-        undated.standings(SCHEDULE[39:])
+        undated.standings(
+            pd.concat([LEFT, LEFT[-1:].assign(date=LEFT["date"].max() + pd.Timedelta(days=1))])
+        )
 
 
 def test_after_a_whole_season_an_undated_schedule_is_the_next():

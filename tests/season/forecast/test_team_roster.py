@@ -83,11 +83,11 @@ def test_namesakes_are_told_apart_as_in_the_real_rotations(season):
     assert real_rotations(stints, "Alder").typical(names) is not None
 
 
-def test_numbers_and_positions_come_from_the_feed_where_it_has_them(season, model):
+def test_numbers_and_positions_come_from_the_feed_where_it_has_them(season):
     is_listed = season.box["player"] == "Alder 1"
     listed = pd.DataFrame({"number": "00", "position": "PG"}, season.box.index[is_listed])
     box = season.box.drop(columns=list(listed), errors="ignore").join(listed)
-    roster = by_name(replace(model, season=replace(season, box=box)))
+    roster = by_name(fit_forecaster(replace(season, box=box)))
     columns = ["number", "position", "position_inferred"]
     assert roster.loc["Alder 1", columns].tolist() == ["00", "PG", False]
     assert roster.loc["Alder 2", "position_inferred"]
@@ -104,8 +104,8 @@ def test_a_team_keeps_its_own_figures_when_others_have_begun_a_new_season(season
     assert later[columns].equals(model.roster("Alder")[columns])
 
 
-def test_the_2015_warriors(real_season):
-    roster = by_name(fit_forecaster(real_season), "GSW")
+def test_the_2015_warriors(real_model):
+    roster = by_name(real_model, "GSW")
     assert roster["rating"].idxmax() == "Stephen Curry"
     starters = ["Stephen Curry", "Klay Thompson", "Harrison Barnes", "Draymond Green"]
     assert set(roster["start_share"].nlargest(5).index) == {*starters, "Andrew Bogut"}
