@@ -10,8 +10,8 @@ value u, the *levels* that teammates share, the weights w of his *traits*, and t
 
 Two things belong to a five and are in no player's rating. One is the trait of defensive rebounds,
 most of which would have fallen to a teammate. The other is its *imbalance*: the squared distance
-of its mean rates of rebounds and blocks, threes and assists from the league's. There is only one ball, so a
-five can have too much of any of those skills, or too little.
+of its mean rates of rebounds and blocks, threes and assists from the league's. There is only one
+ball, so a five can have too much of any of those skills, or too little.
 
 A player's rating is his offense plus his defense. The same filter, with every sign +, follows the
 points of both teams together, where he adds his offense *less* his defense. If the two have equal
