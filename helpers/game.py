@@ -6,11 +6,11 @@ The dissertation's model and the rotation card both start from these.
 import re
 from bisect import bisect
 from collections import Counter
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import KW_ONLY, dataclass, field, fields, replace
 from functools import cached_property
-from itertools import combinations, product
-from typing import Any, Self, cast
+from itertools import combinations
+from typing import Any, Self
 
 import numpy as np
 
@@ -21,6 +21,19 @@ MAX_MINUTES = 240
 """Five NBA games. A longer game or rest is taken for a mistake in the units."""
 DEFENSES = ("full_court", "half_court", "man_to_man", "zone")
 """The opponent's defenses, most tiring first, as parameters and roster files spell them."""
+
+SIZES = {
+    **dict.fromkeys(["PG", "POINT", "POINTGUARD", "1"], 1),
+    **dict.fromkeys(["G", "GUARD"], 1.5),
+    **dict.fromkeys(["SG", "2"], 2),
+    **dict.fromkeys(["SF", "W", "WING", "3"], 3),
+    **dict.fromkeys(["F", "FORWARD"], 3.5),
+    **dict.fromkeys(["PF", "4"], 4),
+    **dict.fromkeys(["C", "CENTER", "CENTRE", "P", "POST", "5"], 5),
+}
+"""The usual scale from point guard to centre, by the names that coaches type."""
+UNKNOWN_SIZE = 2.75
+"""Any other position lies between a guard and a forward, and can stand in for either."""
 
 DefenseMix = Mapping[str, float] | Sequence[float] | np.ndarray | str | None
 Positions = Mapping[str, tuple[int, int]]
@@ -74,8 +87,15 @@ class Squad:
 
     @property
     def roles(self) -> list[set[str]]:
-        """The set of positions that each player can fill, or [] if the roster gives none."""
-        return [set(map(_role, text.split("/"))) for text in self.positions or ()]
+        """The set of positions that each player can fill. It is {""} if the roster gives none."""
+        return [set(map(_role, text.split("/"))) for text in self.positions or [""] * len(self)]
+
+    @property
+    def sizes(self) -> np.ndarray:
+        """(players,): the mean of each player's positions, on the scale of `SIZES`."""
+        return np.array(
+            [np.mean([SIZES.get(role, UNKNOWN_SIZE) for role in own]) for own in self.roles]
+        )
 
     def indices(self, names: Iterable[str]) -> list[int]:
         """The rows of the named players, in the order given.
@@ -224,12 +244,10 @@ class Game:
         if key not in LEAGUES:
             raise ValueError(f"Unknown league {league!r}. Choose from {', '.join(LEAGUES)}.")
         preset = LEAGUES[key]
-        without_timeouts = replace(preset, timeouts={})
-        game = replace(without_timeouts, **changes)
+        game = replace(replace(preset, timeouts={}), **changes)
         if (game.periods, game.minutes) == (preset.periods, preset.minutes):
-            game = replace(game, timeouts=changes.get("timeouts", dict(preset.timeouts)))
-        advice = usual_advice(game.regulation, game.minutes, key)
-        return replace(game, advice=changes.get("advice", advice))
+            return replace(game, timeouts=changes.get("timeouts", dict(preset.timeouts)))
+        return game
 
     def __post_init__(self) -> None:
         for name in ("periods", "minutes", "on_court", "overtime_minutes"):
@@ -316,33 +334,38 @@ class Game:
             return None
         return max(self.break_swaps, self.max_swaps)
 
-    def require_positions(self, roster: Squad) -> None:
-        """Refuse a limit on a position that nobody plays, which is most likely a misspelling."""
-        known = sorted(set().union(*roster.roles) - {""})
-        for position in _by_role(self.positions):
-            if not known:
-                raise ValueError("The game has position rules, but the roster gives no positions.")
-            if position not in known:
-                raise ValueError(
-                    f"positions has a limit for {position}, which is no player's position. "
-                    f"The roster has {', '.join(known)}."
-                )
+    def position_limits(self, roster: Squad) -> tuple[np.ndarray, np.ndarray]:
+        """`weights` and `most`: a lineup fills the positions if weights @ lineup ≤ most.
+
+        A player may be listed at several ("G/F"), but fills only one at a time. By Hall's marriage
+        theorem, two counts for each set of positions decide the matter: enough players must be
+        able to play within the set, and not too many must have to.
+        """
+        limits = _by_role(self.positions)
+        known = set().union(*roster.roles) - {""}
+        if not known:
+            raise ValueError("The game has position rules, but the roster gives no positions.")
+        if misspelt := limits.keys() - known:
+            raise ValueError(
+                f"positions has a limit for {min(misspelt)}, which is no player's position. "
+                f"The roster has {', '.join(sorted(known))}."
+            )
+        weights, most = [], []
+        for size in range(len(limits)):
+            for chosen in combinations(limits, size + 1):
+                low, high = np.sum([limits[role] for role in chosen], axis=0)
+                weights.append([-(not own.isdisjoint(chosen)) for own in roster.roles])
+                weights.append([own.issubset(chosen) for own in roster.roles])
+                most += [-low, high]
+        return np.array(weights), np.array(most)
 
     def allowed_lineups(self, roster: Squad) -> Sequence[Iterable[str]] | None:
         """The lineups that pass `lineups` and `positions`; None if there is no rule."""
         if not self.positions:
             return self.lineups
-        lineups = self.lineups
-        if lineups is None:
-            lineups = list(combinations(roster.names, self.on_court))
-        self.require_positions(roster)
-        roles = dict(zip(roster.names, roster.roles, strict=True))
-        limits = _by_role(self.positions)
-        allowed = [
-            lineup
-            for lineup in lineups
-            if can_fill([roles[name] for name in roster.named(roster.mask(lineup))], limits)
-        ]
+        weights, most = self.position_limits(roster)
+        every = combinations(roster.names, self.on_court) if self.lineups is None else self.lineups
+        allowed = [lineup for lineup in every if (weights @ roster.mask(lineup) <= most).all()]
         if not allowed:
             raise ValueError(f"No lineup from this roster meets the positions {self.positions}.")
         return allowed
@@ -393,33 +416,6 @@ def defense_weights(mix: DefenseMix = None) -> np.ndarray:
     return shares / shares.sum()
 
 
-# Positions. A player may be listed at several ("G/F"), but fills only one at a time.
-
-
-def can_fill(roles: Sequence[set[str]], limits: Positions) -> bool:
-    """Whether each player can take one of his `roles` so that every position is within limits."""
-    return any(
-        all(fewest <= assignment.count(role) <= most for role, (fewest, most) in limits.items())
-        for assignment in product(*roles)
-    )
-
-
-def position_limits(
-    roster: Squad, positions: Positions
-) -> Iterator[tuple[list[bool], float, float]]:
-    """Groups of players, each with the fewest and most of it in a lineup that fills the positions.
-
-    By Hall's marriage theorem, two counts for each set of positions decide the matter: enough
-    players must be able to play within the set, and not too many must have to.
-    """
-    limits = _by_role(positions)
-    for size in range(1, len(limits) + 1):
-        for chosen in combinations(limits, size):
-            fewest, most = np.sum([limits[role] for role in chosen], axis=0)
-            yield [not own.isdisjoint(chosen) for own in roster.roles], fewest, np.inf
-            yield [own.issubset(chosen) for own in roster.roles], -np.inf, most
-
-
 def _standard_position(typed: str | None) -> str:
     """A player's position in capitals, with "/" between alternatives. None becomes a blank."""
     return _POSITION_SEPARATOR.sub("/", str(typed or "").upper())
@@ -442,31 +438,19 @@ def _by_role(positions: Positions | None) -> Positions:
 class Advice:
     """What a rotation card keeps to unless the coach says otherwise. These are not league rules.
 
-    Stints, rests and minutes are in minutes of play.
+    Stints, rests and minutes are in minutes of play. The defaults are for a game of 40.
     """
 
-    min_stint: int
-    min_rest: int
-    max_stint: int
-    max_minutes: int
-    league_minutes: int
+    min_stint: int = 4
+    min_rest: int = 3
+    max_stint: int = 10
+    max_minutes: int = 32
+    league_minutes: int = 40
     """The length of the league's game, for which `max_minutes` is meant."""
-    window_every: int | None = None
+    window_every: int = 2
     """The minutes between chances to substitute, in step with the timeouts."""
     is_youth: bool = False
     """Whether time is shared equally, and everyone plays in each half."""
-
-
-def usual_advice(length: int, period: int, league: str = "fiba") -> Advice:
-    """A league's advice, fitted to a game of `length` minutes in periods of `period` minutes."""
-    advice = cast(Advice, LEAGUES[league].advice)
-    half_a_period = max(period // 2, 1)
-    return replace(
-        advice,
-        min_stint=min(advice.min_stint, half_a_period),
-        min_rest=min(advice.min_rest, half_a_period),
-        max_minutes=round(advice.max_minutes * length / advice.league_minutes),
-    )
 
 
 def _timeouts(*minutes_played: int, rest: float = 2) -> dict[int, float]:
@@ -474,21 +458,9 @@ def _timeouts(*minutes_played: int, rest: float = 2) -> dict[int, float]:
     return dict.fromkeys(minutes_played, rest)
 
 
-_FIBA = Game(
-    name="FIBA",
-    periods=4,
-    minutes=10,
-    max_swaps=None,
-    foul_limit=5,
-    advice=Advice(
-        min_stint=4,
-        min_rest=3,
-        max_stint=10,
-        max_minutes=32,
-        league_minutes=40,
-        window_every=2,
-    ),
-)
+_FIBA = Game(name="FIBA", periods=4, minutes=10, max_swaps=None, foul_limit=5, advice=Advice())
+_SCHOOL = replace(_FIBA, minutes=8, overtime_minutes=4, quarter_break_minutes=1)
+_MID_QUARTER = _timeouts(5, 15, 25, 35)
 
 # Each league is given by how it differs from FIBA's game.
 LEAGUES = {
@@ -498,15 +470,9 @@ LEAGUES = {
         minutes=12,
         foul_limit=6,
         timeouts=_timeouts(5, 9, 17, 21, 29, 33, 41, 45, rest=3),
-        advice=Advice(
-            min_stint=4,
-            min_rest=3,
-            max_stint=18,
-            max_minutes=38,
-            league_minutes=48,
-        ),
+        advice=Advice(max_stint=18, max_minutes=38, league_minutes=48, window_every=1),
     ),
-    "wnba": replace(_FIBA, name="WNBA", foul_limit=6, timeouts=_timeouts(5, 15, 25, 35)),
+    "wnba": replace(_FIBA, name="WNBA", foul_limit=6, timeouts=_MID_QUARTER),
     "fiba": _FIBA,
     "ncaa_men": replace(
         _FIBA,
@@ -515,32 +481,18 @@ LEAGUES = {
         minutes=20,
         timeouts=_timeouts(4, 8, 12, 16, 24, 28, 32, 36),
     ),
-    "ncaa_women": replace(_FIBA, name="NCAA women", timeouts=_timeouts(5, 15, 25, 35)),
+    "ncaa_women": replace(_FIBA, name="NCAA women", timeouts=_MID_QUARTER),
     "high_school": replace(
-        _FIBA,
+        _SCHOOL,
         name="High school",
-        minutes=8,
-        overtime_minutes=4,
         break_minutes=10,
-        quarter_break_minutes=1,
-        advice=Advice(
-            min_stint=4,
-            min_rest=2,
-            max_stint=10,
-            max_minutes=26,
-            league_minutes=32,
-            window_every=2,
-        ),
+        advice=Advice(min_rest=2, max_minutes=26, league_minutes=32),
     ),
     "youth": replace(
-        _FIBA,
+        _SCHOOL,
         name="Youth",
-        minutes=8,
-        overtime_minutes=4,
         break_minutes=5,
-        quarter_break_minutes=1,
         advice=Advice(
-            min_stint=4,
             min_rest=4,
             max_stint=12,
             max_minutes=20,
@@ -557,11 +509,7 @@ LEAGUES = {
         foul_limit=None,
         timeouts=_timeouts(3, 6, rest=0.5),
         advice=Advice(
-            min_stint=2,
-            min_rest=2,
-            max_stint=6,
-            max_minutes=8,
-            league_minutes=10,
+            min_stint=2, min_rest=2, max_stint=6, max_minutes=8, league_minutes=10, window_every=1
         ),
     ),
 }

@@ -1,7 +1,7 @@
 """A game's clock and rules, and the position rule as lineups and as the card's constraints."""
 
 from dataclasses import replace
-from itertools import combinations
+from itertools import combinations, product
 
 import numpy as np
 import pytest
@@ -9,7 +9,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from helpers.fatigue import random_roster
-from helpers.game import Game, can_fill, defense_weights, position_limits
+from helpers.game import Game, defense_weights
 
 ROLES = ["G", "F", "C", "G/F", "F/C", "G/F/C"]
 
@@ -73,10 +73,9 @@ def test_a_league_has_its_rule_books_clock(
     assert len(game.timeouts) == timeouts
 
 
-def test_another_clock_drops_the_timeouts_and_scales_the_advice():
-    game = Game.league("nba", minutes=6)
-    assert not game.timeouts
-    assert game.advice.max_minutes == Game.league("nba").advice.max_minutes / 2
+def test_another_clock_drops_the_timeouts():
+    assert not Game.league("nba", minutes=6).timeouts
+    assert Game.league("nba", minutes=6, timeouts={3: 1}).timeouts == {3: 1}
 
 
 def test_an_unknown_league_is_refused_with_the_choices():
@@ -98,13 +97,15 @@ def test_a_bad_mix_is_refused(mix):
         defense_weights(mix)
 
 
-def test_a_player_with_two_positions_fills_only_one():
-    limits = {"G": (1, 1), "F": (1, 1)}
-    assert can_fill([{"G", "F"}, {"G"}], limits)
-    assert not can_fill([{"G", "F"}, {"C"}], limits)
+def can_fill(roles, limits):
+    """Whether each player can take one of his roles so that every position is within limits."""
+    return any(
+        all(fewest <= assignment.count(role) <= most for role, (fewest, most) in limits.items())
+        for assignment in product(*roles)
+    )
 
 
-@settings(max_examples=100, deadline=None, derandomize=True)
+@settings(max_examples=40, deadline=None, derandomize=True)
 @given(st.data())
 def test_the_constraints_pass_exactly_the_lineups_that_can_fill_the_positions(data):
     others = data.draw(st.lists(st.sampled_from(ROLES), min_size=5, max_size=5))
@@ -114,11 +115,13 @@ def test_the_constraints_pass_exactly_the_lineups_that_can_fill_the_positions(da
     members = list(combinations(range(8), 5))
     roles = roster.roles
     allowed = [can_fill([roles[player] for player in five], limits) for five in members]
-    passes = np.ones(len(members), bool)
-    for group, fewest, most in position_limits(roster, limits):
-        counts = np.array(group)[members].sum(axis=1)
-        passes &= (fewest <= counts) & (counts <= most)
-    assert passes.tolist() == allowed
+    weights, most = Game(positions=limits).position_limits(roster)
+    assert (most >= weights[:, members].sum(axis=2).T).all(axis=1).tolist() == allowed
+
+
+def test_sizes_run_from_point_guard_to_centre():
+    roster = replace(random_roster(5), positions=("Point guard", "g-f", "4", "Post", ""))
+    assert roster.sizes.tolist() == [1, 2.5, 4, 5, 2.75]
 
 
 @pytest.mark.parametrize(

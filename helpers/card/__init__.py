@@ -18,7 +18,7 @@ The planner
   rules_in_force  the coach's rules, as constraints
   advice          what the card does unasked: habits, equal time, fouls and routs
   search          the best schedule, and what gives way when the rules cannot all hold
-  treadmill       what the search adds for the endurance model, which is not linear
+  treadmill       the same program over whole plans, for the endurance model, which is not linear
 
 What comes out
   result          the `Card`

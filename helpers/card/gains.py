@@ -2,18 +2,20 @@
 
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import replace
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 import numpy as np
 import pandas as pd
 
 from ..game import Game
-from ..season.rotations import RealGame, RealRotations
 from ..season.workload.curve import Estimate, Workload
 from .result import Card
 from .rules import LABELS, RULES
 from .situation import count_changes, from_grid
-from .worth import Points, RatedRoster
+from .worth import Points, RatedRoster, with_errors
+
+if TYPE_CHECKING:  # A card from a roster needs none of the readers of play-by-play.
+    from ..season.rotations import RealGame, RealRotations
 
 MORE = 2
 """The minutes, substitutions or stoppages by which an upper limit is eased."""
@@ -26,8 +28,6 @@ ALL_OR_NOTHING = (
     *("must_play", "must_sit", "together", "apart", "always_one_of"),
 )
 """The rules that cannot be eased, but only lifted."""
-CURVE_DRAWS = 100
-"""This many curves give the standard error of a gain to within about 7% of itself."""
 MOST_GAMES = 300
 """So many of a coach's games, evenly spaced, stand for all of them."""
 
@@ -69,7 +69,7 @@ def _easings(card: Card) -> Iterator[tuple[str, str, Card]]:
             yield limit, f"{most[player] + MORE:g} minutes", replace(card, roster=more)
 
 
-def real_game(card: Card, rotations: RealRotations) -> RealGame | None:
+def real_game(card: Card, rotations: "RealRotations") -> "RealGame | None":
     """The team's most typical real game with the card's players, in the card's rows, if any."""
     real = rotations.typical(card.roster.named(~card.absent))
     if real is None or not np.array_equal(real.schedule.sum(axis=0), card.schedule.sum(axis=0)):
@@ -79,28 +79,9 @@ def real_game(card: Card, rotations: RealRotations) -> RealGame | None:
     return real._replace(schedule=schedule)
 
 
-def points_gained(card: Card, rival: np.ndarray, seed: int = 0) -> pd.DataFrame:
-    """The `points` that a card gains over a rival schedule, with a 95% interval: `low`, `high`.
-
-    The row "Who plays" is what the ratings make of the two plans' minutes. "When they play" is the
-    rest: warming up, fading and fouling out. Their errors, those of the ratings and of the workload
-    curve, are taken to be independent.
-    """
-    if not isinstance(card.roster, RatedRoster) or card.start:
-        raise ValueError("Points gained need a roster with ratings, and a whole game to play.")
-    extra_shares = card.schedule.mean(axis=1) - rival.mean(axis=1)
-    who = card.roster.ratings @ extra_shares
-    who_sd = 0 if card.roster.sd is None else np.linalg.norm(card.roster.sd * extra_shares)
-
-    def gain(curve: Workload) -> float:
-        return card.value_of(card.schedule, curve) - card.value_of(rival, curve)
-
-    when = gain(card.curve) - who
-    when_sd = np.std([gain(curve) for curve in card.curve.draws(CURVE_DRAWS, seed)], ddof=1)
-    parts = Estimate(np.array([who, when]), np.diag([who_sd, when_sd]))
-    each_and_both = np.array([[1, 0], [0, 1], [1, 1]])
-    table = parts.combined(each_and_both).interval().rename(columns={"effect": "points"})
-    return table.set_axis(pd.Index(["Who plays", "When they play", "Total"], name="gain"))
+def points_gained(card: Card, rival: np.ndarray) -> pd.DataFrame:
+    """What a card gains over a rival schedule of the whole game, as `Card.gain_of` gives it."""
+    return card.gain_of(card.schedule[:, card.start :], rival[:, card.start :])
 
 
 def price_rotations(coaches: Mapping[str, Sequence[np.ndarray]], curve: Workload) -> pd.DataFrame:
@@ -137,6 +118,4 @@ def _mean_points(games: Sequence[np.ndarray], curve: Workload) -> Estimate:
         worth = Points(equals, game, start, each, absent=np.zeros(players, bool))
         return (worth.by_player(everyone).sum() + worth.constant * length) / len(games)
 
-    points = price(curve)
-    errors = [price(curve.drawn(source)) - points for source in np.eye(curve.sources)]
-    return Estimate(np.array([points]), np.array([errors]))
+    return with_errors(price, curve)

@@ -6,6 +6,7 @@ Notebook 20 learns the roles, and sets the cards against teams' next games. The 
 fitted were chosen on the NBA's seasons of 2013-14 to 2018-19.
 """
 
+from collections.abc import Callable
 from pathlib import Path
 from typing import NamedTuple
 
@@ -15,7 +16,7 @@ from numpy.typing import ArrayLike
 from scipy.optimize import brentq
 
 from ..fatigue.endurance import Roster
-from ..game import Game
+from ..game import SIZES, Game
 from .worth import RatedRoster
 
 ROLES = pd.read_csv(Path(__file__).with_name("roles.csv"), index_col="minute").to_numpy().T
@@ -37,7 +38,8 @@ LEAST_CHANCE = 0.02
 OVERLAP = 1.05
 """Two players stay apart only if their minutes add up to at most this many games."""
 BALANCING_ROUNDS = 50
-WIDEST_SHIFT = 1e6
+LEVELS = (-1e6, 1e6)
+"""The range in which `shared_out` looks for its level."""
 
 
 class Habit(NamedTuple):
@@ -63,7 +65,7 @@ class Habits(NamedTuple):
     """(players, players) bool: the pairs who hardly ever share the court."""
 
 
-def habits_of(roster: Roster | RatedRoster, game: Game, absent: np.ndarray | None = None) -> Habits:
+def habits_of(roster: Roster | RatedRoster, game: Game, absent: ArrayLike = False) -> Habits:
     """The habits of a roster, for this game and without the players marked `absent`.
 
     >>> from helpers import TEMPLATES, read_roster
@@ -72,7 +74,7 @@ def habits_of(roster: Roster | RatedRoster, game: Game, absent: np.ndarray | Non
     >>> roster.named(habits.starters), round(habits.usual_minutes.sum())
     (['Okafor', 'Núñez', 'Lindqvist', 'Tanaka', 'Haddad'], 200)
     """
-    is_present = np.ones(len(roster), bool) if absent is None else ~absent
+    is_present = np.logical_not(absent)
     known = roster.habits or (Habit(),) * len(roster)
     roles = _roles(len(roster), game)
 
@@ -85,7 +87,7 @@ def habits_of(roster: Roster | RatedRoster, game: Game, absent: np.ndarray | Non
     # A player who has never had tonight's role knows nothing of it, and takes the role's habit.
     promotion = starters - starts
     has_habit = np.array([bool(habit.on_court) for habit in known])
-    minutes = _shared_out(usual + has_habit * STARTERS_EXTRA * promotion, roster, game, is_present)
+    minutes = _minutes(usual + has_habit * STARTERS_EXTRA * promotion, game, is_present)
     tonights_roles = roles[np.lexsort((-minutes, ~starters)).argsort()]
     own = np.array([_stretched(habit.on_court or [0], game.length) for habit in known])
     own += OTHER_HALF * (np.roll(own, game.halftime or 0, axis=1) - own)
@@ -93,7 +95,7 @@ def habits_of(roster: Roster | RatedRoster, game: Game, absent: np.ndarray | Non
     on_court = tonights_roles + trust[:, None] * (own - tonights_roles)
 
     apart = np.array([[name in habit.never_with for name in roster.names] for habit in known])
-    is_centre = np.array([fills == {"C"} for fills in roster.roles] or False)
+    is_centre = roster.sizes == SIZES["C"]
     apart |= np.outer(is_centre & ~has_habit, is_centre)
     has_room = minutes + minutes[:, None] <= OVERLAP * game.length
     apart = (apart | apart.T) & has_room & ~np.outer(starters, starters)
@@ -137,33 +139,34 @@ def _starters(roster: Roster | RatedRoster, game: Game, claims: np.ndarray) -> n
     """Those with the best claims to start. A lineup wants one centre, and seldom two."""
     if game.starters is not None:
         return roster.mask(game.starters)
-    can_be_centre = np.array(["C" in fills for fills in roster.roles] or False)
-    is_only_centre = np.array([fills == {"C"} for fills in roster.roles] or False)
+    can_be_centre = roster.sizes > SIZES["PF"]
+    is_only_centre = roster.sizes == SIZES["C"]
     is_first_centre = can_be_centre & (places_of(np.where(can_be_centre, claims, -np.inf)) == 0)
     claims = claims + CENTRES_CLAIM * np.where(is_first_centre, 1, -1 * is_only_centre)
     return places_of(claims) < game.on_court
 
 
-def _shared_out(
-    usual: np.ndarray, roster: Roster | RatedRoster, game: Game, is_present: np.ndarray
-) -> np.ndarray:
-    """Tonight's minutes, from `usual` shares of a game, within the roster's limits.
+def shared_out(total: float, minutes_at: Callable[[float], np.ndarray]) -> np.ndarray:
+    """Everyone's minutes at the level where they add up to `total`. They must rise with the level.
+
+    Limits that cannot fill the game, or that overfill it, are for the planner to refuse.
+    """
+    total = np.clip(total, *(minutes_at(level).sum() for level in LEVELS))
+    return minutes_at(brentq(lambda level: minutes_at(level).sum() - total, *LEVELS))
+
+
+def _minutes(usual: np.ndarray, game: Game, is_present: np.ndarray) -> np.ndarray:
+    """Tonight's minutes, from `usual` shares of a game.
 
     Everyone makes up a shortage, by the room that he has. A surplus, which comes of means over the
     games that each has played, is cut far more from the end of the bench.
     """
-    fewest = 0 if roster.min_minutes is None else np.fmax(roster.min_minutes, 0)
-    most = game.length if roster.max_minutes is None else np.fmin(roster.max_minutes, game.length)
     room = 1 + LEAST_CHANCE - usual.clip(max=1)
 
     def shifted(shift: float) -> np.ndarray:
-        shares = usual + shift * room ** (1 if shift > 0 else 3)
-        return is_present * (game.length * shares).clip(fewest, most)
+        return is_present * (usual + shift * room ** (1 if shift > 0 else 3)).clip(0, 1)
 
-    # Limits that cannot fill the game, or that overfill it, are for the planner to refuse.
-    least, greatest = shifted(-WIDEST_SHIFT).sum(), shifted(WIDEST_SHIFT).sum()
-    total = np.clip(game.on_court * game.length, least, greatest)
-    return shifted(brentq(lambda shift: shifted(shift).sum() - total, -WIDEST_SHIFT, WIDEST_SHIFT))
+    return game.length * shared_out(game.on_court, shifted)
 
 
 def _balanced(chances: np.ndarray, minutes: np.ndarray, on_court: int) -> np.ndarray:

@@ -5,7 +5,7 @@ is a variable for every spell that he could have, so a rule on their lengths is 
 whatever a spell is worth. Nothing here knows any rule of basketball.
 """
 
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Sequence
 from enum import IntEnum
 from typing import NamedTuple
 
@@ -30,37 +30,29 @@ class Firmness(IntEnum):
     GAME = 4
 
 
-class Extras(NamedTuple):
-    """Variables from 0 to 1 that only one rule needs."""
-
-    matrix: sparse.sparray
-    """(the rule's rows, variables)."""
-    of: Callable[[np.ndarray], np.ndarray]
-    """Their values under a schedule."""
-
-
 class Rule(NamedTuple):
-    """The rows low ≤ matrix @ variables ≤ high. The limits may have the shape of the rows' grid."""
+    """The constraint rows @ variables ≤ most."""
 
     name: str
     """In a coach's words. A rule with no name is never mentioned."""
-    matrix: sparse.sparray
-    low: ArrayLike = -np.inf
-    high: ArrayLike = np.inf
+    rows: sparse.sparray
+    most: ArrayLike = 0
     firmness: Firmness = Firmness.STATED
     price: float = 50
     """Of each unit by which it is broken, when it may be."""
-    extras: Extras | None = None
     is_budget: bool = False
     """Whether it limits the changes of the whole game, which a card often keeps unasked."""
+    switches: sparse.sparray | None = None
+    """The rows' terms in any further variables, each 0 or 1, that only this rule needs."""
+    switched_by: Callable[[np.ndarray], np.ndarray] | None = None
+    """Their values under a schedule."""
 
     def excess(self, variables: np.ndarray, schedule: np.ndarray) -> float:
         """By how much a schedule, whose `variables` these are, breaks the rule."""
-        rows = self.matrix @ variables
-        if self.extras:
-            rows += self.extras.matrix @ self.extras.of(schedule)
-        outside = np.maximum(np.ravel(self.low) - rows, rows - np.ravel(self.high))
-        return float(outside.clip(min=0).sum().round(6))
+        sums = self.rows @ variables
+        if self.switched_by:
+            sums += self.switches @ self.switched_by(schedule)
+        return (sums - self.most).clip(min=0).sum().round(6)
 
 
 class Spells:
@@ -72,6 +64,7 @@ class Spells:
     total        he plays `length` minutes in all
 
     Times count from the first minute that is still to be played. `on_court` is who is on before it.
+    An array of *cells* has an entry for each player and variable, or can be broadcast to that.
     """
 
     def __init__(self, on_court: np.ndarray, minutes: int) -> None:
@@ -82,17 +75,19 @@ class Spells:
         self.start = np.concatenate([starts, starts, starts, times[:-1], 0 * times])
         self.stop = np.concatenate([stops, stops, stops, times[1:], times])
         self.length = self.stop - self.start
-        block = np.repeat(np.arange(5), [len(starts)] * 3 + [minutes, minutes + 1])
+        block = np.repeat(range(5), [len(starts)] * 3 + [minutes, minutes + 1])
         self.is_cold, self.is_warm, self.is_rest, self.is_minute, self.is_total = (
-            block == np.arange(5)[:, None]
+            block == each for each in range(5)
         )
         self.is_shift = self.is_cold | self.is_warm
+        self.is_spell = self.is_shift | self.is_rest
         self.goes_on = (self.start == 0) & np.where(on_court[:, None], self.is_shift, self.is_rest)
-        """(players, variables): the spells that continue the one under way."""
+        """The cells of the spells that continue the one under way."""
+        self.shape = self.goes_on.shape
 
         self.plays = self.by_minute(self.is_minute)
         self.enters = self.by_minute(self.is_shift & ~self.goes_on)
-        self.changes = self.by_minute((self.is_shift | self.is_rest) & ~self.goes_on)
+        self.changes = self.by_minute(self.is_spell & ~self.goes_on)
         self.totals = self.by_player(self.is_total * self.length)
 
     def split_at(self, time: float) -> tuple[np.ndarray, np.ndarray]:
@@ -100,13 +95,19 @@ class Spells:
         after = np.where(self.start < time, (self.stop - time).clip(min=0), 0).astype(int)
         return self.length - after, after
 
-    def overlaps(self, cells: np.ndarray) -> np.ndarray:
-        """(..., players, variables): how many of (..., players, minutes) bool each spell covers."""
-        so_far = np.insert(cells.cumsum(axis=-1, dtype=np.int16), 0, 0, axis=-1)
+    def overlaps(self, grid: np.ndarray) -> np.ndarray:
+        """How many of (..., minutes) bool each spell covers."""
+        so_far = running_sums(grid).astype(np.int16)  # Small numbers are quicker to gather.
         return so_far[..., self.stop] - so_far[..., self.start]
 
+    def only_at(self, times: ArrayLike) -> np.ndarray:
+        """The cells of the schedules that change nobody but now and at these times."""
+        ends = np.append([0, self.minutes], times)
+        is_timely = np.isin(self.start, ends) & np.isin(self.stop, ends)
+        return is_timely | self.is_minute | self.is_total & (self.length % np.gcd.reduce(ends) == 0)
+
     def by_player(self, cells: np.ndarray) -> sparse.csr_array:
-        """A row for each player: his variables, weighted by the (players or 1, variables) cells."""
+        """A row for each player: his variables, weighted by the cells."""
         return self._rows(cells, 0 * self.start, 1)
 
     def by_minute(self, cells: np.ndarray) -> sparse.csr_array:
@@ -118,9 +119,9 @@ class Spells:
         return self._rows(cells * (self.stop < self.minutes), self.stop, self.minutes)
 
     def _rows(self, cells: np.ndarray, places: np.ndarray, rows: int) -> sparse.csr_array:
-        cells = np.broadcast_to(cells, self.goes_on.shape)
+        cells = np.broadcast_to(cells, self.shape)
         player, own = np.nonzero(cells)
-        at = (player * rows + places[own], player * len(places) + own)
+        at = (player * rows + places[own], np.flatnonzero(cells))
         return sparse.csr_array((cells[player, own] * 1.0, at), (self.players * rows, cells.size))
 
     def count(
@@ -131,34 +132,32 @@ class Spells:
         By default they are over the whole squad, in each minute.
         """
         over_players = np.atleast_2d(players) * np.ones(self.players)
-        over_minutes = np.eye(self.minutes) if minutes is None else np.atleast_2d(minutes) * 1.0
-        return sparse.kron(sparse.csr_array(over_players), over_minutes, "csr") @ rows
+        over_minutes = np.eye(self.minutes) if minutes is None else np.atleast_2d(minutes)
+        return sparse.kron(over_players, over_minutes, "csr") @ rows
 
-    def chains(self, warmth: np.ndarray) -> Iterator[Rule]:
-        """What makes the variables a schedule. A rest leaves the next shift its `warmth`."""
+    def chains(self, warmth: np.ndarray, on_court: int) -> tuple[sparse.sparray, np.ndarray]:
+        """The rows and sums of the equations that make the variables a schedule.
+
+        A rest leaves the next shift its `warmth`. The last rows are the sizes of the lineups.
+        """
         is_first = np.tile(np.arange(self.minutes) == 0, self.players)
-        shifts_less_rests = self.is_shift * 1 - self.is_rest
+        sign = self.is_shift * 1 - self.is_rest
         minutes_less_shifts = self.is_minute * 1 - self.is_shift
-        is_spell = self.is_shift | self.is_rest
-        equations: list[tuple[sparse.sparray, ArrayLike]] = [
+        equations = [
             # One spell opens the plan, and each is followed by one of the other kind.
-            (self.by_minute(is_spell) - self.ending(is_spell), is_first),
-            (
-                self.by_minute(shifts_less_rests * (self.start > 0))
-                + self.ending(shifts_less_rests),
-                0,
-            ),
+            (self.by_minute(self.is_spell) - self.ending(self.is_spell), is_first),
+            (self.by_minute(sign * (self.start > 0)) + self.ending(sign), 0),
             (self.by_minute(self.is_warm) - self.ending(self.is_rest * warmth), 0),
             # The minutes follow from the shifts, and the total from the minutes.
             (self.by_minute(minutes_less_shifts) - self.ending(minutes_less_shifts), 0),
             (self.totals - self.by_player(self.is_minute), 0),
             (self.by_player(self.is_total), 1),
+            (self.count(self.plays), on_court),
         ]
-        for matrix, equals in equations:
-            yield Rule("", matrix, equals, equals, Firmness.GAME)
+        return _stacked(equations)
 
     def variables(self, schedule: np.ndarray) -> np.ndarray:
-        """(..., players, variables) bool under (..., players, minutes), with every shift cold."""
+        """(..., variables) bool under (..., minutes) bool, with every shift cold."""
         within = self.overlaps(schedule)
         is_change = np.insert(np.diff(schedule), [0, self.minutes - 1], True, axis=-1)
         is_whole = is_change[..., self.start] & is_change[..., self.stop]
@@ -169,76 +168,93 @@ class Spells:
         )
 
 
-class Program(NamedTuple):
-    """Maximize worth @ x, for low ≤ matrix @ x ≤ high and x from 0 to `most`."""
+def running_sums(grid: np.ndarray) -> np.ndarray:
+    """The sums of the first 0, 1, 2, ... entries on the last axis."""
+    return np.cumulative_sum(grid, axis=-1, include_initial=True)
 
-    matrix: sparse.csr_array
-    low: np.ndarray
-    high: np.ndarray
-    worth: np.ndarray
-    most: np.ndarray
-    is_whole: np.ndarray
 
-    @classmethod
-    def of(
-        cls, rules: Sequence[Rule], worth: np.ndarray, is_whole: np.ndarray, yields: Firmness
-    ) -> "Program":
-        """Rules that are no firmer than `yields` may be broken, at their price."""
-        own, low, high = [], [], []
-        columns = [np.array([worth, np.ones(len(worth)), is_whole])]  # The last three fields.
-        for rule in rules:
-            rows = rule.matrix.shape[0]
-            low.append(np.broadcast_to(np.ravel(rule.low), rows))
-            high.append(np.broadcast_to(np.ravel(rule.high), rows))
-            extras = rule.extras.matrix if rule.extras else sparse.csr_array((rows, 0))
-            each = sparse.eye_array(rows, format="csc")
-            slack = sparse.hstack(
-                [each[:, np.isfinite(low[-1])], -each[:, np.isfinite(high[-1])]], "csc"
-            )
-            slack = slack if rule.firmness <= yields else slack[:, :0]
-            own.append(sparse.hstack([extras, slack]))
-            columns.append(np.tile([[0], [1], [1]], extras.shape[1]))
-            columns.append(np.tile([[-rule.price], [np.inf], [0]], slack.shape[1]))
-        shared = sparse.vstack([rule.matrix for rule in rules])
-        matrix = sparse.hstack([shared, sparse.block_diag(own)], "csr")
-        return cls(matrix, np.concatenate(low), np.concatenate(high), *np.hstack(columns))
+def _stacked(parts: Sequence[tuple]) -> tuple[sparse.sparray, np.ndarray]:
+    """Pairs of some rows and their number or numbers, as one matrix and a number for each row."""
+    numbers = [np.broadcast_to(number, rows.shape[0]) for rows, number in parts]
+    return sparse.vstack([rows for rows, _ in parts], "csr"), np.concatenate(numbers)
 
-    def is_allowed(self) -> np.ndarray:
-        """(variables,) bool: all but the terms of a sum that is held to 0."""
-        is_ban = (self.high == 0) & ((self.matrix < 0).sum(axis=1) == 0)
-        return is_ban @ self.matrix == 0
+
+class Program:
+    """Make the `gains` of the cells as large as the `chains` and the rules allow.
+
+    A rule that is no firmer than `yields` may be broken, at its price.
+    """
+
+    def __init__(
+        self,
+        spells: Spells,
+        gains: np.ndarray,
+        chains: tuple[sparse.sparray, np.ndarray],
+        rules: list[Rule],
+        yields: Firmness,
+    ) -> None:
+        self.spells = spells
+        self.gains = gains.ravel()
+        self.chains, self.sums = chains
+        self.rows, self.most = _stacked([(rule.rows, rule.most) for rule in rules])
+        heights = [rule.rows.shape[0] for rule in rules]
+        is_soft = np.repeat([rule.firmness <= yields for rule in rules], heights)
+
+        # Beside the spells come the rules' own variables: their switches, and then their breaches.
+        switches = sparse.block_diag(
+            [rule.switches if rule.switched_by else rule.rows[:, :0] for rule in rules]
+        )
+        breaches = -sparse.eye_array(len(is_soft), format="csc")[:, is_soft]
+        self.own = sparse.hstack([switches, breaches], "csr")
+        prices = np.repeat([rule.price for rule in rules], heights)[is_soft]
+        self.own_prices = np.append(np.zeros(switches.shape[1]), prices)
+
+        # A firm sum that is held to 0 bans its terms, and leaving them out speeds every solve.
+        has_negatives = (sparse.hstack([self.rows, self.own]) < 0).sum(axis=1) > 0
+        is_free = (((self.most == 0) & ~has_negatives) @ self.rows == 0).reshape(spells.shape)
+        self.times = np.union1d(0, spells.start[spells.is_shift & is_free.any(axis=0)])
+        """The minutes at which anyone may come on."""
+        self.allowed = is_free & spells.only_at(self.times)
+        """The cells that are not banned."""
+        self.size = np.count_nonzero(self.allowed & spells.is_spell)
 
     def solve(
         self, among: ArrayLike = True, gap: float | None = None, nodes: int = MAX_NODES
     ) -> OptimizeResult:
-        """HiGHS's answer, with any of the first variables that are not `among` a mask held at 0.
+        """The best schedule made of the cells `among`, as `choose` gives it."""
+        choices = sparse.eye_array(self.gains.size, format="csc")[:, np.ravel(self.allowed & among)]
+        return self.choose(choices, self.gains @ choices, gap, nodes)
 
-        It stops within a relative `gap` of the best. Without one, all variables may be fractions.
+    def choose(
+        self, choices: sparse.sparray, gains: np.ndarray, gap: float | None, nodes: int = MAX_NODES
+    ) -> OptimizeResult:
+        """The best sum of some `choices`: columns of variables, each with its gain.
+
+        It stops within a relative `gap` of the best. Without one, it may take fractions of them.
+        If HiGHS finds an answer `x`, then `cells` has its variables, `costs` what each of the
+        others would cost, and `shares` each player's part in each minute.
         """
-        is_used = self.is_allowed()
-        is_used[: np.size(among)] &= np.ravel(among)
-        matrix = self.matrix[:, is_used]
-        is_equal = self.low == self.high
-        has_low = np.isfinite(self.low) & ~is_equal
-        has_high = np.isfinite(self.high) & ~is_equal
+        spells = self.spells
+        is_switch = self.own_prices == 0
+        is_whole = np.tile(~spells.is_shift, spells.players) @ choices > 0  # It may be part warm.
+        most = np.append(np.ones(len(gains)), np.where(is_switch, 1, np.inf))
         found = linprog(
-            -self.worth[is_used],
-            A_ub=sparse.vstack([matrix[has_high], -matrix[has_low]]),
-            b_ub=np.append(self.high[has_high], -self.low[has_low]),
-            A_eq=matrix[is_equal],
-            b_eq=self.high[is_equal],
-            bounds=np.column_stack([0 * self.worth, self.most])[is_used],
-            integrality=None if gap is None else self.is_whole[is_used],
+            np.append(-gains, self.own_prices),
+            A_ub=sparse.hstack([self.rows @ choices, self.own]),
+            b_ub=self.most,
+            A_eq=sparse.hstack(
+                [self.chains @ choices, sparse.csr_array((len(self.sums), len(is_switch)))]
+            ),
+            b_eq=self.sums,
+            bounds=np.column_stack([np.zeros(len(most)), most]),
+            method="highs-ipm" if gap is None else "highs",
+            integrality=None if gap is None else np.append(is_whole, is_switch),
             options={"mip_rel_gap": gap, "mip_max_nodes": nodes},
         )
         if found.x is not None:
-            found.variables = np.zeros(len(is_used))
-            found.variables[is_used] = found.x
-            found.prices = np.zeros(len(self.low))
-            found.prices[is_equal] = -found.eqlin.marginals
-            on_high, on_low = np.split(found.ineqlin.marginals, [has_high.sum()])
-            found.prices[has_high] -= on_high
-            found.prices[has_low] += on_low
-            found.reduced_costs = np.zeros(len(is_used))
-            found.reduced_costs[is_used] = found.lower.marginals
+            found.cells, found.costs = (
+                (choices @ values[: len(gains)]).reshape(spells.shape).round(6)
+                for values in (found.x, found.lower.marginals)
+            )
+            found.shares = found.cells[:, spells.is_minute]
         return found

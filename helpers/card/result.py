@@ -2,7 +2,7 @@
 
 import math
 from dataclasses import dataclass, replace
-from functools import cached_property
+from functools import cached_property, reduce
 from typing import Any
 
 import numpy as np
@@ -12,19 +12,19 @@ from scipy.special import ndtr
 
 from ..fatigue.endurance import Roster
 from ..game import Game
-from ..season.workload import Workload
-from .advice import carried, fair_shares, sizes_of
+from ..season.workload.curve import Estimate, Workload
+from .advice import CARRIED, AdvisedRules
 from .rules import Rules
-from .rules_in_force import RulesInForce, spans_of
+from .rules_in_force import spans_of
 from .search import Search
 from .situation import IN_GAME_SD_PER_MINUTE, Situation, count_changes, from_grid
-from .suggestions import Suggestion, suggest
-from .worth import Endurance, Points, RatedRoster, foul_out_chances
+from .suggestions import Suggestion, best_changes
+from .worth import Endurance, Points, RatedRoster, foul_out_chances, with_errors
 
 MARGIN_SD_PER_MINUTE = 1.8
 """The standard deviation of one minute's margin before the game. It is 12.5 for an NBA game."""
-FIT_OF_SIZE = 0.1
-"""A backup's difference in size, against playing in turns with him, which counts up to 0.25."""
+FIT_OF_SIZE = 0.06
+"""A step of a backup's size, against playing in turns with him, which counts up to 0.25."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -44,25 +44,28 @@ class Card:
     # The plan
 
     @cached_property
-    def _search(self) -> Search:
-        in_force = RulesInForce(self.roster, self.game, self.situation, self.asked)
-        return Search(in_force, self._worth(self.situation, self.curve, in_force.absent))
-
-    def _worth(
-        self, situation: Situation, curve: Workload, absent: np.ndarray
-    ) -> Points | Endurance:
-        if isinstance(self.roster, Roster):
-            return Endurance(self.roster, self.game, situation)
-        return Points(self.roster, self.game, situation, curve, absent)
+    def _tonight(self) -> AdvisedRules:
+        return AdvisedRules(self.roster, self.game, self.situation, self.asked)
 
     @cached_property
-    def _suggested(self) -> tuple[list[Suggestion], np.ndarray]:
-        """The suggestions, and the minutes to come if they are taken."""
-        return suggest(self._search, self.curve)
+    def _search(self) -> Search:
+        return Search(self._tonight, self._worth(self.situation, self.curve))
 
-    @property
+    def _worth(self, situation: Situation, curve: Workload) -> Points | Endurance:
+        if isinstance(self.roster, Roster):
+            return Endurance(self.roster, self.game, situation)
+        return Points(self.roster, self.game, situation, curve, self.absent)
+
+    @cached_property
+    def _departures(self) -> dict[str, np.ndarray]:
+        return (
+            best_changes(self._search) if self.in_points and self._tonight.keeps_to_habits else {}
+        )
+
+    @cached_property
     def _to_come(self) -> np.ndarray:
-        return self._suggested[1] if self.asked.take_suggestions else self._search.schedule
+        taken = self._departures.values() if self.asked.take_suggestions else ()
+        return reduce(np.logical_xor, taken, self._search.schedule)
 
     @cached_property
     def schedule(self) -> np.ndarray:
@@ -76,7 +79,7 @@ class Card:
     @property
     def absent(self) -> np.ndarray:
         """(players,) bool, including whoever has fouled out."""
-        return self._search.in_force.absent
+        return self._tonight.absent
 
     @property
     def in_points(self) -> bool:
@@ -102,7 +105,7 @@ class Card:
     @cached_property
     def _is_kept(self) -> dict[str, bool]:
         """For each named rule, whether the schedule itself passes it."""
-        excesses = zip(self._search.rules, self._search.excesses(self._to_come), strict=True)
+        excesses = zip(self._tonight.rules, self._search.excesses(self._to_come), strict=True)
         return {rule.name: not excess for rule, excess in excesses if rule.name}
 
     @property
@@ -123,10 +126,10 @@ class Card:
             notes.append(
                 f"With this squad and your rules, the card does without: {'; '.join(self.broken)}."
             )
-        if self._search.advisor.is_rout:
+        if self._tonight.is_rout:
             notes.append("The game is decided, so the bench finishes it.")
         if self.foul_price is not None and self.shows_margin:
-            names = " and ".join(self.roster.named(self._search.advisor.sits_for_fouls.any(axis=1)))
+            names = " and ".join(self.roster.named(self._tonight.sits_for_fouls.max(axis=1)))
             price = f"{self.foul_price:.1f}" if self.foul_price >= 0.1 else "under 0.1"
             notes.append(f"Sitting {names} for fouls costs {price} points.")
         return notes
@@ -137,7 +140,7 @@ class Card:
 
         It is their edge over a stand-in in the minutes that they would otherwise play.
         """
-        sitting = np.flatnonzero(self._search.advisor.sits_for_fouls.any(axis=1))
+        sitting = np.flatnonzero(self._tonight.sits_for_fouls.any(axis=1))
         worth = self._search.worth
         if not len(sitting) or not isinstance(worth, Points):
             return None
@@ -146,10 +149,14 @@ class Card:
         with_habit, without = worth.over_stand_in[sitting, minutes].sum(axis=1)
         return max(float(without - with_habit), 0)
 
-    @property
+    @cached_property
     def suggestions(self) -> list[Suggestion]:
         """The few departures from habit that gain most. `take_suggestions` takes them."""
-        return self._suggested[0]
+        usual = self._search.schedule
+        return [
+            Suggestion(text, *self.gain_of(usual ^ flip, usual).loc["Total"])
+            for text, flip in self._departures.items()
+        ]
 
     @property
     def backups(self) -> dict[str, str]:
@@ -159,7 +166,7 @@ class Card:
         """
         names = self.roster.names
         playing = self._to_come * 1.0
-        sizes = sizes_of(self.roster).mean(axis=0)
+        sizes = self.roster.sizes
         alternation = (playing.mean(axis=1, keepdims=True) - playing) @ playing.T / playing.shape[1]
         is_never_free = playing @ (1 - playing.T) == 0
         fit = FIT_OF_SIZE * -abs(sizes - sizes[:, None]) + alternation
@@ -170,17 +177,15 @@ class Card:
     @property
     def shows_margin(self) -> bool:
         """Whether the margin belongs on the page. It does not where the aim is a fair share."""
-        is_youth = self.game.advice and self.game.advice.is_youth
-        return self.in_points and not (is_youth or self._search.advisor.equal_time)
+        return self.in_points and not (self._tonight.advice.is_youth or self._tonight.equal_time)
 
     @property
     def carry_over(self) -> dict[str, dict[str, float]]:
         """The `minutes` and `starts` by which each is ahead of a fair share, for the next card."""
-        in_force = self._search.in_force
-        shares = fair_shares(in_force)
+        shares = self._tonight.fair_shares
         starts = self.schedule[:, 0] - shares[:, 0] * self.schedule[:, 0].any()
-        ahead = carried(in_force) + np.column_stack([self.minutes - shares.sum(axis=1), starts])
-        tonight = pd.DataFrame(ahead, list(self.roster.names), ["minutes", "starts"]).round(2)
+        ahead = self._tonight.carried + np.column_stack([self.minutes - shares.sum(axis=1), starts])
+        tonight = pd.DataFrame(ahead, self.table.index, CARRIED).round(2)
         return {**(self.asked.carry_over or {}), **tonight.to_dict("index")}
 
     # What it is worth
@@ -193,7 +198,7 @@ class Card:
         """
 
         def worth(situation: Situation, grid: np.ndarray) -> float:
-            model = self._worth(situation, curve or self.curve, self.absent)
+            model = self._worth(situation, curve or self.curve)
             return float(model.by_player(grid).sum() + model.constant * grid.shape[1])
 
         to_come = np.asarray(schedule, bool)[:, self.start :]
@@ -207,6 +212,30 @@ class Card:
         if self.in_points:
             total -= self.opponent_margin * minutes_valued / self.game.rated_minutes
         return total
+
+    def gain_of(self, schedule: np.ndarray, rival: np.ndarray) -> pd.DataFrame:
+        """The `points` that one grid of the minutes to come gains over another: `low` to `high`.
+
+        The row "Who plays" is what the ratings make of the two plans' minutes. "When they play" is
+        the rest: warming up, fading and fouling out. The 95% intervals take their errors, those of
+        the ratings and of the workload curve, to be independent.
+        """
+        roster = self.roster
+        if not isinstance(roster, RatedRoster):
+            raise ValueError("Points gained need a roster with ratings.")
+
+        def gain(curve: Workload) -> float:
+            worth = self._worth(self.situation, curve)
+            return worth.by_player(np.array([schedule, rival])).sum(axis=1) @ [1, -1]
+
+        extra_games = (schedule.sum(axis=1) - rival.sum(axis=1)) / self.game.rated_minutes
+        who = roster.ratings @ extra_games
+        who_sd = 0 if roster.sd is None else np.linalg.norm(roster.sd * extra_games)
+        total = with_errors(gain, self.curve)
+        parts = Estimate(np.append(who, total.values - who), np.diag([who_sd, *total.sd]))
+        each_and_both = np.array([[1, 0], [0, 1], [1, 1]])
+        table = parts.combined(each_and_both).interval().rename(columns={"effect": "points"})
+        return table.set_axis(pd.Index(["Who plays", "When they play", "Total"], name="gain"))
 
     @cached_property
     def expected_total(self) -> float:
@@ -269,13 +298,10 @@ class Card:
     def stints(self) -> list[list[range]]:
         """For each player, the minutes of each stint to come. Of the breaks, halftime ends one."""
         found: list[list[range]] = [[] for _ in self.schedule]
-        halftime = self.situation.until_halftime(self.game)
-        for first, half in [
-            (0, self._to_come[:, :halftime]),
-            (halftime, self._to_come[:, halftime:]),
-        ]:
-            for player, start, stop in spans_of(half):
-                found[player].append(range(self.start + first + start, self.start + first + stop))
+        is_first = self._tonight.clock < (self.game.halftime or 0)
+        for half in (is_first, ~is_first):
+            for player, start, stop in spans_of(self._to_come & half):
+                found[player].append(range(self.start + start, self.start + stop))
         return found
 
     @property
@@ -290,8 +316,8 @@ class Card:
 
     @cached_property
     def _shortfall(self) -> float:
-        search = self._search
-        return max(search.bound - search.score(self._to_come), 0) * search.worth.unit
+        own = self._search.worth.by_player(self._to_come).sum()
+        return max(self._search.upper_bound(self._to_come) - own, 0)
 
     @property
     def _changes(self) -> np.ndarray:

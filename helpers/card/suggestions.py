@@ -1,22 +1,22 @@
 """The departures from habit that gain most. Each gives one player part of another's shift."""
 
 from collections.abc import Iterator
+from itertools import product
 from typing import NamedTuple
 
 import numpy as np
 
-from ..season.scores import SDS_IN_95_PERCENT
-from ..season.workload.curve import Workload
-from .advice import sizes_of
 from .rules_in_force import spans_of
 from .search import Search
-from .worth import Points, RatedRoster
+from .situation import half_start
 
 MOST_SUGGESTIONS = 3
 LONGEST = 7
 """The most minutes that one suggestion moves."""
 LEAST_GAIN = 0.05
 """In points."""
+ALIKE = 2.25
+"""The most by which the two players may differ in size. A guard may replace a forward."""
 
 
 class Suggestion(NamedTuple):
@@ -33,75 +33,43 @@ class Suggestion(NamedTuple):
         )
 
 
-def suggest(search: Search, curve: Workload) -> tuple[list[Suggestion], np.ndarray]:
-    """The best changes that break no further rule, and the schedule with them all made.
+def best_changes(search: Search) -> dict[str, np.ndarray]:
+    """The best changes that break no further rule: their words, and the minutes that they flip.
 
-    No player has a part in two, so their points add up. The interval allows for the error in the
-    two ratings and in the curve.
+    No player has a part in two, so their points add up.
     """
-    in_force, advisor = search.in_force, search.advisor
-    roster, game = in_force.roster, in_force.game
     schedule = search.schedule
-    found: list[Suggestion] = []
-    aims_at_points = advisor.advice and not (advisor.equal_time or advisor.is_rout)
-    swaps = list(_swaps(search)) if aims_at_points else []
-    if not swaps or not isinstance(roster, RatedRoster):
-        return found, schedule
-
-    flips = np.zeros((len(swaps), *schedule.shape), bool)
-    for flip, (pair, start, stop) in zip(flips, swaps, strict=True):
-        flip[pair, start:stop] = True
-    now = search.worth.by_player(schedule).sum()
-    gains = search.worth.by_player(schedule ^ flips).sum(axis=1).round(6) - now
+    swaps = dict(_swaps(search))
+    changed = schedule ^ np.array([np.zeros_like(schedule), *swaps.values()])
+    before, *after = search.worth.by_player(changed).sum(axis=1).round(6)
+    worth_with = dict(zip(swaps, after, strict=True))
     allowed = search.excesses(schedule)
-    is_changed = np.zeros(len(roster), bool)
-    for place in np.argsort(-gains, kind="stable"):
-        if gains[place] < LEAST_GAIN or len(found) == MOST_SUGGESTIONS:
+    found: dict[str, np.ndarray] = {}
+    for text in sorted(swaps, key=worth_with.__getitem__, reverse=True):
+        if worth_with[text] < before + LEAST_GAIN or len(found) == MOST_SUGGESTIONS:
             break
-        pair, start, stop = swaps[place]
-        changed = schedule ^ flips[place]
-        if is_changed[pair].any() or (search.excesses(changed) > allowed).any():
-            continue
-
-        gain = float(gains[place])
-        errors = [
-            np.diff(
-                Points(roster, game, in_force.situation, curve.drawn(source), in_force.absent)
-                .by_player(np.array([schedule, changed]))
-                .sum(axis=1)
-            )[0]
-            - gain
-            for source in np.eye(curve.sources)
-        ]
-        if roster.sd is not None:
-            errors.extend(roster.sd[pair] * (stop - start) / game.rated_minutes)
-        reach = float(SDS_IN_95_PERCENT * np.linalg.norm(errors))
-        coming, going = (roster.names[player] for player in pair)
-        when = game.span(in_force.played + start, in_force.played + stop)
-        found.append(Suggestion(f"{coming} for {going}, {when}", gain, gain - reach, gain + reach))
-        is_changed[pair] = True
-        schedule = changed
-    return found, schedule
+        flip = swaps[text]
+        is_taken = (schedule != search.schedule)[flip.any(axis=1)].any()
+        if not is_taken and (search.excesses(schedule ^ flip) <= allowed).all():
+            found[text] = flip
+            schedule = schedule ^ flip
+    return found
 
 
-def _swaps(search: Search) -> Iterator[tuple[list[int], int, int]]:
-    """Who could come on for whom, from and to: either end of a shift, for one of about his size."""
-    in_force, schedule = search.in_force, search.schedule
-    smallest, largest = sizes_of(in_force.roster)
-    is_open = search.advisor.is_free & ~schedule
-    is_open[:, 0] &= in_force.played > 0  # Who starts is not the card's to question.
-    windows = search.advisor.windows
-    is_window = np.append(
-        in_force.is_window(range(in_force.game.length) if windows is None else windows), True
-    )
+def _swaps(search: Search) -> Iterator[tuple[str, np.ndarray]]:
+    """Who could come on for whom: at either end of a shift, for one of about his size."""
+    tonight, schedule, times = search.tonight, search.schedule, search.program.times
+    names, sizes, game = tonight.roster.names, tonight.roster.sizes, tonight.game
+    # Who opens each half is not the card's to question.
+    into_half = tonight.clock - [half_start(game, played) for played in tonight.clock]
+    is_open = tonight.is_free & ~schedule & (into_half >= tonight.advice.min_stint)
     for going, first, last in spans_of(schedule):
-        is_alike = (smallest - 1 <= largest[going]) & (smallest[going] <= largest + 1)
-        inside = [time for time in range(first + 1, last) if is_window[time]]
-        for start, stop in [
-            (first, last),
-            *((first, at) for at in inside),
-            *((at, last) for at in inside),
-        ]:
+        is_alike = abs(sizes - sizes[going]) <= ALIKE
+        cuts = times[(first < times) & (times < last)]
+        for start, stop in [*product([first], cuts), *product([first, *cuts], [last])]:
             if stop - start <= LONGEST:
+                when = game.span(tonight.played + start, tonight.played + stop)
                 for coming in np.flatnonzero(is_alike & is_open[:, start:stop].all(axis=1)):
-                    yield [int(coming), going], start, stop
+                    flip = np.zeros_like(schedule)
+                    flip[[int(coming), going], start:stop] = True
+                    yield f"{names[coming]} for {names[going]}, {when}", flip

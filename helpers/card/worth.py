@@ -4,15 +4,16 @@ A schedule never reacts to the game, so under either model its worth is a sum ov
 each player's term depends on his own minutes alone.
 """
 
+from collections.abc import Callable
 from dataclasses import KW_ONLY, dataclass
 
 import numpy as np
 from scipy.special import gammaincc
 
-from ..fatigue.endurance import Roster, defense_weights, rest_matrix
+from ..fatigue.endurance import Roster, rest_matrix
 from ..game import Game, Squad
-from ..season.workload.curve import PER_MINUTES, Workload
-from .program import Spells
+from ..season.workload.curve import PER_MINUTES, Estimate, Workload
+from .program import Spells, running_sums
 from .situation import Situation
 
 TYPICAL_FOUL_RATE = 1 / 12
@@ -81,14 +82,14 @@ class Points:
         loss_if_out = np.minimum(stand_in - ratings, 0)[:, None]
         is_out = foul_out_chances(roster, game, situation, middles[None, :minutes_left])
 
-        self.by_load = _running(ratings[:, None] + fade + is_out * loss_if_out)
+        self.by_load = running_sums(ratings[:, None] + fade + is_out * loss_if_out)
         """(players, minutes left + 1): what so many more minutes bring, whenever they come."""
-        self.over_stand_in = _running((1 - is_out) * -loss_if_out)
+        self.over_stand_in = running_sums((1 - is_out) * -loss_if_out)
         """The same for his edge over a stand-in, for as long as he has not fouled out."""
         self.by_clock = situation.in_foul_trouble(game) * curve.foul_trouble / PER_MINUTES
         """(players, minutes left)."""
-        self.cold = _running(curve.effect(in_stint=middles)) / PER_MINUTES
-        self.warm = _running(curve.effect(in_stint=middles, rest=0)) / PER_MINUTES
+        self.cold = running_sums(curve.effect(in_stint=middles)) / PER_MINUTES
+        self.warm = running_sums(curve.effect(in_stint=middles, rest=0)) / PER_MINUTES
         """What the first so many minutes of a shift bring, after a long rest and after none."""
         self.warmth_kept = curve.warmth_kept.values[0]
         # Ratings were earned under real rotations, so they already hold the curve's typical effect.
@@ -138,9 +139,11 @@ class Points:
         return had_played * ~meets_halftime * self.warmth_kept**spells.length
 
 
-def _running(by_minute: np.ndarray) -> np.ndarray:
-    """The sums of the first 0, 1, 2, ... entries on the last axis."""
-    return np.insert(by_minute.cumsum(axis=-1), 0, 0, axis=-1)
+def with_errors(price: Callable[[Workload], float], curve: Workload) -> Estimate:
+    """A price under a curve, with its response to each of the curve's sources of error."""
+    points = price(curve)
+    errors = [price(curve.drawn(source)) - points for source in np.eye(curve.sources)]
+    return Estimate(np.array([points]), np.array([errors]))
 
 
 class Endurance:
@@ -150,7 +153,7 @@ class Endurance:
 
     def __init__(self, roster: Roster, game: Game, situation: Situation) -> None:
         recovery = roster.recovery_matrices
-        decay = np.tensordot(defense_weights(game.defense_mix), roster.decay_matrices, 1)
+        decay = roster.average_decay(game.defense_mix)
         transitions = np.tile(np.stack([recovery, decay]), (game.length, 1, 1, 1, 1))
         for played, rest in game.rests.items():
             transitions[played - 1] = transitions[played - 1] @ rest_matrix(recovery, rest)
@@ -192,13 +195,13 @@ class Endurance:
         covers = (spells.start[own, None] <= minute) & (minute < spells.stop[own, None])
         schedules = np.where(covers, spells.is_cold[own, None], USUAL_SHARE)[:, None]
         otherwise = self.by_player(np.full((1, spells.minutes), USUAL_SHARE))
-        gains = np.zeros(spells.goes_on.shape)
+        gains = np.zeros(spells.shape)
         gains[:, own] = (self.by_player(schedules) - otherwise).T
         return gains
 
     def warmth(self, spells: Spells) -> np.ndarray:
         """Warming up has no part in this model."""
-        return np.zeros(spells.goes_on.shape)
+        return np.zeros(spells.shape)
 
 
 def foul_out_chances(

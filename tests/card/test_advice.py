@@ -62,6 +62,28 @@ def test_the_suggestions_gain_what_they_say_and_break_no_rule(usual):
     assert taken.rules_used == usual.rules_used
 
 
+@pytest.mark.parametrize("weak", [1, 2, 4])
+def test_no_suggestion_benches_a_starter_to_open_a_half(weak):
+    roster = replace(TEAM, ratings=np.where(np.arange(11) == weak, -6, TEAM.ratings))
+    card = rotation_card(roster, Game.league("ncaa_men"))
+    taken = card.with_rules(take_suggestions=True)
+    opening = np.r_[0:4, 20:24]
+    assert taken.minutes[weak] < card.minutes[weak]
+    assert (taken.schedule[:, opening] == card.schedule[:, opening]).all()
+
+
+def test_the_usual_limit_on_minutes_keeps_its_share_of_another_clock():
+    card = rotation_card(SQUAD, Game.league("fiba", minutes=5), absent=list("HIJ"))
+    assert card.minutes.max() == 16
+
+
+def test_few_substitutions_stretch_the_stints_and_keep_the_starters_minutes():
+    card = rotation_card(TEAM, FIBA, max_substitutions=10, windows=range(0, 40, 5))
+    assert card.substitutions <= 10
+    assert card.minutes[:5].min() >= 20
+    assert card.schedule[:5, [0, -1]].all()
+
+
 def test_a_backup_is_of_about_the_same_size(usual):
     assert usual.backups["Baptiste"] in ("Haddad", "Mbeki")
     assert usual.backups["Okafor"] in ("Reyes", "Whitfield")

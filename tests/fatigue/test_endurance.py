@@ -95,7 +95,7 @@ def test_positions_are_spelled_one_way_however_they_were_typed():
     team = replace(TEAM, positions=["g-f", "F , c", None])
     assert team.positions == ("G/F", "F/C", "")
     assert team.roles == [{"G", "F"}, {"F", "C"}, {""}]
-    assert replace(TEAM, positions=None).roles == []
+    assert replace(TEAM, positions=None).roles == [{""}] * 3
 
 
 def test_each_player_has_a_decay_matrix_for_each_defense_and_one_for_recovery():
