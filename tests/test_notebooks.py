@@ -123,7 +123,10 @@ def test_the_tracked_scorecard_follows_from_the_tracked_claims():
 
 @pytest.mark.parametrize(
     ("on_request", "fewer"),
-    [(False, ["runs", "2"]), (True, ["invented_seasons", "1"])],
+    [
+        (False, ["runs", "2"]),
+        pytest.param(True, ["invented_seasons", "1"], marks=pytest.mark.on_request),
+    ],
     ids=["the study", "on request"],
 )
 def test_without_the_season_the_notebooks_finish_on_the_simulated_league(

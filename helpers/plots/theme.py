@@ -1,9 +1,6 @@
 """The one look that every figure shares: Okabe and Ito's colour-blind-safe palette."""
 
-from typing import Any
-
 import matplotlib as mpl
-from matplotlib.figure import Figure
 from matplotlib.rcsetup import cycler
 
 BLUE = "#0072B2"
@@ -47,14 +44,6 @@ mpl.rcParams.update(
         "text.parse_math": False,
     }
 )
-
-
-def subplots(
-    rows: int = 1, columns: int = 1, size: tuple[float, float] = (7.5, 4), **options: Any
-) -> tuple[Figure, Any]:
-    """A themed figure and its axes, outside pyplot so that nothing shows or leaks by itself."""
-    figure = Figure(figsize=size, layout="constrained")
-    return figure, figure.subplots(rows, columns, **options)
 
 
 def plain_log_ticks(*axes: mpl.axis.Axis) -> None:
