@@ -83,6 +83,8 @@ def pasted_again(rows: pd.DataFrame, counted_by: list[str]) -> pd.Index:
     A game is there k times if each value of the columns `counted_by` occurs in it a multiple of
     k times. Of its rows that are alike, the first k-th are the first copy.
     """
+    is_repeated = rows.duplicated(["game_id", *counted_by], keep=False)
+    rows = rows[is_repeated.groupby(rows["game_id"]).transform("all")]
     if rows.empty:
         return rows.index
     counts = rows.groupby(["game_id", *counted_by], dropna=False).size()

@@ -8,7 +8,6 @@ from .read import NoSuchTable as NoSuchTable
 from .read import as_pandas as as_pandas
 from .read import file_bytes as file_bytes
 from .read import from_records as from_records
-from .read import parse_json as parse_json
 from .read import printed_table as printed_table
 from .read import read_sheets as read_sheets
 from .read import read_tables as read_tables

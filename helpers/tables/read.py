@@ -112,12 +112,11 @@ def read_tables(
     name: str, content: Content, layouts: Sequence[Layout], join_header: JoinHeader = _lower_row
 ) -> list[Table]:
     """Every table in a file, each under the first of `layouts` that fits. There is at least one."""
-    content = as_pandas(content)
     search = _Search(name, layouts, join_header)
     suffix = PurePath(name).suffix.lower()
     try:
         if isinstance(content, bytes) and suffix == ".json":
-            content = parse_json(name, content)
+            content = json.loads(decode(name, content))
         if isinstance(content, bytes) and suffix == ".parquet":
             content = _parse_parquet(name, content)
         if isinstance(content, pd.DataFrame):
@@ -129,20 +128,11 @@ def read_tables(
         else:
             found = _from_text(decode(name, content), search)
         tables = list(found)
-    except (csv.Error, pa.ArrowException, RecursionError) as error:
+    except (csv.Error, json.JSONDecodeError, pa.ArrowException, RecursionError) as error:
         raise ValueError(f"{name}: {error}") from error
     if not tables:
         raise search.error()
     return tables
-
-
-def parse_json(name: str, content: bytes) -> dict[str, Any] | list[Any]:
-    """A JSON file's object or list. A bare value counts as an empty list."""
-    try:
-        document = json.loads(decode(name, content))
-    except (json.JSONDecodeError, RecursionError) as error:
-        raise ValueError(f"{name}: {error}") from error
-    return document if isinstance(document, dict | list) else []
 
 
 def read_sheets(

@@ -5,7 +5,7 @@ import datetime as dt
 import io
 import re
 import zlib
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator
 from itertools import islice, zip_longest
 from statistics import mode
 from typing import Any
@@ -68,31 +68,15 @@ def table_below(
     layout: Layout, place: Place, header: list[str], text: str, delimiter: str
 ) -> Table:
     """The rows of `text` under its `header`."""
-    opening = "".join(list(islice(_lines(text), place.row + 1))[-2:])
-    # Arrow cannot skip the space after a delimiter, and would take a quote there for text.
-    spaced = opening.count(f"{delimiter} ") >= len(header) - 1
-    if not (layout.by_hand or spaced):
-        return _by_arrow(layout, place, header, text, delimiter)
-    rows = list(split(_lines(text), delimiter))[place.row :]
     if layout.by_hand:
+        rows = list(split(_lines(text), delimiter))[place.row :]
         _refuse_moved_cells(layout, place, header, rows, delimiter)
         return from_rows(layout, place, header, rows)
-    broken = [delimiter.join(row) for row in rows if len(row) != len(header) and any(row)]
-    whole = [row if len(row) == len(header) else [] for row in rows]
-    return from_rows(layout, place, header, whole, broken)
+    # Arrow cannot skip the space after a delimiter, and would take a quote there for text.
+    opening = "".join(islice(_lines(text), place.row + 1))
+    if opening.count(f"{delimiter} ") >= len(header) - 1:
+        text = re.sub(rf'("[^"\n]*")|(?<=[{delimiter}]) +', r"\1", text)
 
-
-def from_rows(
-    layout: Layout, place: Place, header: list[str], rows: list[list], broken: Sequence[str] = ()
-) -> Table:
-    """The table of rows that have already been split into cells."""
-    columns = list(zip_longest(header, *rows))
-    return tabulate(
-        layout, place, header, len(rows), lambda at: layout.text(columns[at][1:]), broken
-    )
-
-
-def _by_arrow(layout: Layout, place: Place, header: list[str], text: str, delimiter: str) -> Table:
     names = [str(at) for at in range(len(header))]
     wanted = [names[at] for places in layout.places(header).values() for at in places]
     broken = []
@@ -116,6 +100,12 @@ def _by_arrow(layout: Layout, place: Place, header: list[str], text: str, delimi
         ),
     )
     return tabulate(layout, place, header, len(table), lambda at: table[names[at]], broken)
+
+
+def from_rows(layout: Layout, place: Place, header: list[str], rows: list[list]) -> Table:
+    """The table of rows that have already been split into cells."""
+    columns = list(zip_longest(header, *rows))
+    return tabulate(layout, place, header, len(rows), lambda at: layout.text(columns[at][1:]))
 
 
 def _refuse_moved_cells(

@@ -247,28 +247,35 @@ def _date_parser(column: Collection[str]) -> Callable[[str], pd.Timestamp]:
     unordered = {
         cell: match.groups() for cell in column if (match := re.search(_ALL_NUMBERS, cell))
     }
-    orders = _orders_that_fit(unordered)
+    readings = {
+        cell: {order: day for order in ("dmy", "mdy", "ymd") if (day := _day(cell, parts, order))}
+        for cell, parts in unordered.items()
+    }
+    # Games fall on more days than years, so a first part that varies more than the last is no year.
+    first, last = ({parts[at] for parts in unordered.values()} for at in (0, 2))
+    possible = {"dmy", "mdy"} if len(first) > len(last) else {"dmy", "mdy", "ymd"}
+    orders = possible.intersection(*(days for days in readings.values() if possible & set(days)))
     half_converted = _half_converted(column, unordered)
 
     def parse(cell: str) -> pd.Timestamp:
-        if cell not in unordered:
+        if cell not in readings:
             return _self_evident(cell)
-        readings = {_day_in_order(cell, unordered[cell], order) for order in orders}
-        if not any(_day_in_order(cell, unordered[cell], order) for order in ("dmy", "mdy", "ymd")):
+        if not readings[cell]:
             raise ValueError(f"is not a date; {_WRITE_ISO}")
         if half_converted:
             raise ValueError(
                 "is text among dates whose day and month a spreadsheet may have swapped; "
                 f"check them all, and {_WRITE_ISO}"
             )
-        if len(readings) != 1:
+        days = {day for order, day in readings[cell].items() if order in orders}
+        if len(days) != 1:
             raise ValueError(f"leaves the order of day, month and year open; {_WRITE_ISO}")
-        return pd.Timestamp(readings.pop())
+        return pd.Timestamp(days.pop())
 
     return parse
 
 
-def _day_in_order(cell: str, parts: tuple[str, ...], order: str) -> dt.date | None:
+def _day(cell: str, parts: tuple[str, ...], order: str) -> dt.date | None:
     """The day under an order such as "dmy", unless there is none or its weekday is another."""
     named = dict(zip(order, parts, strict=True))
     year = "%Y" if len(named["y"]) == 4 else "%y"
@@ -276,23 +283,8 @@ def _day_in_order(cell: str, parts: tuple[str, ...], order: str) -> dt.date | No
         day = dt.datetime.strptime("{y}-{m}-{d}".format(**named), f"{year}-%m-%d").date()
     except ValueError:
         return None
-    stated = [name for name in WEEKDAYS if re.search(rf"\b{name}", cell.casefold())]
+    stated = re.findall(rf"\b({'|'.join(WEEKDAYS)})", cell.casefold())
     return day if stated in ([], [WEEKDAYS[day.weekday()]]) else None
-
-
-def _orders_that_fit(unordered: dict[str, tuple[str, ...]]) -> list[str]:
-    orders = ["dmy", "mdy"]
-    # Games fall on more days than years, so a first part that varies more than the last is no year.
-    first = {parts[0] for parts in unordered.values()}
-    last = {parts[2] for parts in unordered.values()}
-    if len(first) <= len(last):
-        orders.append("ymd")
-    readable = [
-        (cell, parts)
-        for cell, parts in unordered.items()
-        if any(_day_in_order(cell, parts, order) for order in orders)
-    ]
-    return [order for order in orders if all(_day_in_order(*each, order) for each in readable)]
 
 
 def _half_converted(column: Collection[str], unordered: dict[str, tuple[str, ...]]) -> bool:

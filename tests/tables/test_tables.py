@@ -193,8 +193,6 @@ def test_a_table_is_found_anywhere_in_json(tmp_path, document):
 def test_another_librarys_table_is_read_as_a_dataframe_is():
     table = pa.table({"Zone": [1.5, 2], "Recovery": ["2:30", None]})
     assert read_sheet(table).cells.to_numpy().tolist() == [["1.5", "2:30"], ["2.0", ""]]
-    [found] = read_tables("tests", table, [ZONE])
-    assert found.columns["recovery"].to_pylist() == ["2:30", None]
 
 
 @pytest.mark.parametrize("source", [pd.DataFrame({"a": [1]}), pd.Series([1]), "t.csv", [1], None])

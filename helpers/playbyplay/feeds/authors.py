@@ -100,34 +100,28 @@ OVERTIME_SECONDS = 300
 
 def parse_page(name: PurePath, content: bytes) -> list[Rows]:
     """The six cells of every row of the page's play-by-play table, with its teams."""
-    table = _find_table(decode(name.stem, content))
-    for title_row in table.xpath("(tr|*/tr)[not(td[6])]"):
+    parser = etree.HTMLParser(encoding="utf-8", collect_ids=False)
+    # lxml refuses a document with no element.
+    page = etree.fromstring(decode(name.stem, content).encode() + b"<p>", parser)
+    for header in page.iter("tr"):
+        if [cell.text for cell in header[: len(_HEADER)]] == _HEADER:
+            break
+    else:
+        raise ValueError("it has no table headed Qtr, Time, Team, Event")
+    away, home = (cell.text or "" for cell in header[len(_HEADER) :])
+    table = next(header.iterancestors("table"))
+    for title_row in table.xpath("(tr|*/tr)[not(td[6]) or td[1]='Qtr']"):
         title_row.getparent().remove(title_row)
-    cells = [cell.text for cell in table.iter("td", "th")]
-    width = len(_CELLS)
-    rows, left_over = divmod(len(cells), width)
+    cells = pa.array([cell.text for cell in table.iter("td")], pa.large_string())
+    rows, left_over = divmod(len(cells), len(_CELLS))
     if left_over:
         raise ValueError("its table does not have six cells in every row")
-    away, home = cells[len(_HEADER) : width]
-    columns = {column: cells[place::width] for place, column in enumerate(_CELLS)}
-    columns |= {"game_id": [name.stem] * rows, "away": [away] * rows, "home": [home] * rows}
-    text = {column: pa.array(values, pa.large_string()) for column, values in columns.items()}
-    return [Rows(_PAGES, pa.table(text), name.stem)]
-
-
-def _find_table(html: str) -> etree._Element:
-    parser = etree.HTMLParser(encoding="utf-8", collect_ids=False)
-    page = etree.fromstring(html.encode() or b" ", parser)  # lxml refuses an empty document.
-    tables = [] if page is None else page.iter("table")
-    for table in tables:
-        for row in table.xpath("(tr|*/tr)[position()<3]"):
-            if [cell.text for cell in row[: len(_HEADER)]] == _HEADER:
-                return table
-    raise ValueError("it has no table headed Qtr, Time, Team, Event")
+    columns = {column: cells[place :: len(_CELLS)] for place, column in enumerate(_CELLS)}
+    teams = {"away": pa.repeat(away, rows), "home": pa.repeat(home, rows)}
+    return [Rows(_PAGES, pa.table(columns | teams), name.stem)]
 
 
 def _events(rows: pd.DataFrame) -> pd.DataFrame:
-    rows = rows[rows["quarter"] != _HEADER[0]]
     text = rows["text"].fillna("")
     # Without their distances far more sentences are alike, and each is read only once.
     plays = each(text.str.replace(_DISTANCE, "", regex=True), _read_sentences)
@@ -178,8 +172,8 @@ def _read_sentences(sentences: pd.Series) -> pd.DataFrame:
     # Teams take rebounds and coaches commit fouls, in the same words as players do. So a name is
     # a player's only if it is somewhere given a part that nobody else could have.
     by_a_player = parts["own"][play.isin(_BY_PLAYERS_ONLY)]
-    players = {*by_a_player, *parts["mate"], *parts["rival"][play != "jump ball"]} - {""}
-    names = parts.where(parts.isin(players))
+    players = pd.concat([by_a_player, parts["mate"], parts["rival"][play != "jump ball"]]).unique()
+    names = parts.where(parts.isin(set(players) - {""}))
     return names.assign(play=play, is_made=sentences.str.contains(" makes | dunks"))
 
 

@@ -4,6 +4,7 @@ A file is only cut into rows of text. The rows of many files are then translated
 far faster than a game at a time.
 """
 
+import json
 import re
 import sys
 from collections import defaultdict, deque
@@ -19,7 +20,7 @@ import pyarrow as pa
 from tqdm import tqdm
 
 from ... import kernel
-from ...tables import NearlyATable, NoSuchTable, Table, parse_json, read_tables
+from ...tables import NearlyATable, NoSuchTable, Table, decode, read_tables
 from .. import files
 from ..league_ids import WITHOUT_ZEROS, game_ids
 from ..schema import CannotApply, Report
@@ -140,7 +141,7 @@ def _parts_of_file(
     if suffix in DOCUMENTS:
         return DOCUMENTS[suffix](name, content)
     if suffix == ".json":
-        content = parse_json(name.name, content)
+        content = json.loads(decode(name.name, content))
         for parse in JSON_FORMATS:
             if isinstance(content, dict) and (found := parse(name, content)):
                 return found
