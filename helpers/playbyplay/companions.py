@@ -66,12 +66,9 @@ def lines_of(lines: pd.DataFrame, events: pd.DataFrame) -> pd.DataFrame:
 def with_starters(events: pd.DataFrame, lines: pd.DataFrame) -> pd.DataFrame:
     """Clean events, led in each game by one for each starter of a team whose lines have five."""
     # Some scorers bring five on as a period opens, or take five off at its end, for nobody.
-    is_substitution = events["kind"] == "substitution"
-    starts = is_substitution & events["id_1"].isna() & (events["clock"] == events["length"])
-    finishes = is_substitution & events["id_2"].isna() & (events["clock"] == 0)
-    events.loc[starts, ["id_1", "name_1"]] = events.loc[starts, ["id_2", "name_2"]].to_numpy()
-    events.loc[starts, ["id_2", "name_2"]] = None
-    events["kind"] = events["kind"].mask(starts, "starter").mask(finishes, "note")
+    starts = events["id_1"].isna() & (events["clock"] == events["length"])
+    finishes = events["id_2"].isna() & (events["clock"] == 0)
+    events.loc[(events["kind"] == "substitution") & (starts | finishes), "kind"] = "note"
 
     starters = lines[lines["starter"].fillna(False)]
     starters = starters[starters.groupby(["game", "side"])["game"].transform("size") == 5]

@@ -1,5 +1,7 @@
 """Seasons made from stint tables, joined and cut, and the league that they are taken for."""
 
+from functools import cache
+
 import pandas as pd
 import pytest
 
@@ -12,6 +14,7 @@ DATES = pd.DataFrame({"game_id": list("abc"), "date": ["2023-01-03", "2023-01-01
 LOGS = {game: v2(random_game(seed)[0], game) for seed, game in enumerate("abc")}
 
 
+@cache
 def read(games):
     dates = DATES[DATES["game_id"].isin(list(games))]
     return helpers.read_season(pd.concat(LOGS[game] for game in games), dates=dates)
@@ -74,23 +77,19 @@ def game(game_id, periods, minutes):
     return pd.DataFrame({"game_id": game_id, "home": "A", "away": "B", **timing, **scores, **TEN})
 
 
-@pytest.mark.parametrize(
-    ("game_id", "periods", "minutes", "league", "foul_limit"),
-    [
-        ("0022300001", 4, 12, "nba", 6),
-        ("1022400001", 4, 10, "wnba", 6),
-        ("final", 4, 10, "fiba", 5),
-        ("final", 2, 20, "ncaa_men", 5),
-        ("final", 4, 8, "high_school", 5),
-        ("final", 2, 18, "high_school", 5),
-    ],
-)
-def test_the_league_follows_from_the_periods(game_id, periods, minutes, league, foul_limit):
-    season = helpers.read_season(game(game_id, periods, minutes))
-    assert season.league == league
-    assert season.games.loc[:, :"foul_limit"].to_numpy().tolist() == [
-        [game_id, False, league, periods, minutes, foul_limit]
+def test_the_league_follows_from_the_periods():
+    games = [
+        ["0022300001", False, "nba", 4, 12, 6],
+        ["1022400001", False, "wnba", 4, 10, 6],
+        ["a", False, "fiba", 4, 10, 5],
+        ["b", False, "ncaa_men", 2, 20, 5],
+        ["c", False, "high_school", 4, 8, 5],
+        ["d", False, "high_school", 2, 18, 5],
     ]
+    tables = [game(game_id, periods, minutes) for game_id, _, _, periods, minutes, _ in games]
+    season = helpers.read_season(pd.concat(tables))
+    assert season.games.loc[:, :"foul_limit"].to_numpy().tolist() == games
+    assert season.league == "high_school"
 
 
 def test_a_stated_league_and_site_outlast_saving_and_joining(tmp_path):

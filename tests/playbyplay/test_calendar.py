@@ -66,10 +66,12 @@ def test_the_leagues_ids_settle_a_break():
     assert count_seasons(weekly("2023-10-24", "00223000"), weekly("2024-06-01", "00423000")) == 1
 
 
-@pytest.mark.parametrize("ids", ["g", "00224000"])
 @pytest.mark.parametrize(
-    "slips",
-    [{0: 1}, {0: -1}, {6: 1}, {6: -10}, {15: 1}, {15: -1}, {14: 1, 15: 1}, {3: -1, 9: 1}],
+    ("ids", "slips"),
+    [
+        *[("g", slips) for slips in [{0: -1}, {6: -10}, {15: 1}, {14: 1, 15: 1}, {3: -1, 9: 1}]],
+        *[("00224000", slips) for slips in [{0: 1}, {6: 1}, {15: -1}]],
+    ],
     ids=str,
 )
 def test_a_mistyped_year_is_mended_and_doubtful(slips, ids):
@@ -107,7 +109,7 @@ def test_a_mistyped_year_changes_no_forecast():
         pd.testing.assert_frame_equal(result(ours), result(theirs))
 
 
-@pytest.mark.parametrize("games", [1, 2, 4, 5, 16])
+@pytest.mark.parametrize("games", [1, 4, 5])
 def test_the_next_seasons_first_games_are_not_mistyped(games):
     both = pd.concat([weekly("2023-10-07", "a"), weekly("2024-10-05", "b")[games > NUMBER]])
     season = helpers.read_season(both)

@@ -4,7 +4,7 @@ import pandas as pd
 import pytest
 
 import helpers
-from tests.playbyplay.examples import GAME, OTHER, V2, V3
+from tests.playbyplay.examples import GAME, OTHER, V2, V3, read_variations
 from tests.playbyplay.invented_logs import edited, plain_game, v2, v3
 
 
@@ -48,7 +48,7 @@ def test_a_log_without_its_descriptions_is_refused():
         helpers.read_stints(blank)
 
 
-@pytest.mark.parametrize("minutes", [16, 18, 20])
-def test_two_halves_are_a_whole_game(minutes):
-    stints = helpers.read_stints(v2(plain_game(60 * minutes, periods=2)))
-    assert stints["seconds"].sum() == 2 * 60 * minutes
+def test_two_halves_are_a_whole_game():
+    logs = [v2(plain_game(60 * minutes, periods=2), minutes) for minutes in (16, 18, 20)]
+    seconds = read_variations(pd.concat(logs)).stints.groupby("game_id")["seconds"].sum()
+    assert seconds.to_dict() == {"16": 1920, "18": 2160, "20": 2400}

@@ -8,6 +8,7 @@ import pytest
 
 import helpers
 from benchmarks import official
+from benchmarks.possessions import by_player
 from helpers.playbyplay import COUNTS
 from tests.playbyplay import scripted_game
 from tests.playbyplay.examples import FIXTURES, GAME, read_variations
@@ -23,9 +24,8 @@ def assert_each_count_agrees(lines, counts):
     assert exact.mean().min() >= LEAST_AGREEMENT
 
 
-@pytest.mark.parametrize("feed", ["v2", "v3", "page"])
-@pytest.mark.parametrize("seed", range(2))
-def test_every_feed_gives_the_scorekeepers_counts(feed, seed, tmp_path):
+@pytest.mark.parametrize(("seed", "feed"), [(0, "v2"), (1, "v3"), (2, "page")])
+def test_every_feed_gives_the_scorekeepers_counts_and_possessions(feed, seed, tmp_path):
     game = scripted_game.Game(seed)
     season = helpers.read_season(scripted_game.source(game, feed, tmp_path))
     box = season.box
@@ -35,6 +35,8 @@ def test_every_feed_gives_the_scorekeepers_counts(feed, seed, tmp_path):
     assert box[COUNTS].to_numpy().tolist() == truth
     assert box[COUNTS].sum().min() > 0
     assert box.drop(columns=COUNTS).equals(helpers.box_score(season))
+    possessions = box.join(by_player(season.stints)["possessions"], on=["game_id", "player_id"])
+    assert dict(zip(players, possessions["possessions"], strict=True)) == game.possessions
 
 
 def test_a_double_foul_counts_for_both_and_a_technical_for_nobody():

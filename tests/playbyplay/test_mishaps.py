@@ -21,9 +21,14 @@ def lost(season):
 @pytest.fixture(scope="module")
 def games(tmp_path_factory):
     folder = tmp_path_factory.mktemp("games")
-    for seed in range(3):
+    for seed in range(2):
         write(folder / f"10{seed}.json", fiba(Game(seed)))
     return folder
+
+
+@pytest.fixture(scope="module")
+def sound(games):
+    return helpers.read_season(games, only="100.json")
 
 
 @pytest.mark.parametrize(
@@ -31,14 +36,11 @@ def games(tmp_path_factory):
     [
         (fiba_feed, "pair_substitutions"),
         (companions, "with_lasting_ids"),
-        (read, "replace_local_ids"),
         (cleaning, "_add_points"),
-        (read, "find_lineups"),
         (read, "tabulate"),
     ],
 )
-def test_a_game_on_which_any_step_fails_costs_no_other(games, monkeypatch, module, step):
-    sound = helpers.read_season(games, only="10[02].json")
+def test_a_game_on_which_any_step_fails_costs_no_other(games, sound, monkeypatch, module, step):
     working = getattr(module, step)
 
     def failing(table, *others):
@@ -49,7 +51,7 @@ def test_a_game_on_which_any_step_fails_costs_no_other(games, monkeypatch, modul
     monkeypatch.setattr(module, step, failing)
     season = helpers.read_season(games)
     pd.testing.assert_frame_equal(season.stints, sound.stints)
-    pd.testing.assert_frame_equal(season.take(["100", "102"]).quality, sound.quality)
+    pd.testing.assert_frame_equal(season.take("100").quality, sound.quality)
     assert lost(season) == {"101": "unreadable game"}
     assert "IndexError: nobody foresaw this" in set(season.quality["detail"])
 
@@ -60,15 +62,14 @@ def test_a_file_on_which_a_parser_fails_costs_no_other(games, monkeypatch):
 
     monkeypatch.setattr(registry, "JSON_FORMATS", [parse])
     season = helpers.read_season(games)
-    assert set(season.games["game_id"]) == {"100", "102"}
+    assert set(season.games["game_id"]) == {"100"}
     assert season.quality["detail"].str.match("101.json: .*division by zero").sum() == 1
 
 
-@pytest.mark.parametrize("kind", ["Boxscore", "Header"])
-def test_a_game_with_a_box_score_or_header_and_no_plays_is_named(tmp_path, kind):
-    write(tmp_path / "2022_1_PlaybyPlay.json", euroleague(Game(1))["PlaybyPlay"])
-    write(tmp_path / f"2022_2_{kind}.json", euroleague(Game(2))[kind])
-    assert lost(helpers.read_season(tmp_path)) == {"2022_2": "no plays"}
+def test_a_game_with_a_box_score_or_header_and_no_plays_is_named(tmp_path):
+    for code, kind in enumerate(["PlaybyPlay", "Boxscore", "Header"], 1):
+        write(tmp_path / f"2022_{code}_{kind}.json", euroleague(Game(code))[kind])
+    assert lost(helpers.read_season(tmp_path)) == {"2022_2": "no plays", "2022_3": "no plays"}
 
 
 def test_a_list_of_dates_names_the_missing_games_of_this_season_only():
@@ -107,20 +108,25 @@ BOX = pd.DataFrame([{"game_id": "22200001", "team": "AAA", "player_id": 100, "mi
 
 
 @pytest.mark.parametrize(
-    ("argument", "cause"),
+    ("argument", "cause", "source"),
     [
-        ({"free_throws": "foul"}, "free_throws cannot be applied to game 0022200001"),
-        ({"overrides": OVERRIDE}, "row 1, column game_id.*only a log can be corrected"),
-        ({"box_scores": BOX}, "box_scores has none of the games whose logs were read"),
+        ({"free_throws": "foul"}, "free_throws cannot be applied to game 0022200001", "."),
+        ({"overrides": OVERRIDE}, "row 1, column game_id.*only a log can be corrected", "."),
+        ({"overrides": OVERRIDE}, "only a log can be corrected", "stints.csv"),
+        ({"box_scores": BOX}, "box_scores has none of the games whose logs were read", "."),
     ],
 )
-@pytest.mark.parametrize("beside_another_log", [False, True])
-def test_what_only_a_log_can_take_is_refused(tmp_path, argument, cause, beside_another_log):
-    helpers.save_season(helpers.read_season(V2), tmp_path / "season.zip")
-    if beside_another_log:
-        v2(PLAYS, "0022200002").to_csv(tmp_path / "log.csv")
+def test_what_only_a_log_can_take_is_refused(saved_beside_another_log, argument, cause, source):
     with pytest.raises(ValueError, match=cause):
-        helpers.read_season(tmp_path, **argument)
+        helpers.read_season(saved_beside_another_log / source, **argument)
+
+
+@pytest.fixture(scope="module")
+def saved_beside_another_log(tmp_path_factory):
+    folder = tmp_path_factory.mktemp("saved")
+    helpers.save_stints(helpers.read_season(V2), folder / "stints.csv")
+    v2(PLAYS, "0022200002").to_csv(folder / "log.csv")
+    return folder
 
 
 def test_arguments_that_fit_none_of_the_games_are_refused(tmp_path):

@@ -5,8 +5,6 @@ import random
 
 import pandas as pd
 import pytest
-from hypothesis import given, settings
-from hypothesis import strategies as st
 
 import helpers
 from tests.playbyplay.club_game import Game, fiba, lines_of, minutes, write
@@ -22,27 +20,36 @@ from tests.playbyplay.examples import (
 from tests.playbyplay.invented_logs import NAMES, Play, edited, plain_game, random_game, v2
 
 
-@settings(max_examples=3, derandomize=True, deadline=None)
-@given(st.integers(0, 10**6))
-def test_a_lost_substitution_moves_under_a_minute(seed):
-    plays, truth = random_game(seed)
-    lost = random.Random(seed).choice([p for p in plays if p.kind == "sub" and 120 < p.clock < 600])
-    season = helpers.read_season(v2(edited(plays, drop=lost.__eq__)))
-    found = seconds_played(season.stints)
-    assert max(abs(found.get(player, 0) - truth[player][0]) for player in truth) <= 60
-    assert findings(season)
+def read_each(logs, **options):
+    """The season of each game in V2's format, from one reading of them all."""
+    ids = [f"002220000{number}" for number in range(len(logs))]
+    season = helpers.read_season(pd.concat(map(v2, logs, ids)), **options)
+    return [season.take(game) for game in ids]
 
 
-@pytest.mark.parametrize("named", [1, 2, 3])
-def test_a_period_that_names_few_players_and_contradicts_itself_is_mended(named):
-    plays = [
-        play._replace(player=play.player % named)
-        if play.period == 4 and play.player in range(8)
-        else play
-        for play in GAME
-    ]
-    season = helpers.read_season(v2(edited(plays, add=[Play(4, 1, "sub", 0, 0)])))
-    assert seconds_played(season.stints) == FULL
+def test_a_lost_substitution_moves_under_a_minute():
+    logs, truths = zip(*map(random_game, range(4)), strict=True)
+    rng = random.Random(0)
+    lost = [rng.choice([p for p in log if p.kind == "sub" and 120 < p.clock < 600]) for log in logs]
+    seasons = read_each([edited(log, drop=sub.__eq__) for log, sub in zip(logs, lost, strict=True)])
+    for season, truth in zip(seasons, truths, strict=True):
+        found = seconds_played(season)
+        assert max(abs(found.get(player, 0) - truth[player][0]) for player in truth) <= 60
+        assert findings(season)
+
+
+def test_a_period_that_names_few_players_and_contradicts_itself_is_mended():
+    def naming(few):
+        plays = [
+            play._replace(player=play.player % few)
+            if play.period == 4 and play.player in range(8)
+            else play
+            for play in GAME
+        ]
+        return edited(plays, add=[Play(4, 1, "sub", 0, 0)])
+
+    for season in read_each([naming(few) for few in (1, 2, 3)]):
+        assert seconds_played(season) == FULL
 
 
 CLUB_GAME = Game(3)
@@ -131,14 +138,14 @@ def test_a_guess_warns_and_a_box_score_settles_it():
     assert findings(unsettled) == {("doubtful", "minutes differ from box score")}
 
 
-@pytest.mark.parametrize(
-    ("kinds", "guess"),
-    [(["ejection"], {1: 2160, 5: 1120}), (6 * ["foul"], {1: 2160, 5: 1120}), (5 * ["foul"], {})],
-)
-def test_a_player_who_has_fouled_out_or_been_ejected_is_not_the_guess(kinds, guess):
-    added = [Play(3, clock, kind, 1) for clock, kind in enumerate(kinds, 1)]
-    season = helpers.read_season(v2(edited(SILENT, added)))
-    assert seconds_played(season.stints) == AFTER_SWAP | guess
+def test_a_player_who_has_fouled_out_or_been_ejected_is_not_the_guess():
+    logs = [
+        edited(SILENT, [Play(3, clock, kind, 1) for clock, kind in enumerate(kinds, 1)])
+        for kinds in (["ejection"], 6 * ["foul"], 5 * ["foul"])
+    ]
+    ejected, fouled_out, still_in = map(seconds_played, read_each(logs))
+    assert ejected == fouled_out == AFTER_SWAP | {1: 2160, 5: 1120}
+    assert still_in == AFTER_SWAP
 
 
 def test_a_game_in_which_five_cannot_be_found_is_left_out_with_advice():

@@ -1,12 +1,10 @@
-"""Possessions, against a scorekeeper's and against pbpstats."""
+"""Possessions, at the end of a period and against pbpstats. `test_counts` has a scorekeeper's."""
 
 import pandas as pd
 import pytest
 
 import helpers
-from benchmarks.possessions import by_player
 from helpers.playbyplay import POSSESSIONS
-from tests.playbyplay import scripted_game
 from tests.playbyplay.examples import GAME
 from tests.playbyplay.invented_logs import Play, edited, v2
 
@@ -19,27 +17,16 @@ PBPSTATS_CANNOT_READ = [
 of the games that the total leaves out."""
 
 
-def first_period(plays, free_throws="foul"):
-    """The stints of a first period with these plays after 10:00, when the visitors last scored."""
+def first_periods(games, free_throws="foul"):
+    """The stints of first periods with these plays after 10:00, when the visitors last scored."""
     quiet = edited(GAME, drop=lambda play: play.period == 1 and play.kind == "miss")
-    stints = helpers.read_season(v2(edited(quiet, add=plays)), free_throws).stints
-    return stints[stints["period"] == 1]
+    logs = [v2(edited(quiet, add=plays), f"002220000{n}") for n, plays in enumerate(games)]
+    return helpers.read_season(pd.concat(logs), free_throws).stints.query("period == 1")
 
 
-@pytest.mark.parametrize("feed", ["v2", "v3", "page"])
-@pytest.mark.parametrize("seed", range(2))
-def test_every_feed_gives_each_player_the_scorekeepers_possessions(feed, seed, tmp_path):
-    game = scripted_game.Game(seed)
-    season = helpers.read_season(scripted_game.source(game, feed, tmp_path))
-    box = season.box.join(by_player(season.stints)["possessions"], on=["game_id", "player_id"])
-    players = box["player"].map(scripted_game.number_of)
-    assert dict(zip(players, box["possessions"], strict=True)) == game.possessions
-
-
-@pytest.mark.parametrize(
-    ("ending", "expected"),
-    [
-        # Each side has had one possession, and the home side now has the ball.
+def test_the_end_of_a_period():
+    """Each side has had one possession, and the home side now has the ball."""
+    endings = [
         ([], [2, 1]),
         ([Play(1, 3, "two", 0)], [2, 2]),
         ([Play(1, 2, "two", 0)], [2, 1]),
@@ -47,16 +34,15 @@ def test_every_feed_gives_each_player_the_scorekeepers_possessions(feed, seed, t
         ([Play(1, 2, "two", 0), Play(1, 0, "three", 8)], [2, 2]),
         ([Play(1, 3, "two", 0), Play(1, 0, "miss", 8)], [2, 2]),
         ([Play(1, 9, "miss", 0), Play(1, 5, "technical free", 8), Play(1, 1, "two", 0)], [2, 1]),
-    ],
-)
-def test_the_end_of_a_period(ending, expected):
-    assert first_period(ending)[POSSESSIONS].sum().tolist() == expected
+    ]
+    found = first_periods(plays for plays, _ in endings).groupby("game_id")[POSSESSIONS].sum()
+    assert found.to_numpy().tolist() == [expected for _, expected in endings]
 
 
 @pytest.mark.parametrize(("rule", "expected"), [("foul", [2, 0]), ("substitution", [1, 1])])
 def test_a_possession_goes_to_the_lineup_that_gets_its_free_throws(rule, expected):
     trip = [Play(1, 2, "foul", 8), Play(1, 2, "sub", 1, 5), Play(1, 2, "free", 0)]
-    stints = first_period(trip, rule)
+    stints = first_periods([trip], rule)
     assert stints["home_possessions"].tolist() == expected
     assert (stints["home_points"] > 0).tolist() == [count > 0 for count in expected]
 

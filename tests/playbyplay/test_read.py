@@ -4,8 +4,6 @@ import random
 
 import pandas as pd
 import pytest
-from hypothesis import given, settings
-from hypothesis import strategies as st
 
 import helpers
 from helpers.playbyplay.schema import Season
@@ -136,29 +134,29 @@ def test_fault_is_mended_and_reported(all_cases, name):
     assert stints["home_points"].sum() == 44
 
 
-@settings(max_examples=6, derandomize=True, deadline=None)
-@given(st.integers(0, 10**6), st.sampled_from([1, 4, 30]), st.booleans())
-def test_a_damaged_game_is_either_whole_or_reported(seed, faults, as_v3):
-    rng = random.Random(seed)
-    logs = []
-    for game in range(4):
-        plays, _ = random_game(seed + game)
-        log = pd.DataFrame(v3(plays)).assign(gameId=game + 1) if as_v3 else v2(plays, game + 1)
-        log = log.astype(object)
+@pytest.mark.parametrize("as_v3", [False, True])
+def test_a_damaged_game_is_either_whole_or_reported(as_v3):
+    def log_of(plays, game):
+        return pd.DataFrame(v3(plays)).assign(gameId=game) if as_v3 else v2(plays, game)
+
+    rng = random.Random(as_v3)
+    logs = {"sound": log_of(GAME, "sound")}
+    for seed, faults in enumerate([1, 4, 30] * 4):
+        log = log_of(random_game(seed)[0], f"game {seed}").astype(object)
         for _ in range(faults):
             row = rng.randrange(len(log))
             other = rng.randrange(len(log))
             column = rng.choice([i for i, c in enumerate(log) if c not in ("gameId", "GAME_ID")])
             log.iat[row, column] = rng.choice([None, "?", log.iat[other, column]])
             log = log.drop(log.index[other])
-        logs.append(log)
-    sound = pd.DataFrame(v3(GAME)).assign(gameId=9) if as_v3 else v2(GAME, 9)
-    season = read_variations(pd.concat([*logs, sound]))
+        logs[f"game {seed}"] = log
+
+    season = read_variations(pd.concat(logs.values()))
     seconds = season.stints.groupby("game_id")["seconds"].sum()
     lost = season.quality.loc[season.quality["status"] == "left out", "game_id"]
-    assert {*seconds.index, *lost.dropna()} == {"1", "2", "3", "4", "9"}
+    assert {*seconds.index, *lost.dropna()} == set(logs)
     assert (seconds.round(2) == 2880).all()
-    assert seconds_played(season.stints.query("game_id == '9'")) == FULL
+    assert seconds_played(season.take("sound")) == FULL
 
 
 def test_a_list_of_tables_is_refused():

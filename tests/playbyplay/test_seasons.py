@@ -1,6 +1,7 @@
 """Whole real seasons against official box scores, which the parser is not given."""
 
 import json
+import shutil
 import tarfile
 
 import numpy as np
@@ -34,10 +35,11 @@ def test_the_pages_agree_with_the_box_scores(real_season, checks):
     assert_games_add_up(real_season.stints, checks / "box-2014-15.csv")
 
 
-def test_v2_agrees_with_the_box_scores(checks):
+def test_v2_agrees_with_the_box_scores(checks, tmp_path):
+    shutil.unpack_archive(checks / V2, tmp_path, filter="data")
     agrees = {}
     for rule in ("substitution", "foul"):
-        stints = helpers.read_season(checks / V2, rule, dates=checks / "game-dates.csv").stints
+        stints = helpers.read_season(tmp_path, rule, dates=checks / "game-dates.csv").stints
         lines = against_names(helpers.box_score(stints), checks / "box-2016-17.csv")
         agrees[rule] = agreement(lines).set_index(lines["date"])
     # These box scores time some substitutions late: see docs/play-by-play.md.

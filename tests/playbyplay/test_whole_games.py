@@ -99,8 +99,10 @@ def test_a_saved_table_opens_whole_even_if_two_of_its_games_are_alike():
     assert len(helpers.read_season(pd.concat([stints, stints.assign(game_id="b")])).games) == 2
 
 
-@pytest.mark.parametrize("saved_as", ["101", "an old name"])
-@pytest.mark.parametrize("file", ["0.zip", "season.zip", "season.parquet"])
+@pytest.mark.parametrize(
+    ("saved_as", "file"),
+    [("101", "0.zip"), ("an old name", "season.zip"), ("101", "season.parquet")],
+)
 def test_a_log_beats_its_saved_copy(tmp_path, saved_as, file):
     write(tmp_path / f"old/{saved_as}.json", without_last_basket(GAME))
     write(tmp_path / "old/102.json", fiba(Game(3)))

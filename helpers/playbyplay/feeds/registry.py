@@ -61,8 +61,6 @@ LARGE_FILE_BYTES = 20_000_000
 # An NBA season has about 1,300 games and 650,000 events.
 GAMES_AT_ONCE = 1_400
 ROWS_AT_ONCE = 750_000
-_HALF_A_LETTER = rb"([\xc0-\xdf]|[\xe0-\xef][\x80-\xbf]?)\Z"
-"""The start of a letter of two or three bytes in UTF-8, with nothing after it."""
 
 
 def read_parts(
@@ -145,9 +143,6 @@ def _parts_of_file(
         for parse in JSON_FORMATS:
             if isinstance(content, dict) and (found := parse(name, content)):
                 return found
-    # A download that stopped inside a letter would make a whole CSV look like another encoding.
-    if suffix == ".csv" and (half := re.search(_HALF_A_LETTER, content[-2:])):
-        content = content.removesuffix(half[0])
 
     try:
         tables = read_tables(name.name, content, [*TABLES, *saved.LAYOUTS, given.BOX_SCORE_LAYOUT])

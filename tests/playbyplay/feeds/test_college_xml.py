@@ -76,12 +76,6 @@ def test_players_whom_the_box_score_lacks_are_named_by_the_plays(tmp_path):
     assert "Ed Number23 Jr." in set(players)
 
 
-def test_a_file_in_the_encoding_of_windows_keeps_its_accents(tmp_path):
-    text = etree.tostring(xml(GAME), encoding="unicode").replace(full_name(0), "Zoé Sura")
-    (tmp_path / "game.xml").write_bytes(text.encode("cp1252"))
-    assert "Zoé Sura" in set(read_season(tmp_path).box["player"])
-
-
 @pytest.mark.parametrize(
     ("lost", "cause"),
     [
@@ -112,24 +106,29 @@ def test_an_unreadable_file_is_named_with_its_cause(content, cause, tmp_path):
         read_season(tmp_path)
 
 
-@pytest.mark.parametrize(
-    ("declared", "written"),
-    [("ISO-8859-2", "iso8859-2"), ("windows-1250", "cp1250"), ("ISO-8859-2", "utf-8")],
-)
-def test_a_file_is_in_the_encoding_that_it_declares_unless_resaved(tmp_path, declared, written):
-    text = etree.tostring(xml(GAME), encoding="unicode").replace(full_name(0), "Đuro Žečić")
-    content = f'<?xml version="1.0" encoding="{declared}"?>{text}'.encode(written)
-    (tmp_path / "game.xml").write_bytes(content)
-    assert "Đuro Žečić" in set(read_season(tmp_path).box["player"])
+def test_a_file_is_in_the_encoding_that_it_declares_or_was_resaved_in(tmp_path):
+    files = [
+        ("ISO-8859-2", "iso8859-2", "Đuro Žečić"),
+        ("windows-1250", "cp1250", "Šime Ćosić"),
+        ("ISO-8859-2", "utf-8", "Željko Đukić"),
+        (None, "cp1252", "Zoé Núñez"),
+    ]
+    for day, (declared, written, name) in enumerate(files, 1):
+        text = etree.tostring(xml(GAME, f"1/{day}/2026"), encoding="unicode")
+        opening = f'<?xml version="1.0" encoding="{declared}"?>' if declared else ""
+        content = opening + text.replace(full_name(0), name)
+        (tmp_path / f"{day}.xml").write_bytes(content.encode(written))
+    assert {name for *_, name in files} <= set(read_variations(tmp_path).box["player"])
 
 
-@pytest.mark.parametrize(
-    ("school_year", "timeout", "league"),
-    [("", "TEAM", "fiba"), ("SO", "TEAM", "ncaa_women"), ("", "30SEC", "ncaa_women")],
-)
-def test_livestats_writes_the_same_file_under_fibas_rules(tmp_path, school_year, timeout, league):
-    root = xml(GAME)
-    root.set("source", "Basketball LiveStats In-Arena Tool")
-    root.find("team/player").set("class", school_year)
-    etree.SubElement(root.find("plays/period"), "play", time="0:00", action="TIMEOUT", type=timeout)
-    assert read(tmp_path, root).league == league
+def test_livestats_writes_the_same_file_under_fibas_rules(tmp_path):
+    roots = []
+    for day, (school_year, timeout) in enumerate([("", "TEAM"), ("SO", "TEAM"), ("", "30SEC")], 1):
+        root = xml(GAME, f"1/{day}/2026")
+        root.set("source", "Basketball LiveStats In-Arena Tool")
+        root.find("team/player").set("class", school_year)
+        period = root.find("plays/period")
+        etree.SubElement(period, "play", time="0:00", action="TIMEOUT", type=timeout)
+        roots.append(root)
+    leagues = read(tmp_path, *roots, reader=read_variations).games["league"]
+    assert leagues.tolist() == ["fiba", "ncaa_women", "ncaa_women"]

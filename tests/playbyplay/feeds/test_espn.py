@@ -60,15 +60,16 @@ def test_halves_make_it_a_mens_game():
     assert season.stints["seconds"].sum() == 2400
 
 
-@pytest.mark.parametrize(
-    "unlogged", ["team_id > '0'", "team_id == '2'", "period_number > 2 and team_id == '2'"]
-)
-def test_a_game_without_all_its_substitutions_is_left_out(unlogged):
+def test_a_game_without_all_its_substitutions_is_left_out():
     table = espn_table(GAME)
-    older = table.drop(table.query(f"type_text == 'Substitution' and {unlogged}").index)
-    season = read_season(pd.concat([table, older.assign(game_id=400)]))
-    lost = season.quality.query("status == 'left out'")
-    assert lost[["game_id", "issue"]].to_numpy().tolist() == [["400", "no substitutions"]]
+    unlogged = ["team_id > '0'", "team_id == '2'", "period_number > 2 and team_id == '2'"]
+    older = [
+        table.drop(table.query(f"type_text == 'Substitution' and {rows}").index).assign(game_id=n)
+        for n, rows in enumerate(unlogged, 1)
+    ]
+    season = read_season(pd.concat([table, *older]))
+    lost = season.quality.query("status == 'left out'").set_index("game_id")["issue"]
+    assert lost.to_dict() == dict.fromkeys("123", "no substitutions")
     assert set(season.box["game_id"]) == {"401"}
 
 

@@ -28,33 +28,29 @@ def read(table):
     return scores, season.quality[["game_id", "status", "issue"]].to_numpy().tolist()
 
 
-@pytest.mark.parametrize(
-    ("table", "issue"),
-    [
-        (pd.concat([OWN, OWN[FIRST]]), "game present twice"),
-        (pd.concat([SAVED, SAVED[FIRST], SAVED[FIRST]]), "game present twice"),
-        (OWN.assign(**RUNNING), "points are a running score"),
-    ],
-)
-def test_a_fault_with_one_reading_is_repaired(table, issue):
-    scores, quality = read(table)
+def test_a_fault_with_one_reading_is_repaired():
+    scores, quality = read(pd.concat([OWN.assign(**RUNNING), OWN[~FIRST]]))
     assert scores.equals(TOTALS)
-    assert quality == [["game 0", "repaired", issue]]
+    assert quality == [
+        ["game 0", "repaired", "points are a running score"],
+        ["game 1", "repaired", "game present twice"],
+    ]
+    scores, quality = read(pd.concat([SAVED, SAVED[FIRST], SAVED[FIRST]]))
+    assert scores.equals(TOTALS)
+    assert quality == [["game 0", "repaired", "game present twice"]]
 
 
-@pytest.mark.parametrize(
-    ("lost", "issue"),
-    [
+def test_part_of_a_game_is_left_out():
+    faults = [
         (OWN["period"] == 2, "period missing"),
         (OWN["period"] > 2, "log stops early"),
         (SAVED["start"].between(800, 1100), "period too short or too long"),
         (SAVED["start"] > 2400, "period too short or too long"),
-    ],
-)
-def test_part_of_a_game_is_left_out(lost, issue):
-    scores, quality = read(OWN[~(FIRST & lost)])
-    assert scores.equals(TOTALS.drop("game 0"))
-    assert quality == [["game 0", "left out", issue]]
+    ]
+    parts = [OWN[FIRST & ~lost].assign(game_id=f"part {n}") for n, (lost, _) in enumerate(faults)]
+    scores, quality = read(pd.concat([OWN, *parts]))
+    assert scores.equals(TOTALS)
+    assert quality == [[f"part {n}", "left out", issue] for n, (_, issue) in enumerate(faults)]
 
 
 def test_a_stint_that_is_lost_is_doubted():
