@@ -148,7 +148,8 @@ def _name_players(
     parts = [lines[["game", "player_id", "player", "side"]].assign(number=0)]
     for number in PLAYER_NUMBERS:
         roles = dict.fromkeys(ON_COURT, ACTS) | {"override": PINNED}
-        roles["substitution"] = _ROLE_IN_SUBSTITUTION.get(number, np.nan)
+        if number in _ROLE_IN_SUBSTITUTION:
+            roles["substitution"] = _ROLE_IN_SUBSTITUTION[number]
         columns = {
             f"id_{number}": "player_id",
             f"name_{number}": "player",

@@ -149,7 +149,7 @@ def _flat(node: Any, path: str = "") -> dict[str, Any]:
     """The values of nested JSON by their paths, such as type.text, as the tables have them."""
     if not isinstance(node, dict | list):
         return {path.rstrip("."): node}
-    flat = {}
+    flat: dict[str, Any] = {}
     for key, value in node.items() if isinstance(node, dict) else enumerate(node):
         flat |= _flat(value, f"{path}{key}.")
     return flat
