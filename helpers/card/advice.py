@@ -283,11 +283,11 @@ class AdvisedRules(RulesInForce):
         step = np.diff([0, *np.flatnonzero(is_window), self.minutes_left]).max()
         due = self._aim_at(self.fair_shares.sum(axis=1), self.situation.minutes)
         # A total misses what is due by less than the time between two windows.
-        too_far = spells.is_total * (abs(spells.length - due[:, None]) - step + ROUNDING).clip(
-            min=0
-        )
+        too_far = np.ceil(abs(spells.length - due[:, None]) - step + ROUNDING).clip(min=0)
         firmness = Firmness.STATED if self.asked.equal_time else Firmness.WISH
-        self.rules.append(Rule("equal time", spells.by_player(too_far), firmness=firmness))
+        self.rules.append(
+            Rule("equal time", spells.by_player(spells.is_total * too_far), firmness=firmness)
+        )
         if not self.is_advised:
             self.preferences *= 0
             return

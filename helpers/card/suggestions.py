@@ -60,9 +60,12 @@ def _swaps(search: Search) -> Iterator[tuple[str, np.ndarray]]:
     """Who could come on for whom: at either end of a shift, for one of about his size."""
     tonight, schedule, times = search.tonight, search.schedule, search.program.times
     names, sizes, game = tonight.roster.names, tonight.roster.sizes, tonight.game
-    # Who opens each half is not the card's to question.
+    # Who opens each half and who closes the game are not the card's to question.
     into_half = tonight.clock - [half_start(game, played) for played in tonight.clock]
-    is_open = tonight.is_free & ~schedule & (into_half >= tonight.advice.min_stint)
+    to_go = game.length - 1 - tonight.clock
+    is_open = (
+        tonight.is_free & ~schedule & (np.minimum(into_half, to_go) >= tonight.advice.min_stint)
+    )
     for going, first, last in spans_of(schedule):
         is_alike = abs(sizes - sizes[going]) <= ALIKE
         cuts = times[(first < times) & (times < last)]

@@ -63,13 +63,13 @@ def test_the_suggestions_gain_what_they_say_and_break_no_rule(usual):
 
 
 @pytest.mark.parametrize("weak", [1, 2, 4])
-def test_no_suggestion_benches_a_starter_to_open_a_half(weak):
+def test_no_suggestion_benches_a_starter_to_open_a_half_or_to_close(weak):
     roster = replace(TEAM, ratings=np.where(np.arange(11) == weak, -6, TEAM.ratings))
     card = rotation_card(roster, Game.league("ncaa_men"))
     taken = card.with_rules(take_suggestions=True)
-    opening = np.r_[0:4, 20:24]
+    protected = np.r_[0:4, 20:24, 36:40]
     assert taken.minutes[weak] < card.minutes[weak]
-    assert (taken.schedule[:, opening] == card.schedule[:, opening]).all()
+    assert (taken.schedule[:, protected] == card.schedule[:, protected]).all()
 
 
 def test_the_usual_limit_on_minutes_keeps_its_share_of_another_clock():
@@ -174,6 +174,12 @@ def test_minutes_and_starts_even_out_over_a_weekend():
 def test_names_alone_get_equal_time_in_any_league():
     card = rotation_card(pd.DataFrame({"player": list("ABCDEFGHIJ")}), SCHOOL)
     assert (card.minutes == 16).all()
+
+
+def test_a_replan_still_shares_the_time_equally():
+    card = rotation_card(SQUAD, YOUTH, now=at(3, "7:00", [9] * 5 + [8] * 5))
+    assert not card.broken
+    assert abs(card.minutes - 16).max() < 4
 
 
 def test_a_first_half_does_not_count_as_a_turn_in_the_second():

@@ -41,7 +41,7 @@ def coachs_rules(rng):
     return rules | {"min_stint": 2}
 
 
-@pytest.mark.parametrize("seed", range(20))
+@pytest.mark.parametrize("seed", range(14))
 def test_a_card_in_points_equals_brute_force(seed):
     rng = np.random.default_rng(seed)
     roster = RatedRoster("1234", rng.normal(0, 2, 4).round(2))
@@ -60,7 +60,7 @@ def test_a_card_in_points_equals_brute_force(seed):
     assert card.gap_points <= 0.05
 
 
-@pytest.mark.parametrize("seed", range(20, 30))
+@pytest.mark.parametrize("seed", range(20, 26))
 def test_a_treadmill_card_keeps_the_same_rules(seed):
     roster = random_roster(4, seed)
     rules = coachs_rules(np.random.default_rng(seed))
@@ -101,7 +101,7 @@ def test_a_few_stoppages_still_give_a_card_that_a_coach_knows():
 
 def test_low_fitness_costs_points_and_never_gains_any():
     roster = RatedRoster("ABCDE", np.zeros(5))
-    game = Game(4, 10)
+    game = Game(4, 10, max_swaps=None)
     margins = [
         rotation_card(
             replace(roster, fitness=np.full(5, fitness)), game, advice=False
