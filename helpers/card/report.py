@@ -11,10 +11,6 @@ from ..game import Squad
 from .result import Card
 from .worth import RatedRoster
 
-SIZES = {"PG": 1, "G": 1.5, "SG": 2, "SF": 3, "F": 3.5, "PF": 4, "C": 5}
-"""Positions on the usual scale from point guard to center."""
-MIDDLE_SIZE = 3
-"""For a position that is not on that scale."""
 FOUL_OUT_WARNING = 0.2
 """A re-plan mentions a chance of fouling out that is at least this."""
 
@@ -55,8 +51,8 @@ def changes(card: Card) -> list[Change]:
 
     Players who share a position are paired where possible, and otherwise those nearest in size.
     """
-    roles = card.roster.roles or [{""}] * len(card.roster)
-    sizes = [np.mean([SIZES.get(role, MIDDLE_SIZE) for role in own]) for own in roles]
+    roles = card.roster.roles
+    sizes = card.roster.sizes
     share_none = [[own.isdisjoint(other) for other in roles] for own in roles]
     mismatch = np.subtract.outer(sizes, sizes) ** 2 + share_none
 
