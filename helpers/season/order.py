@@ -133,19 +133,6 @@ def playing_order(stints: pd.DataFrame) -> Order:
     return Order(pd.concat([settled, guessed]).astype(int))
 
 
-def last_team(stints: pd.DataFrame, player_id: str) -> str:
-    """The team of a player's latest game. It is an error if that would be a mere guess."""
-    rows = box_score(stints).query("player_id == @player_id")
-    order = playing_order(stints)
-    teams = rows["team"].unique()
-    if order.unknown and len(teams) > 1:
-        raise ValueError(
-            f"{rows['player'].iloc[0]} played for {' and '.join(teams)}, in games with no date. "
-            "Name the team, or give the parameter dates."
-        )
-    return rows["team"].iloc[rows["game_id"].map(order.days).argmax()]
-
-
 def dated_games(stints: pd.DataFrame, purpose: str) -> pd.DataFrame:
     """The stints of games with a date, for work that must never learn from a later game.
 

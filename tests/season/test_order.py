@@ -9,7 +9,7 @@ from benchmarks.official import V3
 from helpers.playbyplay.league_ids import id_order
 from helpers.playbyplay.schema import ID_COLUMNS, NAME_COLUMNS
 from helpers.season import simulate_league
-from helpers.season.order import is_garbage_time, last_team, regulation_seconds
+from helpers.season.order import is_garbage_time, regulation_seconds
 
 LEAGUE = simulate_league(teams=4, rounds=30, seed=2).stints
 NUMBER = pd.Series(pd.factorize(LEAGUE["game_id"])[0] + 1)
@@ -62,7 +62,6 @@ def test_a_game_numbered_out_of_turn_is_given_away_by_its_players():
     early = NUMBER[(stints[ID_COLUMNS] == "p000").any(axis=1)].iloc[0]
     renumbered = undated(stints.assign(game_id=NUMBER.replace(early, 99).astype("str")))
     assert teams(renumbered).equals(teams(stints))
-    assert last_team(renumbered, "p000") == teams(stints)["p000"]
 
 
 def test_ids_that_give_no_order_leave_a_traded_players_team_open():
@@ -70,8 +69,6 @@ def test_ids_that_give_no_order_leave_a_traded_players_team_open():
     nameless = undated(stints.assign(game_id=stints["home"] + " " + NUMBER.astype("str")))
     model = helpers.fit_forecaster(nameless)
     assert model.players().loc["p000", "team"] == " or ".join(sorted(teams(stints)[list(TRADE)]))
-    with pytest.raises(ValueError, match="in games with no date"):
-        last_team(nameless, "p000")
 
 
 def test_with_no_order_a_missed_game_is_not_read_as_an_injury():

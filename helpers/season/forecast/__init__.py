@@ -11,7 +11,7 @@ projection    the model after its last game, with a user's news
 schedule      a user's list of coming games
 competitions  series, brackets and standings
 team_roster   a team's players for a rotation card, from the model or from box-score totals
-forecaster    the questions that a user can ask
+forecaster    the projection with the questions that a user can ask
 
 backtesting   every model's forecasts of past games, with the simpler rivals
 """

@@ -57,7 +57,7 @@ def _win_chances(projection: Projection, fixtures: Fixtures) -> np.ndarray:
 
 
 def _series_margins(
-    projection: Projection, pairs: Sequence[Sequence[str]], rounds: Sequence[Round]
+    projection: Projection, pairs: Sequence[tuple[str, str]], rounds: Sequence[Round]
 ) -> list[np.ndarray]:
     """For each pair, the (`DRAWS`, 9) chances of the first team's wins minus its losses.
 
@@ -77,10 +77,9 @@ def _series_margins(
 
 
 def series_odds(
-    projection: Projection, team: str, opponent: str, best_of: int | None, neutral: bool
+    projection: Projection, pair: tuple[str, str], best_of: int | None, neutral: bool
 ) -> np.ndarray:
-    """(9,) chances of wins minus losses for the `team`."""
-    pair = (team, opponent)
+    """(9,) chances of wins minus losses for the first team."""
     if best_of is None:
         series = series_played(projection.season_games).get(frozenset(pair), Series(*pair))
         best_of, is_always_neutral = format_of(projection.season).of_round(series.round)

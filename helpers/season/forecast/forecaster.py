@@ -246,7 +246,7 @@ class Forecaster(Projection):
 
         The length is the league's own by default. Games of the series that have been played count.
         """
-        return competitions.series_odds(self, *self._pair(team, opponent), best_of, neutral)
+        return competitions.series_odds(self, self._pair(team, opponent), best_of, neutral)
 
     def bracket(
         self,
@@ -300,8 +300,8 @@ class Forecaster(Projection):
             )
         )
 
-    def _pair(self, team: str, opponent: str) -> list[str]:
-        pair = list(map(self.known.team_named, [team, opponent]))
+    def _pair(self, team: str, opponent: str) -> tuple[str, str]:
+        pair = self.known.team_named(team), self.known.team_named(opponent)
         if pair[0] == pair[1]:
             raise ValueError(f"{team} cannot play itself: name another opponent.")
         return pair

@@ -5,7 +5,7 @@ A *side* is one team in one game. Sides come in pairs, with the home team first.
 
 from collections.abc import Iterator
 from dataclasses import dataclass
-from typing import NamedTuple, TypeAlias
+from typing import Any, NamedTuple, TypeAlias
 
 import numpy as np
 import pandas as pd
@@ -39,8 +39,10 @@ PACE_HALF_LIFE_GAMES = 200
 USUAL_DAYS_APART = 2
 """The days between a team's games, where dates are unknown."""
 
-Fixtures: TypeAlias = np.recarray
-"""A record for each side, of what is known before tip-off.
+Fixtures: TypeAlias = (
+    Any  # NumPy's annotations lose the fields of a record array when it is indexed.
+)
+"""A record array with a row for each side, of what is known before tip-off.
 
 side, team       positions in `History.fixtures` and `History.teams`
 day, season      the game's day, and the one on which its season opened
@@ -51,8 +53,8 @@ has_finished     whether it has played a whole regular season
 lateness         rises from 0 to 1 over the `RUN_IN`
 giving_up        rises from 0 to 1 as a losing team comes to have nothing to play for
 """
-Appearances: TypeAlias = np.recarray
-"""A record for each player who was on court for a side.
+Appearances: TypeAlias = Any
+"""A record array with a row for each player who was on court for a side.
 
 side, team, player, is_current, minutes
 time, contested    his share of a game without overtime; the second leaves out garbage time

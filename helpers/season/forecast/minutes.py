@@ -155,8 +155,9 @@ class News(NamedTuple):
     def none(cls, depth: DepthChart) -> "News":
         """Nothing beyond the depth chart."""
         players = len(depth.team)
-        unknown = np.full((2, players), np.nan)
-        return cls(depth.team, *unknown, np.zeros(players, bool), np.zeros(len(depth.latest)))
+        availability, share = np.full((2, players), np.nan)
+        is_fit = np.zeros(players, bool)
+        return cls(depth.team, availability, share, is_fit, np.zeros(len(depth.latest)))
 
 
 class Rotations(NamedTuple):

@@ -22,6 +22,7 @@ A lineup has no state of its own, since one makes later stints less likely.
 """
 
 from collections.abc import Mapping
+from typing import TypeAlias
 
 import numpy as np
 import pandas as pd
@@ -87,7 +88,7 @@ PRIOR_NOISE_SD = 13
 PRIOR_NOISE_GAMES = 2
 """The noise is steadied by this many imaginary games with `PRIOR_NOISE_SD` points of it."""
 
-Design = sparse.csr_array
+Design: TypeAlias = sparse.csr_array
 """(rows, states) the weight of each of the filter's states in each of some sums."""
 
 

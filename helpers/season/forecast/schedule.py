@@ -174,6 +174,8 @@ def _unplayed_by_pairing(schedule: pd.DataFrame, played: pd.DataFrame) -> pd.Dat
     played = played[played["stage"] == REGULAR_SEASON][::-1].reset_index(drop=True)
     listed, swapped = _find(played, schedule, [*SIDES])
     overlap = _overlap(listed, games_by_team(pd.concat([played, schedule])))
+    if len(overlap) <= CHANCE_OVERLAP and schedule["date"].isna().all():
+        overlap = frozenset()  # A mere list of pairs may well begin with a rematch.
     readings = {frozenset(), overlap}
     if len(listed) >= LEAST_LISTED * len(played):
         readings.add(frozenset([*listed["index"], *swapped["index"]]))

@@ -82,7 +82,7 @@ def test_a_schedule_counts_each_game_once(model, schedule):
 
 @pytest.mark.parametrize(
     "schedule",
-    [*(SCHEDULE[first:] for first in (0, 4, 9, 12, 17, 19, 20)), swapped(LAST), delayed(3, 90)],
+    [*(SCHEDULE[first:] for first in (0, 4, 9, 12, 14, 19, 20)), swapped(LAST), delayed(3, 90)],
 )
 def test_so_it_does_if_the_log_has_no_dates(undated, schedule):
     assert games_a_team(undated, schedule) == {(10, 6)}
