@@ -1,6 +1,7 @@
 """The one look that every figure shares: Okabe and Ito's colour-blind-safe palette."""
 
 import matplotlib as mpl
+from matplotlib.axis import Axis
 from matplotlib.rcsetup import cycler
 
 BLUE = "#0072B2"
@@ -46,7 +47,7 @@ mpl.rcParams.update(
 )
 
 
-def plain_log_ticks(*axes: mpl.axis.Axis) -> None:
+def plain_log_ticks(*axes: Axis) -> None:
     """Label logarithmic axes with plain numbers; the default labels need mathematical text."""
     for axis in axes:
         axis.set_major_formatter("{x:,.10g}")
