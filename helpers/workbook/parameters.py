@@ -30,7 +30,8 @@ def published_parameters(notebook: str) -> dict[str, Any]:
 
 def assigned(source: str) -> list[str]:
     """The names that a cell's lines set. It goes by the text, which need not be sound Python."""
-    return re.findall(r"(?m)^(\w+) *(?::.+)?=", source)
+    targets = re.findall(r"(?m)^(\w[\w, ]*)(?::.+)?=", source)
+    return re.findall(r"\w+", " ".join(targets))
 
 
 def refuse_unknown(given: Collection[str], known: Collection[str]) -> None:
