@@ -7,7 +7,7 @@ whatever a spell is worth. Nothing here knows any rule of basketball.
 
 from collections.abc import Callable, Sequence
 from enum import IntEnum
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 from numpy.typing import ArrayLike
@@ -16,6 +16,8 @@ from scipy.optimize import OptimizeResult, linprog
 
 MAX_NODES = 300
 """The effort allowed to branch and bound. A limit on time would vary from machine to machine."""
+INTERIOR_POINT = "highs-ipm"
+"""A method for relaxations that is not slowed by ties, but may fail to prove that none exists."""
 
 
 class Firmness(IntEnum):
@@ -218,15 +220,18 @@ class Program:
         """The cells that are not banned."""
         self.size = np.count_nonzero(self.allowed & spells.is_spell)
 
-    def solve(
-        self, among: ArrayLike = True, gap: float | None = None, nodes: int = MAX_NODES
-    ) -> OptimizeResult:
+    def solve(self, among: ArrayLike = True, **options: Any) -> OptimizeResult:
         """The best schedule made of the cells `among`, as `choose` gives it."""
         choices = sparse.eye_array(self.gains.size, format="csc")[:, np.ravel(self.allowed & among)]
-        return self.choose(choices, self.gains @ choices, gap, nodes)
+        return self.choose(choices, self.gains @ choices, **options)
 
     def choose(
-        self, choices: sparse.sparray, gains: np.ndarray, gap: float | None, nodes: int = MAX_NODES
+        self,
+        choices: sparse.sparray,
+        gains: np.ndarray,
+        gap: float | None = None,
+        nodes: int = MAX_NODES,
+        method: str = "highs",
     ) -> OptimizeResult:
         """The best sum of some `choices`: columns of variables, each with its gain.
 
@@ -247,7 +252,7 @@ class Program:
             ),
             b_eq=self.sums,
             bounds=np.column_stack([np.zeros(len(most)), most]),
-            method="highs-ipm" if gap is None else "highs",
+            method=method,
             integrality=None if gap is None else np.append(is_whole, is_switch),
             options={"mip_rel_gap": gap, "mip_max_nodes": nodes},
         )

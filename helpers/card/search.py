@@ -12,7 +12,7 @@ import numpy as np
 from scipy.optimize import OptimizeResult
 
 from .advice import AdvisedRules
-from .program import Firmness, Program, Rule
+from .program import INTERIOR_POINT, Firmness, Program, Rule
 from .treadmill import Plans
 from .worth import Endurance, Points
 
@@ -117,7 +117,10 @@ class Search:
     ) -> OptimizeResult | None:
         """A schedule that changes players only at some of the `times`, if one is found."""
         spells = self.spells
-        while len(times) and (relaxed := program.solve(spells.only_at(times))).x is not None:
+        while len(times):
+            relaxed = program.solve(spells.only_at(times), method=INTERIOR_POINT)
+            if relaxed.x is None:
+                break
             use = (spells.changes @ relaxed.cells.ravel()).reshape(spells.players, -1).max(axis=0)
             use[0] *= self.tonight.played > 0  # The start of the game is no stoppage.
             used = np.flatnonzero(use)

@@ -7,13 +7,14 @@ a choice of plans in place of spells.
 
 from dataclasses import dataclass
 from itertools import product
+from typing import Any
 
 import numpy as np
 from scipy import sparse
 from scipy.optimize import OptimizeResult, milp
 
 from .advice import AdvisedRules
-from .program import Program
+from .program import INTERIOR_POINT, Program
 from .worth import Endurance
 
 BLOCK = 6
@@ -61,7 +62,7 @@ class Plans:
         found = self._choose(plans, gap=0)
         return found.shares > 0.5 if found.success else schedule
 
-    def _choose(self, plans: np.ndarray, gap: float | None) -> OptimizeResult:
+    def _choose(self, plans: np.ndarray, **options: Any) -> OptimizeResult:
         program = self.program
         variables = program.spells.variables(plans.swapaxes(0, 1))
         is_legal = ~(variables & ~program.allowed[:, None]).any(axis=2)
@@ -70,7 +71,9 @@ class Plans:
         ]
         choices = sparse.block_diag(by_player, "csr").T
         values = self.worth.by_player(plans).T[is_legal] / self.worth.unit
-        return program.choose(choices, values + self.tonight.preferences.ravel() @ choices, gap)
+        return program.choose(
+            choices, values + self.tonight.preferences.ravel() @ choices, **options
+        )
 
     def _priced_plans(self, schedule: np.ndarray) -> np.ndarray:
         """Good plans for a game with no rules, where a place on court is all that is scarce.
@@ -80,7 +83,8 @@ class Plans:
         """
         plans = schedule[None]
         for _ in range(PRICING_ROUNDS):
-            of_lineups = self._choose(plans, gap=None).eqlin.marginals[-self.tonight.minutes_left :]
+            relaxed = self._choose(plans, method=INTERIOR_POINT)
+            of_lineups = relaxed.eqlin.marginals[-self.tonight.minutes_left :]
             plans = np.vstack([plans, self._best_at(-of_lineups * self.worth.unit)])
         return plans
 

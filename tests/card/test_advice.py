@@ -134,6 +134,7 @@ def test_players_are_put_on_and_off_at_times():
             "A and C apart; .*together",
         ),
         ({"must_play": {"A": [0, 8]}, "must_sit": {"A": [4, 6]}}, "hold: A on .*; A off [^;]*$"),
+        ({"max_minutes": 7}, "hold: at most 7 minutes each.$"),
         ({"must_sit": {"A": 8}}, "from and to"),
         ({"must_sit": {"A": [8, 4]}}, "end of A's must_sit"),
         ({"must_play": ["A"]}, "by player"),
