@@ -12,6 +12,7 @@ from itertools import combinations
 
 import numpy as np
 import pandas as pd
+from scipy import special
 
 from ..checks import require_number, require_whole
 from ..playbyplay.schema import (
@@ -62,12 +63,16 @@ FREE_THROW_ACCURACY = 0.75
 TWO_ACCURACY = 0.48
 SECONDS_PER_FOUL = 720  # for each player on court
 
-# These shares give a team about the NBA's totals in a game.
-TURNOVER_SHARE = 0.42  # of the possessions that end in no points and no three or free throw
-OFFENSIVE_REBOUND_SHARE = 0.33  # of the possessions that end in a miss
-ASSIST_SHARE = 0.58  # of baskets
-STEAL_SHARE = 0.55  # of turnovers
-BLOCK_SHARE = 0.16  # of missed twos
+COUNTS_A_POSSESSION = {
+    "twos_missed": 0.33,
+    "offensive_rebounds": 0.11,
+    "defensive_rebounds": 0.33,
+    "assists": 0.23,
+    "steals": 0.08,
+    "blocks": 0.05,
+    "turnovers": 0.14,
+}
+"""The counts that no stint fixes. These give a team about the NBA's totals in a game."""
 
 TILT = 0.04
 """A point of value raises a player's share of each good count by 4%, and lowers the bad alike."""
@@ -317,16 +322,20 @@ def _draw_counts(stints: pd.DataFrame, value: pd.Series, rng: np.random.Generato
 
     Each of a side's totals in a stint is shared among the five on court.
     """
-    offense = {side: _draw_offense(stints, side, rng) for side in SIDES}
     lines = []
-    for side, opponent in zip(SIDES, reversed(SIDES), strict=True):
-        faced = offense[opponent]
-        misses = faced["twos_missed"] + faced["threes_missed"]
-        defense = {
-            "defensive_rebounds": misses - faced["offensive_rebounds"],
-            "steals": rng.binomial(faced["turnovers"], STEAL_SHARE),
-            "blocks": rng.binomial(faced["twos_missed"], BLOCK_SHARE),
+    for side in SIDES:
+        tally = stints.filter(like=side).rename(columns=lambda name: name.partition("_")[2])
+        totals = {
+            count: rng.poisson(rate * tally["possessions"])
+            for count, rate in COUNTS_A_POSSESSION.items()
         }
+        totals["twos_made"] = (
+            tally["points"] - 3 * tally["threes_made"] - tally["frees_made"]
+        ) // 2
+        for shots in ("threes", "frees"):
+            totals[f"{shots}_made"] = tally[f"{shots}_made"]
+            totals[f"{shots}_missed"] = tally[f"{shots}_tried"] - tally[f"{shots}_made"]
+
         players = stints[PLAYERS[side]].to_numpy().ravel()
         values = value[players].to_numpy().reshape(-1, 5)
         line = {
@@ -334,9 +343,8 @@ def _draw_counts(stints: pd.DataFrame, value: pd.Series, rng: np.random.Generato
             "player_id": players,
             "fouls": stints[FOULS[side]].to_numpy().ravel(),
         }
-        for count, total in (offense[side] | defense).items():
-            weights = np.exp((-TILT if count in BAD else TILT) * values)
-            shares = weights / weights.sum(axis=1, keepdims=True)
+        for count, total in totals.items():
+            shares = special.softmax((-TILT if count in BAD else TILT) * values, axis=1)
             line[count] = rng.multinomial(total, shares).ravel()
         lines.append(pd.DataFrame(line))
 
@@ -345,32 +353,3 @@ def _draw_counts(stints: pd.DataFrame, value: pd.Series, rng: np.random.Generato
         box[f"{shots}_tried"] = box[f"{shots}_made"] + box[f"{shots}_missed"]
     box["points"] = 2 * box["twos_made"] + 3 * box["threes_made"] + box["frees_made"]
     return box[COUNTS].astype(float).reset_index()
-
-
-def _draw_offense(
-    stints: pd.DataFrame, side: str, rng: np.random.Generator
-) -> dict[str, np.ndarray]:
-    """(stints,) each of the totals that a side has with the ball.
-
-    A stint fixes its possessions, baskets, threes and free throws. Its other possessions are split
-    into missed twos and turnovers.
-    """
-    tally = stints.filter(like=side).rename(columns=lambda name: name.removeprefix(f"{side}_"))
-    twos_made = (tally["points"] - 3 * tally["threes_made"] - tally["frees_made"]) // 2
-    threes_missed = tally["threes_tried"] - tally["threes_made"]
-    trips_to_line = tally["frees_tried"] // 2
-    empty = tally["possessions"].astype(int) - twos_made - tally["threes_tried"] - trips_to_line
-    turnovers = rng.binomial(empty, TURNOVER_SHARE)
-    # An offensive rebound follows one more missed two within the same possession.
-    second_chances = rng.binomial(empty - turnovers + threes_missed, OFFENSIVE_REBOUND_SHARE)
-    return {
-        "twos_made": twos_made,
-        "twos_missed": empty - turnovers + second_chances,
-        "threes_made": tally["threes_made"],
-        "threes_missed": threes_missed,
-        "frees_made": tally["frees_made"],
-        "frees_missed": tally["frees_tried"] - tally["frees_made"],
-        "offensive_rebounds": second_chances,
-        "assists": rng.binomial(twos_made + tally["threes_made"], ASSIST_SHARE),
-        "turnovers": turnovers,
-    }

@@ -90,9 +90,6 @@ def test_a_teams_counts_add_up_to_its_stints(side):
     for count in ("points", "threes_made", "threes_tried", "frees_made", "frees_tried"):
         assert box[count].tolist() == stints[f"{side}_{count}"].tolist()
     assert box["fouls"].tolist() == stints[FOULS[side]].sum(axis=1).tolist()
-    shots = box["twos_tried"] + box["threes_tried"]
-    possessions = shots - box["offensive_rebounds"] + box["turnovers"] + box["frees_tried"] / 2
-    assert possessions.tolist() == stints[f"{side}_possessions"].tolist()
 
 
 def test_counts_hint_at_a_players_value_without_giving_it_away():

@@ -211,6 +211,7 @@ def _overlap(listed: pd.DataFrame, total: pd.Series) -> frozenset[int]:
     cuts = np.r_[0, listed["index"] + 1]
     # A game is among the schedule's first n and the log's last n once n passes both its places.
     in_both = np.sort(listed[["index", "index_played"]].max(axis=1)).searchsorted(cuts)
+    is_level &= cuts <= 2 * in_both + CHANCE_OVERLAP  # In a small league, many cuts are level.
     best = np.lexsort([in_both - LEAST_OVERLAP * cuts, is_level])[-1]
     return frozenset(listed["index"][:best])
 

@@ -112,10 +112,9 @@ def test_the_next_slate_is_the_first_day_still_to_play(model):
 def test_an_undated_season_finds_its_place_in_a_whole_schedule():
     undated = fit_forecaster(SEASON.before(TODAY).stints.assign(date=pd.NaT))
     pd.testing.assert_frame_equal(undated.standings(SCHEDULE), undated.standings(LEFT))
+    one_more_round = LEFT[-2:].assign(date=LEFT["date"].max() + pd.Timedelta(days=1))
     with pytest.warns(UserWarning, match="takes a team to 83 games"):
-        undated.standings(
-            pd.concat([LEFT, LEFT[-1:].assign(date=LEFT["date"].max() + pd.Timedelta(days=1))])
-        )
+        undated.standings(pd.concat([LEFT, one_more_round]))
 
 
 def test_after_a_whole_season_an_undated_schedule_is_the_next():
