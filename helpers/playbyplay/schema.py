@@ -233,19 +233,22 @@ class Report:
     def add(self, where: pd.DataFrame, status: Text, issue: Text, detail: Text) -> None:
         """Add a row for each row of `where`, with its game_id, period and team if it has them.
 
-        A Series is aligned with `where`.
+        A Series is aligned with `where`. Rows that come out alike are added once.
         """
         if len(where):
             rows = where.reindex(columns=["game_id", "period", "team"])
-            self.findings.append(rows.assign(status=status, issue=issue, detail=detail))
+            rows = rows.assign(status=status, issue=issue, detail=detail)
+            self.findings.append(rows.drop_duplicates())
 
     def note(self, status: str, issue: str, detail: str, **place: object) -> None:
         """Add one row. Its `place` is any of game_id, period and team."""
         self.add(pd.DataFrame([place]), status, issue, detail)
 
     def table(self) -> pd.DataFrame:
-        """The rows so far, each once, by game, period and team."""
-        rows = joined(self.findings, QUALITY).drop_duplicates()
+        """The rows so far, by game, period and team."""
+        rows = joined(self.findings, QUALITY)
+        # A saved season brings its doubts with it, and reading it may raise the same ones again.
+        rows = rows[~(rows.duplicated() & (rows["status"] == "doubtful"))]
         return rows.sort_values(["game_id", "period", "team"], kind="stable", ignore_index=True)
 
 

@@ -38,6 +38,11 @@ def test_a_season_comes_back_with_its_counts_possessions_and_findings(tmp_path):
     assert_same(saved_and_read(SEASON, tmp_path), SEASON)
 
 
+def test_findings_that_are_alike_are_all_kept(tmp_path):
+    twice = replace(SEASON, quality=SEASON.quality.iloc[[0, 0]])
+    assert len(saved_and_read(twice, tmp_path).quality) == 2
+
+
 def test_saving_again_does_not_repeat_a_doubt(tmp_path):
     once = saved_and_read(SEASON.stints[SEASON.stints["period"] < 4], tmp_path)
     assert findings(once) == {("doubtful", "log stops early")}
