@@ -85,7 +85,7 @@ def read_dates(source: files.Source, report: Report, only: Sequence[str] = ()) -
     """game_id, date, neutral and stage. A game may be listed several times, or with no date."""
     if not isinstance(source, pd.DataFrame) and files.holds_files(Path(source)):
         source = _game_info_table(Path(source), only, report)
-    return pd.concat(map(_games, read_sheets(source, DATES_LAYOUT)))
+    return _games(read_sheets(source, DATES_LAYOUT))
 
 
 def listed_games(name: PurePath, content: Content) -> list[pd.DataFrame]:
@@ -94,18 +94,25 @@ def listed_games(name: PurePath, content: Content) -> list[pd.DataFrame]:
         tables = read_tables(name.name, content, [DATES_LAYOUT])
     except NoSuchTable:
         return []
-    return [_games(Sheet.of(table)) for table in tables]
+    return [_games([Sheet.of(table) for table in tables])]
 
 
-def _games(sheet: Sheet) -> pd.DataFrame:
-    sheet = sheet.only((sheet.cells[["date", "neutral", "playoffs"]] != "").any(axis=1))
-    game_id = game_ids(sheet.text("game_id"))
-    date = sheet.dates("date", pd.NaT)
-    is_first_date = date == date.groupby(game_id).transform("first")
-    sheet.require(is_first_date | date.isna(), "date", "is the game's second date")
-    stage = yes_or_no(sheet, "playoffs").map({True: PLAYOFFS})
-    neutral = yes_or_no(sheet, "neutral")
-    return pd.DataFrame({"game_id": game_id, "date": date, "neutral": neutral, "stage": stage})
+def _games(sheets: list[Sheet]) -> pd.DataFrame:
+    """The games of every worksheet, in all of which a game may have only one date."""
+    tables = []
+    for sheet in sheets:
+        listed = sheet.only((sheet.cells[["date", "neutral", "playoffs"]] != "").any(axis=1))
+        games = {
+            "game_id": game_ids(listed.text("game_id")),
+            "date": listed.dates("date", pd.NaT),
+            "neutral": yes_or_no(listed, "neutral"),
+            "stage": yes_or_no(listed, "playoffs").map({True: PLAYOFFS}),
+        }
+        tables.append(pd.DataFrame(games))
+        first_dates = pd.concat(tables).groupby("game_id")["date"].first()
+        is_first_date = games["date"] == first_dates.reindex(games["game_id"]).array
+        listed.require(is_first_date | games["date"].isna(), "date", "is the game's second date")
+    return pd.concat(tables)
 
 
 def _game_info_table(path: Path, only: Sequence[str], report: Report) -> pd.DataFrame:
@@ -180,9 +187,8 @@ def _official_lines(sheet: Sheet, report: Report) -> pd.DataFrame:
     where = lines[unreadable].rename(columns={"code": "team"})
     detail = lines["player"].fillna(lines["player_id"]) + ": " + cells["minutes"]
     report.add(where, "doubtful", "box score minutes unreadable", detail)
-    return lines[played].dropna(
-        subset=["player_id", "player"], how="all"
-    )  # A team's total has none.
+    # A team's total names no player.
+    return lines[played].dropna(subset=["player_id", "player"], how="all")
 
 
 def _plain_minutes(minutes: pd.Series) -> pd.Series:

@@ -53,3 +53,12 @@ def test_a_folder_without_game_info_is_refused(tmp_path):
     (tmp_path / "other.json").write_text("[1, 2]")
     with pytest.raises(ValueError, match="no JSON files with a game_id and a date"):
         helpers.read_season(v2(PLAYS), dates=tmp_path)
+
+
+def test_two_worksheets_may_not_give_one_game_two_dates(tmp_path):
+    with pd.ExcelWriter(tmp_path / "dates.xlsx") as book:
+        for name, day in {"Planned": "2022-10-25", "Played": "2022-10-27"}.items():
+            listed = pd.DataFrame({"game_id": ["0022200001"], "date": [day]})
+            listed.to_excel(book, sheet_name=name, index=False)
+    with pytest.raises(ValueError, match=r"Played.*second date"):
+        helpers.read_season(v2(PLAYS, 22200001), dates=tmp_path / "dates.xlsx")
