@@ -114,7 +114,7 @@ def _is_same_season(some: pd.DataFrame, others: pd.DataFrame, least_share: float
     if pd.concat([some, others])["game_id"].str.fullmatch(LEAGUE_GAME_ID).all():
         # Most games decide, so that a slip which could not be mended parts no season.
         return season_years(some["game_id"]).isin(season_years(others["game_id"])).mean() > 0.5
-    known = appearances(others)
+    known = appearances(others).drop_duplicates(["team", "player_id"])
     seen = appearances(some)
     has_stayed = (seen["team"] + seen["player_id"]).isin(known["team"] + known["player_id"])
-    return has_stayed[seen["team"].isin(known["team"])].mean() >= least_share
+    return has_stayed[seen["team"].isin(known["team"].unique())].mean() >= least_share

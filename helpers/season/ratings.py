@@ -73,11 +73,14 @@ def cross_validate(spells: Spells) -> pd.DataFrame:
 
 def _tables(spells: Spells) -> Iterator[list[np.ndarray]]:
     """For each team in turn, its seconds X and its summed Δ, both (its games, its units)."""
-    team_of_path = spells.games[["home", "away"]].to_numpy().ravel()
-    shape = (len(team_of_path), len(spells.units))
-    tables = [
-        sparse.csr_array((amounts, (spells.path, spells.unit)), shape)
-        for amounts in (spells.seconds, spells.delta)
-    ]
-    for team in spells.units.teams:
-        yield [table[team_of_path == team][:, spells.units.of(team)].toarray() for table in tables]
+    team_of_path = spells.units.team_numbers(spells.games[["home", "away"]].to_numpy().ravel())
+    team_of_spell = team_of_path[spells.path]
+    for team in range(len(spells.units.teams)):
+        paths = np.flatnonzero(team_of_path == team)
+        units = np.flatnonzero(spells.units.team == team)
+        own = np.flatnonzero(team_of_spell == team)
+        cells = paths.searchsorted(spells.path[own]), units.searchsorted(spells.unit[own])
+        yield [
+            sparse.coo_array((amounts[own], cells), (len(paths), len(units))).toarray()
+            for amounts in (spells.seconds, spells.delta)
+        ]
