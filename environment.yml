@@ -25,7 +25,7 @@ dependencies:
   - pyarrow>=19.0.1
   - pyyaml>=6
   - scikit-learn>=1.6
-  - scipy>=1.15
+  - scipy>=1.15.3
   - seaborn>=0.13
   - threadpoolctl>=3.5
   - tqdm>=4.66
