@@ -196,6 +196,8 @@ class Program:
         yields: Firmness,
     ) -> None:
         self.spells = spells
+        self.rules = rules
+        self.yields = yields
         self.gains = gains.ravel()
         self.chains, self.sums = chains
         self.rows, self.most = _stacked([(rule.rows, rule.most) for rule in rules])

@@ -144,8 +144,12 @@ class RulesInForce:
             if value is not None and value is not False:
                 yield getattr(self, name)(value)
         if (most := self.game.max_swaps) is not None:
-            swaps = np.array([*map(self.game.swaps_before, self.clock)], float)  # None becomes NaN.
-            yield self._swaps(f"at most {most} changed at a time, except in breaks", swaps)
+            yield self._swaps(f"at most {most} changed at a time, except in breaks", self._may_swap)
+
+    @property
+    def _may_swap(self) -> np.ndarray:
+        """(minutes,): the most players whom the game lets on at once, or NaN for any number."""
+        return np.array([*map(self.game.swaps_before, self.clock)], float)
 
     def min_stint(self, least: int) -> Rule:
         """Whoever must sit now may leave early, and whoever fills a vacancy may come on late."""
@@ -241,8 +245,9 @@ class RulesInForce:
         halves = np.array([is_first, ~is_first] if self.halftime else [~is_first])
         is_owed = self.is_free @ halves.T
         is_owed[:, 0] &= ~self.situation.has_played_this_half
-        in_half = self.spells.count(self.spells.plays, np.eye(len(is_owed)), halves)
-        return Rule("everyone in each half", -in_half, -1 * is_owed.ravel())
+        fills_half = self.spells.overlaps(halves) == halves.sum(axis=1, keepdims=True)
+        missed = self.spells.is_rest * (1.0 * is_owed @ fills_half)
+        return Rule("everyone in each half", self.spells.by_player(missed))
 
     def _on_minutes(self) -> Iterator[Rule]:
         totals, played = self.spells.totals, self.situation.minutes
@@ -307,6 +312,12 @@ class RulesInForce:
             # Around the group, nobody is on without the next.
             differences = everyone[group] - np.roll(everyone[group], 1, axis=0)
             yield self.in_lineup(f"{self._names(group)} together", differences, 0)
+            # This follows from the other rules, but the relaxation would change half of each.
+            is_too_many = self._may_swap < (units == units[group.argmax()]).sum()
+            is_too_many[0] = False
+            if is_too_many.any():
+                name = f"{self._names(group)} changed only in breaks"
+                yield Rule(name, self.spells.count(self.spells.changes, group, is_too_many))
         for group in self._groups(self.asked.apart, least=2):
             name = f"{self._names(group)} apart"
             if len(set(units[group])) < group.sum():  # Only benching them would keep both rules.

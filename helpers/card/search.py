@@ -1,9 +1,10 @@
 """The best schedule under the rules and the advice, and what gives way if they cannot all hold.
 
-The search has two steps. It *relaxes* the program: with fractions of players allowed, that is quick
-and leaves most minutes whole. Then it *rounds*: branch and bound looks for a true schedule among
-the spells that are nearest to that answer. If it finds none, or the answer has too many stoppages,
-the least used times are closed to changes, and both steps are taken again.
+The search *relaxes* the program: with fractions of players allowed, that is quick and leaves most
+minutes whole. Then it *rounds*: branch and bound looks for a true schedule among the spells that
+are nearest to that answer. If it finds none, or the answer has too many stoppages, the least used
+times are closed to changes, and both steps are taken again. If the times run out, it *mends* the
+lineups that were nearest to the answer, a few minutes at a time.
 """
 
 from typing import NoReturn
@@ -12,12 +13,14 @@ import numpy as np
 from scipy.optimize import OptimizeResult
 
 from .advice import AdvisedRules
+from .plans import Plans, TreadmillPlans
 from .program import INTERIOR_POINT, Firmness, Program, Rule
-from .treadmill import Plans
 from .worth import Endurance, Points
 
 SMALL = 600
 """A program with up to this many spells is solved exactly."""
+MIDDLING = 6_000
+"""With up to this many, a failure to round is soon settled by solving the whole program."""
 LARGE = 38_000
 """With more than this many, the search first tries changes at every second chance only."""
 LARGE_IF_ROUGH = 12_000
@@ -30,8 +33,11 @@ SETTLED_MINUTE = 0.1
 """What a spell's distance gains for each whole minute of the relaxation that it overturns."""
 NEW_STOPPAGE = 0.2
 """And what it gains if it starts or stops at a time when the relaxation changes nobody."""
+MENDING_SWEEPS = 2
+LAST_STEPS = (4, 2, 1)
+"""Before it is refused, a larger program is solved whole, with changes at every so many chances."""
 LAST_GAP = 0.01
-"""If rounding fails, the whole program is solved to within this share of the best."""
+"""A whole program is solved to within this share of the best."""
 INFEASIBLE = 2
 """The status with which HiGHS reports that no solution exists."""
 
@@ -51,25 +57,27 @@ class Search:
 
         # A budget is first left out, so that one that does not bind changes nothing.
         schedule, yields = self._plan([rule for rule in tonight.rules if not rule.is_budget])
-        if self.excesses(schedule) @ [rule.is_budget for rule in tonight.rules]:
+        if self.excesses(schedule, [rule for rule in tonight.rules if rule.is_budget]).any():
             changes = np.flatnonzero(np.diff(schedule).any(axis=0)) + 1
             breaks = np.subtract(tonight.game.period_starts, tonight.played)
             schedule, yields = self._plan(tonight.rules, np.append(changes, breaks))
         self.program = self._program(tonight.rules, yields)
         if isinstance(worth, Endurance):
-            schedule = Plans(self.program, worth, tonight).improve(schedule)
+            self._plans = TreadmillPlans(self.program, worth, tonight, self.program.times)
+            schedule = self._plans.improve(schedule)
         self.schedule = schedule
 
-    def excesses(self, schedule: np.ndarray) -> np.ndarray:
-        """(rules,): by how much a schedule breaks each."""
+    def excesses(self, schedule: np.ndarray, rules: list[Rule] | None = None) -> np.ndarray:
+        """(rules,): by how much a schedule breaks each, of all tonight's by default."""
+        rules = self.tonight.rules if rules is None else rules
         variables = self.spells.variables(schedule).ravel() * 1.0
-        return np.array([rule.excess(variables, schedule) for rule in self.tonight.rules])
+        return np.array([rule.excess(variables, schedule) for rule in rules])
 
     def upper_bound(self, schedule: np.ndarray) -> float:
         """The most that any schedule is worth, if it is as legal and as preferred as this one."""
         tonight, program = self.tonight, self.program
         if isinstance(self.worth, Endurance):
-            return Plans(program, self.worth, tonight).upper_bound()
+            return self._plans.upper_bound()
         lowest = (
             program.solve(gap=0).mip_dual_bound if program.size <= SMALL else program.solve().fun
         )
@@ -89,17 +97,22 @@ class Search:
         The `likely_times` for changes come with the budgets.
         """
         last_resort = Firmness.STATED if self.tonight.played else Firmness.ADVICE
-        for yields in sorted({Firmness.WISH, *(rule.firmness for rule in rules)}):
-            if yields <= last_resort:
-                found = self._best_of(self._program(rules, yields), likely_times)
-                if found.x is not None:
-                    return found.shares > 0.5, yields
+        levels = sorted({Firmness.WISH, *(rule.firmness for rule in rules)})
+        for yields in (level for level in levels if level <= last_resort):
+            program = self._program(rules, yields)
+            if (schedule := self._best_of(program, likely_times)) is not None:
+                return schedule, yields
+        if program.size > MIDDLING and program.solve(method=INTERIOR_POINT).status != INFEASIBLE:
+            for step in LAST_STEPS:
+                found = program.solve(self.spells.only_at(program.times[::step]), gap=LAST_GAP)
+                if (schedule := _schedule_of(found)) is not None:
+                    return schedule, yields
         self._refuse()
 
-    def _best_of(self, program: Program, likely_times: np.ndarray | None) -> OptimizeResult:
+    def _best_of(self, program: Program, likely_times: np.ndarray | None) -> np.ndarray | None:
         """Try a shortlist of the times to change, then all of them, and then the whole program."""
         if program.size <= SMALL:
-            return program.solve(gap=0)
+            return _schedule_of(program.solve(gap=0))
         may_be_rough = isinstance(self.worth, Endurance) or not self.tonight.has_rules
         shortlist, stoppages = None, np.inf
         if likely_times is not None:
@@ -107,16 +120,17 @@ class Search:
             stoppages = self.tonight.stoppages_left
         elif program.size > (LARGE_IF_ROUGH if may_be_rough else LARGE):
             shortlist = program.times[::2]
-        for times in (shortlist, program.times):
-            if times is not None and (found := self._relax_and_round(program, times, stoppages)):
-                return found
-        return program.solve(gap=LAST_GAP)
+        for times in [program.times] if shortlist is None else [shortlist, program.times]:
+            if (schedule := self._relax_and_round(program, times, stoppages)) is not None:
+                return schedule
+        return _schedule_of(program.solve(gap=LAST_GAP)) if program.size <= MIDDLING else None
 
     def _relax_and_round(
         self, program: Program, times: np.ndarray, stoppages: float
-    ) -> OptimizeResult | None:
+    ) -> np.ndarray | None:
         """A schedule that changes players only at some of the `times`, if one is found."""
         spells = self.spells
+        unrounded = []
         while len(times):
             relaxed = program.solve(spells.only_at(times), method=INTERIOR_POINT)
             if relaxed.x is None:
@@ -128,9 +142,27 @@ class Search:
             if len(used) > stoppages:
                 keep = int(np.clip(keep, stoppages, len(times) - 1))
             elif found := self._round(program, relaxed, times, used):
-                return found
+                return _schedule_of(found)
+            else:
+                unrounded.append((relaxed.shares, used if len(times) > stoppages else times))
             # Among times that are used equally, the round numbers keep the rest evenly spread.
             times = times[np.lexsort((-np.gcd(times, 8), -use[times]))][:keep]
+        if unrounded and program.size > MIDDLING:
+            return self._mend(program, *unrounded[0])
+        return None
+
+    def _mend(self, program: Program, shares: np.ndarray, times: np.ndarray) -> np.ndarray | None:
+        """Play those with most of each minute, and plan block by block with every rule priced."""
+        spells, on_court = self.spells, self.tonight.game.on_court
+        all_cold = spells.chains(np.zeros(spells.shape), on_court)
+        priced = Program(spells, self._gains, all_cold, program.rules, Firmness.STATED)
+        plans = Plans(priced, self.worth, self.tonight, np.union1d(0, times))
+        schedule = (-shares).argsort(axis=0, kind="stable").argsort(axis=0) < on_court
+        firm = [rule for rule in program.rules if rule.firmness > program.yields]
+        for _ in range(MENDING_SWEEPS):
+            schedule = plans.sweep(schedule)
+            if not self.excesses(schedule, firm).any():
+                return schedule
         return None
 
     def _round(
@@ -162,7 +194,11 @@ class Search:
         clash = [rule for rule in tonight.rules if rule.firmness >= Firmness.STATED]
 
         def cannot_hold(rules: list[Rule], gap: float | None) -> bool:
-            return self._program(rules, Firmness.ADVICE).solve(gap=gap).status == INFEASIBLE
+            program = self._program(rules, Firmness.ADVICE)
+            return (
+                program.solve(gap=gap, method="highs" if gap else INTERIOR_POINT).status
+                == INFEASIBLE
+            )
 
         gap = None if cannot_hold(clash, None) else 1  # Most clashes hold for fractions too.
         if gap and not cannot_hold(clash, gap):
@@ -180,3 +216,7 @@ class Search:
             f"With {tonight.game.on_court} on court for {tonight.minutes_left} minutes, "
             f"these rules cannot all hold: {'; '.join(names)}."
         )
+
+
+def _schedule_of(found: OptimizeResult) -> np.ndarray | None:
+    return None if found.x is None else found.shares > 0.5

@@ -1,6 +1,7 @@
 from dataclasses import replace
 
 import numpy as np
+import pandas as pd
 import pytest
 
 from helpers import Game, rotation_card, solve_game
@@ -115,3 +116,22 @@ def test_bad_input_is_refused(players, game, rules, message):
 def test_pairs_of_another_shape_are_refused(pairs):
     with pytest.raises(ValueError, match="lists of pairs"):
         rotation_card(division_one_roster(), Game(1, 4), together=pairs)
+
+
+def rated(players):
+    names = [f"P{number}" for number in range(players)]
+    return pd.DataFrame({"player": names, "rating": np.linspace(4, -4, players)})
+
+
+def test_equal_time_without_advice_is_mended_and_never_left_to_the_whole_program(monkeypatch):
+    monkeypatch.setattr("helpers.card.search.LAST_STEPS", ())
+    card = rotation_card(rated(9), Game.league("nba"), equal_time=True, advice=False)
+    # Nine players share 240 minutes.
+    assert sorted(card.minutes) == [26] * 3 + [27] * 6
+
+
+def test_a_pair_changes_only_in_a_break_if_one_swap_is_allowed_in_play():
+    card = rotation_card(rated(9), Game(2, 10, max_swaps=1), together=[["P4", "P5"]])
+    assert (card.schedule[4] == card.schedule[5]).all()
+    assert set(np.flatnonzero(np.diff(card.schedule[4])) + 1) <= {10}
+    assert "P4 and P5 changed only in breaks" in card.rules_used

@@ -1,8 +1,8 @@
-"""What the search adds for treadmill times.
+"""The search among *plans*, each of which is one player's minutes in the whole game.
 
-A shift's value then depends on all that came before it, so the integer program has only an estimate
-of it. But a player's *plan* for the whole game can be valued exactly, so the same program is given
-a choice of plans in place of spells.
+The integer program is given a choice of plans in place of spells. That mends a schedule that breaks
+rules. It also serves treadmill times, where a shift's value depends on all that came before it: the
+program has only an estimate of that, but a plan can be valued exactly.
 """
 
 from dataclasses import dataclass
@@ -15,7 +15,7 @@ from scipy.optimize import OptimizeResult, milp
 
 from .advice import AdvisedRules
 from .program import INTERIOR_POINT, Program
-from .worth import Endurance
+from .worth import Endurance, Points
 
 BLOCK = 6
 """A *block* is this many chances to substitute: few enough to value all its patterns of play."""
@@ -34,17 +34,15 @@ class Plans:
     """A choice of one plan for each player. A set of them is (plans, players, minutes) bool."""
 
     program: Program
-    worth: Endurance
+    worth: Points | Endurance
     tonight: AdvisedRules
+    times: np.ndarray
+    """The chances to substitute, in order."""
 
-    def improve(self, schedule: np.ndarray) -> np.ndarray:
+    def sweep(self, schedule: np.ndarray) -> np.ndarray:
         """Plan one block after another exactly, forwards and then back, with the rest fixed."""
-        is_short = schedule.size <= SHORT_GAME
-        if is_short and not self.tonight.has_rules:
-            schedule = self._best_of(schedule, self._priced_plans(schedule))
-        last = max(len(self.program.times) - BLOCK, 0)
-        sweep = [*range(0, last, STRIDE), *range(last, 0, -STRIDE)]
-        for first in [*sweep * (SHORT_SWEEPS if is_short else 1), 0]:
+        last = max(len(self.times) - BLOCK, 0)
+        for first in [*range(0, last, STRIDE), *range(last, 0, -STRIDE), 0]:
             patterns, start, stop = self._patterns(first)
             plans = np.repeat(schedule[None], len(patterns), axis=0)
             plans[..., start:stop] = patterns[:, None]
@@ -53,7 +51,7 @@ class Plans:
 
     def _patterns(self, first: int) -> tuple[np.ndarray, int, int]:
         """(patterns, minutes) bool for the block from the `first` chance, its start and stop."""
-        times = np.append(self.program.times, self.tonight.minutes_left)[first : first + BLOCK + 1]
+        times = np.append(self.times, self.tonight.minutes_left)[first : first + BLOCK + 1]
         choices = list(product([False, True], repeat=len(times) - 1))
         return np.repeat(choices, np.diff(times), axis=1), times[0], times[-1]
 
@@ -74,6 +72,21 @@ class Plans:
         return program.choose(
             choices, values + self.tonight.preferences.ravel() @ choices, **options
         )
+
+
+class TreadmillPlans(Plans):
+    """What only the dissertation's model needs."""
+
+    worth: Endurance
+
+    def improve(self, schedule: np.ndarray) -> np.ndarray:
+        """A schedule that is at least as good, by exact values."""
+        is_short = schedule.size <= SHORT_GAME
+        if is_short and not self.tonight.has_rules:
+            schedule = self._best_of(schedule, self._priced_plans(schedule))
+        for _ in range(SHORT_SWEEPS if is_short else 1):
+            schedule = self.sweep(schedule)
+        return schedule
 
     def _priced_plans(self, schedule: np.ndarray) -> np.ndarray:
         """Good plans for a game with no rules, where a place on court is all that is scarce.
@@ -120,7 +133,7 @@ class Plans:
         """
         worth, spells = self.worth, self.program.spells
         players, levels = worth.values.shape
-        firsts = range(0, len(self.program.times), BLOCK)
+        firsts = range(0, len(self.times), BLOCK)
         values, columns = [], []
         for block, first in enumerate(firsts):
             patterns, start, stop = self._patterns(first)
