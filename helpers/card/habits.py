@@ -131,8 +131,8 @@ def _usual_shares(
 
 
 def places_of(scores: np.ndarray) -> np.ndarray:
-    """Each score's place, from 0 for the highest. The earlier of two equals comes first."""
-    return np.argsort(-scores, kind="stable").argsort()
+    """Each score's place in its column, from 0 for the highest. Of equals, the earlier is first."""
+    return np.argsort(-scores, axis=0, kind="stable").argsort(axis=0)
 
 
 def _starters(roster: Roster | RatedRoster, game: Game, claims: np.ndarray) -> np.ndarray:

@@ -58,7 +58,7 @@ class Plans:
     def _best_of(self, schedule: np.ndarray, plans: np.ndarray) -> np.ndarray:
         """The best legal choice among the plans, which hold the schedule's own, if it is proven."""
         found = self._choose(plans, gap=0)
-        return found.shares > 0.5 if found.success else schedule
+        return found.schedule if found.success else schedule
 
     def _choose(self, plans: np.ndarray, **options: Any) -> OptimizeResult:
         program = self.program

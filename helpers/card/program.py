@@ -239,7 +239,8 @@ class Program:
 
         It stops within a relative `gap` of the best. Without one, it may take fractions of them.
         If HiGHS finds an answer `x`, then `cells` has its variables, `costs` what each of the
-        others would cost, and `shares` each player's part in each minute.
+        others would cost, and `shares` each player's part in each minute. `schedule` has who plays
+        most of each minute, and is None if there is no answer.
         """
         spells = self.spells
         is_switch = self.own_prices == 0
@@ -258,10 +259,12 @@ class Program:
             integrality=None if gap is None else np.append(is_whole, is_switch),
             options={"mip_rel_gap": gap, "mip_max_nodes": nodes},
         )
+        found.schedule = None
         if found.x is not None:
             found.cells, found.costs = (
                 (choices @ values[: len(gains)]).reshape(spells.shape).round(6)
                 for values in (found.x, found.lower.marginals)
             )
             found.shares = found.cells[:, spells.is_minute]
+            found.schedule = found.shares > 0.5
         return found

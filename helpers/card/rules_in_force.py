@@ -246,7 +246,8 @@ class RulesInForce:
         is_owed = self.is_free @ halves.T
         is_owed[:, 0] &= ~self.situation.has_played_this_half
         fills_half = self.spells.overlaps(halves) == halves.sum(axis=1, keepdims=True)
-        missed = self.spells.is_rest * (1.0 * is_owed @ fills_half)
+        # Counting rests that fill a half binds the relaxation more than asking for a minute in it.
+        missed = self.spells.is_rest * (is_owed.astype(int) @ fills_half)
         return Rule("everyone in each half", self.spells.by_player(missed))
 
     def _on_minutes(self) -> Iterator[Rule]:
@@ -312,9 +313,11 @@ class RulesInForce:
             # Around the group, nobody is on without the next.
             differences = everyone[group] - np.roll(everyone[group], 1, axis=0)
             yield self.in_lineup(f"{self._names(group)} together", differences, 0)
-            # This follows from the other rules, but the relaxation would change half of each.
-            is_too_many = self._may_swap < (units == units[group.argmax()]).sum()
-            is_too_many[0] = False
+            # Those kept together cannot change while fewer swaps than that are allowed. The other
+            # rules imply it, but the relaxation would get round them by changing half of each.
+            unit_size = (units == units[group.argmax()]).sum()
+            is_too_many = self._may_swap < unit_size
+            is_too_many[0] = False  # In a re-plan, they may be apart now.
             if is_too_many.any():
                 name = f"{self._names(group)} changed only in breaks"
                 yield Rule(name, self.spells.count(self.spells.changes, group, is_too_many))

@@ -13,6 +13,7 @@ import numpy as np
 from scipy.optimize import OptimizeResult
 
 from .advice import AdvisedRules
+from .habits import places_of
 from .plans import Plans, TreadmillPlans
 from .program import INTERIOR_POINT, Firmness, Program, Rule
 from .worth import Endurance, Points
@@ -34,8 +35,10 @@ SETTLED_MINUTE = 0.1
 NEW_STOPPAGE = 0.2
 """And what it gains if it starts or stops at a time when the relaxation changes nobody."""
 MENDING_SWEEPS = 2
+"""Mending gives up after going through the game and back this many times."""
 LAST_STEPS = (4, 2, 1)
-"""Before it is refused, a larger program is solved whole, with changes at every so many chances."""
+"""As a last resort, a large program is solved whole. It may change players at every fourth chance,
+then at every second, and then at all of them: the fewer the chances, the quicker the answer."""
 LAST_GAP = 0.01
 """A whole program is solved to within this share of the best."""
 INFEASIBLE = 2
@@ -105,14 +108,14 @@ class Search:
         if program.size > MIDDLING and program.solve(method=INTERIOR_POINT).status != INFEASIBLE:
             for step in LAST_STEPS:
                 found = program.solve(self.spells.only_at(program.times[::step]), gap=LAST_GAP)
-                if (schedule := _schedule_of(found)) is not None:
-                    return schedule, yields
+                if found.schedule is not None:
+                    return found.schedule, yields
         self._refuse()
 
     def _best_of(self, program: Program, likely_times: np.ndarray | None) -> np.ndarray | None:
         """Try a shortlist of the times to change, then all of them, and then the whole program."""
         if program.size <= SMALL:
-            return _schedule_of(program.solve(gap=0))
+            return program.solve(gap=0).schedule
         may_be_rough = isinstance(self.worth, Endurance) or not self.tonight.has_rules
         shortlist, stoppages = None, np.inf
         if likely_times is not None:
@@ -123,14 +126,14 @@ class Search:
         for times in [program.times] if shortlist is None else [shortlist, program.times]:
             if (schedule := self._relax_and_round(program, times, stoppages)) is not None:
                 return schedule
-        return _schedule_of(program.solve(gap=LAST_GAP)) if program.size <= MIDDLING else None
+        return program.solve(gap=LAST_GAP).schedule if program.size <= MIDDLING else None
 
     def _relax_and_round(
         self, program: Program, times: np.ndarray, stoppages: float
     ) -> np.ndarray | None:
         """A schedule that changes players only at some of the `times`, if one is found."""
         spells = self.spells
-        unrounded = []
+        first_failure = None
         while len(times):
             relaxed = program.solve(spells.only_at(times), method=INTERIOR_POINT)
             if relaxed.x is None:
@@ -142,22 +145,28 @@ class Search:
             if len(used) > stoppages:
                 keep = int(np.clip(keep, stoppages, len(times) - 1))
             elif found := self._round(program, relaxed, times, used):
-                return _schedule_of(found)
-            else:
-                unrounded.append((relaxed.shares, used if len(times) > stoppages else times))
+                return found.schedule
+            elif first_failure is None:
+                # Mending at no more times than there are stoppages cannot exceed that budget.
+                first_failure = relaxed.shares, used if len(times) > stoppages else times
             # Among times that are used equally, the round numbers keep the rest evenly spread.
             times = times[np.lexsort((-np.gcd(times, 8), -use[times]))][:keep]
-        if unrounded and program.size > MIDDLING:
-            return self._mend(program, *unrounded[0])
+        if first_failure and program.size > MIDDLING:
+            return self._mend(program, *first_failure)
         return None
 
     def _mend(self, program: Program, shares: np.ndarray, times: np.ndarray) -> np.ndarray | None:
-        """Play those with most of each minute, and plan block by block with every rule priced."""
+        """A schedule that keeps the firm rules, if one is found near the relaxation's `shares`.
+
+        Each minute first goes to the players with the largest shares of it. Every rule is then
+        given its price, so that planning a block again trades away what is broken.
+        """
         spells, on_court = self.spells, self.tonight.game.on_court
+        # A plan's variables have every shift cold, and its warmth is already in its value.
         all_cold = spells.chains(np.zeros(spells.shape), on_court)
         priced = Program(spells, self._gains, all_cold, program.rules, Firmness.STATED)
         plans = Plans(priced, self.worth, self.tonight, np.union1d(0, times))
-        schedule = (-shares).argsort(axis=0, kind="stable").argsort(axis=0) < on_court
+        schedule = places_of(shares) < on_court
         firm = [rule for rule in program.rules if rule.firmness > program.yields]
         for _ in range(MENDING_SWEEPS):
             schedule = plans.sweep(schedule)
@@ -194,11 +203,9 @@ class Search:
         clash = [rule for rule in tonight.rules if rule.firmness >= Firmness.STATED]
 
         def cannot_hold(rules: list[Rule], gap: float | None) -> bool:
-            program = self._program(rules, Firmness.ADVICE)
-            return (
-                program.solve(gap=gap, method="highs" if gap else INTERIOR_POINT).status
-                == INFEASIBLE
-            )
+            method = "highs" if gap else INTERIOR_POINT
+            found = self._program(rules, Firmness.ADVICE).solve(gap=gap, method=method)
+            return found.status == INFEASIBLE
 
         gap = None if cannot_hold(clash, None) else 1  # Most clashes hold for fractions too.
         if gap and not cannot_hold(clash, gap):
@@ -216,7 +223,3 @@ class Search:
             f"With {tonight.game.on_court} on court for {tonight.minutes_left} minutes, "
             f"these rules cannot all hold: {'; '.join(names)}."
         )
-
-
-def _schedule_of(found: OptimizeResult) -> np.ndarray | None:
-    return None if found.x is None else found.shares > 0.5
