@@ -1,5 +1,6 @@
 """Run notebooks through papermill, side by side, and store the executed copies."""
 
+import atexit
 import json
 import logging
 import sys
@@ -158,6 +159,7 @@ class _Kernel(AsyncKernelManager):
             config=Config({"KernelManager": {"transport_encryption": "auto"}}),
         )
         run_sync(self.start_kernel)(extra_arguments=KERNEL_OPTIONS)
+        atexit.register(self._kill)
         self._client = super().client()
 
     def client(self, **_: Any) -> Any:
@@ -166,6 +168,13 @@ class _Kernel(AsyncKernelManager):
     def close(self) -> None:
         self._client.stop_channels()
         run_sync(self.shutdown_kernel)(now=True)
+        atexit.unregister(self._kill)
+
+    def _kill(self) -> None:
+        """After Ctrl-C no thread closes its kernel, which could go on to save its results."""
+        if process := getattr(self.provisioner, "process", None):
+            process.kill()
+            process.wait()
 
 
 def _execute(notebook: Path, parameters: dict[str, Any], failed_copy: Path) -> Any:

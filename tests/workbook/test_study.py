@@ -106,16 +106,17 @@ def test_ctrl_c_stops_the_kernel_in_one_line_and_nothing_is_written_midway(dice,
     before = contents(dice.parent)
     reached = tmp_path / "reached"
     words = ["helpers", "run", str(dice), "-p", "wait", str(reached)]
-    run = psutil.Popen([sys.executable, "-m", *words], stderr=subprocess.PIPE, text=True)
+    said = tmp_path / "said"
+    with said.open("w") as errors:  # A pipe would wait for a kernel that outlives the command.
+        run = psutil.Popen([sys.executable, "-m", *words], stderr=errors)
     while not reached.exists() and run.poll() is None:
         time.sleep(0.05)
     assert contents(dice.parent) == before  # So a run that is killed here loses nothing.
     [kernel] = run.children()
     run.send_signal(signal.SIGINT)
-    _, said = run.communicate()
-    assert run.returncode == cli.INTERRUPTED
-    assert said.splitlines()[-1].startswith("sixthman: interrupted"), said
-    assert not kernel.is_running() or kernel.status() == psutil.STATUS_ZOMBIE
+    assert run.wait() == cli.INTERRUPTED
+    assert not kernel.is_running()
+    assert said.read_text("utf-8").splitlines()[-1].startswith("sixthman: interrupted")
     assert contents(dice.parent) == before
 
 
