@@ -1,7 +1,7 @@
 PYTHON ?= python3
 BIN := .venv/bin
 READY := .venv/ready
-# .ci/run empties this, to check the history and the notebooks that run on request too.
+# .ci/run empties this, to check the notebooks that run on request too.
 SELECT ?= -m 'not on_request'
 
 .PHONY: study history test lab form benchmark pins

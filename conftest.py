@@ -72,7 +72,7 @@ def pytest_collection_modifyitems(items):
         has_real_fixture = REAL_FIXTURES & set(getattr(item, "fixturenames", ()))
         if has_real_fixture or needs_season(item.path) or needs_history(item):
             item.add_marker("real_data")
-        if needs_history(item):
+        if is_history_notebook(item.path):
             item.add_marker("on_request")
 
 

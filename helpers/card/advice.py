@@ -33,6 +33,10 @@ CLOSE_POINTS = 2.0
 """For each usual closer who is on court at the end."""
 APART_POINTS = 0.15
 """For a minute shared by two who hardly ever share one."""
+LARGEST_SWAP = 3
+SWAP_POINTS = 1.0
+"""For each player beyond so many who comes on at one time within a period. In the NBA and the
+Euroleague, four or five do so about once in four games."""
 ADVICE_POINTS = 5.0
 """For each minute or player by which a piece of advice is broken."""
 ROTATION = 11
@@ -222,6 +226,9 @@ class AdvisedRules(RulesInForce):
         benched = self.at_times("", is_unused, 0, game.length, on_court=False)
         self._advise(*benched, firmness=Firmness.STAMINA)
 
+        if game.max_swaps is None:
+            largest = np.where(np.isin(self.clock, game.period_starts), np.nan, LARGEST_SWAP)
+            self._advise(self._swaps("", largest), price=SWAP_POINTS)
         if pairs := np.argwhere(np.triu(habits.apart)).tolist():
             both = np.eye(len(roster))[pairs].sum(axis=1)
             self._advise(self.in_lineup("", both, 1), price=APART_POINTS)

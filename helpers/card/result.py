@@ -23,8 +23,9 @@ from .worth import Endurance, Points, RatedRoster, foul_out_chances, with_errors
 
 MARGIN_SD_PER_MINUTE = 1.8
 """The standard deviation of one minute's margin before the game. It is 12.5 for an NBA game."""
-FIT_OF_SIZE = 0.06
-"""A step of a backup's size, against playing in turns with him, which counts up to 0.25."""
+FIT_OF_SIZE = 0.1
+"""A step of a backup's size, against playing in turns with him, which counts up to 0.25. In
+real games, any weight from 0.05 to 0.25 names a player's replacement about equally often."""
 
 
 @dataclass(frozen=True, eq=False)

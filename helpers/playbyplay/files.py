@@ -44,7 +44,7 @@ def contents(
                 if name.lower().endswith(".gz"):
                     name = name[:-3]
                     stream = gzip.GzipFile(fileobj=stream)
-                is_hidden = holds_files(file) and _is_hidden(name)
+                is_hidden = _is_hidden(name) and holds_files(file)
                 if not is_hidden and (not only or matches(name, only)):
                     content = _read(stream, min(room, MAX_FILE_BYTES), file)
                     room -= len(content)

@@ -16,6 +16,9 @@ from .spells import UNIT_SIZE, competitive_games, find_spells, with_ids_if_share
 MEMORY_GAMES = 5
 """A player's game that is this many of his games old counts a quarter, and one twice as old a
 ninth. It was fitted on the NBA's 2013-14 to 2018-19, as was starts' half-life of one game."""
+CUT_SHORT = 0.25
+"""A player's game counts half if it fell short of his usual by this share of a game, and hardly at
+all beyond that: he was most likely hurt, ejected or in foul trouble. It was fitted likewise."""
 APART_SHARE = 0.05
 """Two players are apart if they have shared under this part of the time that chance would give."""
 SUREST = 9
@@ -61,7 +64,8 @@ class RealRotations:
     def habits(self) -> pd.DataFrame:
         """By id, each player's games, and the columns of a roster that say how he has been used.
 
-        Late games count for more than early ones, and so do games at full strength.
+        Late games count for more than early ones, and so do games at full strength. One that was
+        cut short for him counts for less.
         """
         length = self.schedules.shape[2]
         shares = self.schedules.mean(axis=2)  # (games, players)
@@ -69,7 +73,9 @@ class RealRotations:
         games_ago = played[::-1].cumsum(axis=0)[::-1] - played
         lately = pd.DataFrame(shares).ewm(halflife=MEMORY_GAMES).mean().to_numpy()[-1]
         players_missing = (~played @ lately)[:, None]
-        on_court = self.on_court(np.exp(-players_missing) / (1 + games_ago / MEMORY_GAMES) ** 2)
+        weights = np.exp(-players_missing) / (1 + games_ago / MEMORY_GAMES) ** 2
+        shortfall = (self.on_court(weights).mean(axis=1) - shares).clip(min=0)
+        on_court = self.on_court(weights / (1 + (shortfall / CUT_SHORT) ** 4))
 
         # Chance must have given a pair a whole game together before their parting means anything.
         by_chance = length * shares.T @ shares

@@ -39,6 +39,26 @@ def usual():
 # Habits
 
 
+@pytest.mark.parametrize(
+    ("starters", "bench", "max_swaps", "largest"),
+    [
+        ("9999944444", "0000055555", None, 3),
+        ("9999944444", "0000055555", 5, 5),
+        ("9999900000", "0000099999", None, 5),
+    ],
+    ids=["a loose habit", "the coach allows it", "a team that always does"],
+)
+def test_a_whole_five_changes_within_a_period_only_with_cause(starters, bench, max_swaps, largest):
+    habits = np.repeat([4 * starters, 4 * bench], 5)
+    table = pd.DataFrame({"player": list("ABCDEFGHIJ"), "rating": 0})
+    table["start_share"] = np.repeat([1, 0], 5)
+    table["habit"] = [f"[{habit}]" for habit in habits]
+    table["usual_minutes"] = [sum(map(int, habit)) / 9 for habit in habits]
+    card = rotation_card(table, Game.league("fiba", max_swaps=max_swaps))
+    entries = (np.diff(card.schedule.astype(int)) > 0).sum(axis=0)
+    assert entries[np.arange(1, 40) % 10 > 0].max() == largest
+
+
 def test_the_regulars_start_close_and_play_their_usual_minutes(usual):
     assert usual.schedule[:5, [0, -1]].all()
     assert abs(usual.minutes - TEAM.usual_minutes)[:8].max() <= 4

@@ -33,6 +33,16 @@ def test_a_rotation_comes_back_through_a_file(table, suffix, tmp_path):
     assert habits.apart[0, 5] and habits.apart[4, 6] and not habits.apart[0, 1]
 
 
+def test_a_starter_who_left_his_last_game_hurt_keeps_his_minutes():
+    hurt = ROTATION.copy()
+    hurt[1, 1:] = False  # Bea plays one of her 40 minutes,
+    hurt[5, 1:10] = hurt[6, 10:20] = hurt[5, 20:] = True  # and Fay and Gia share the rest.
+    games = np.array([ROTATION] * 7 + [hurt])
+    assert (games.sum(axis=1) == 5).all()
+    habits = RealRotations(NAMES, pd.Index(NAMES), games, pd.DataFrame()).habits()
+    assert habits.loc["Bea", "usual_minutes"] == pytest.approx(40, abs=0.5)
+
+
 def test_habits_keep_their_share_of_a_shorter_game(table):
     habits = habits_of(read_roster(table), Game.league("high_school"))
     assert habits.usual_minutes == pytest.approx(0.8 * ROTATION.sum(axis=1))

@@ -151,7 +151,7 @@ def _in_order(season: SeasonLike, is_current: bool) -> tuple[pd.DataFrame, pd.Da
     table = with_situations(in_order(season.stints))
     games = season.games.set_index("game_id")
     table["neutral"] = table["game_id"].isin(games.query("neutral == True").index)
-    table["stage"] = table["game_id"].map(games["stage"]).fillna(REGULAR_SEASON)
+    table["stage"] = games["stage"].reindex(table["game_id"]).fillna(REGULAR_SEASON).array
     return table.assign(is_current=is_current), season.box.assign(is_current=is_current)
 
 
