@@ -51,6 +51,8 @@ USUAL_SWAP = 2.5
 """The substitutions that count as one such stoppage."""
 
 # What counts when time is shared equally, in the same units.
+FAIR_SHARE_POINTS = 0.15
+"""Times the square of the minutes by which a child misses her share, which comes before waits."""
 WAIT_POINTS = 1.0
 """For each minute by which a wait is longer than a round robin's."""
 CARRY_POINTS = 0.25
@@ -127,7 +129,8 @@ class AdvisedRules(RulesInForce):
             lambda scale: (scale * claims - counted).clip(fewest, most),
         )
         misses = self.spells.length - minutes[:, None].round(2)
-        self.preferences -= MINUTES_POINTS * self.spells.is_total * misses**2
+        price = FAIR_SHARE_POINTS if self.equal_time else MINUTES_POINTS
+        self.preferences -= price * self.spells.is_total * misses**2
         return minutes
 
     # When to substitute
@@ -150,11 +153,18 @@ class AdvisedRules(RulesInForce):
         """The coach's windows or else the league's, so that play does not stop every minute."""
         game = self.game
         every = self._fitted(self.advice.min_stint) if self.equal_time else self.advice.window_every
-        is_left_open = self.is_advised and self.asked.windows is None and game.max_swaps is None
-        if every == 1 or not is_left_open:
+        is_left_open = self.is_advised and self.asked.windows is None
+        # A coach who changes few at a time keeps to his habits by changing often. But equal time
+        # needs set times whatever the swaps, or it would have to be equal to the minute.
+        changes_often = game.max_swaps is not None and not self.equal_time
+        if every == 1 or changes_often or not is_left_open:
             return self.asked.windows
         into_period = self.clock % game.minutes
-        is_window = (into_period - min(game.timeouts, default=game.minutes // 2)) % every == 0
+        # The stretches are as long as a period allows. They keep step with the timeouts, or else
+        # any odd minutes go to its two ends.
+        stretch = game.minutes // max(game.minutes // every, 1)
+        first = min(game.timeouts, default=game.minutes % stretch // 2)
+        is_window = (into_period - first) % stretch == 0
         is_window &= ~np.isin(into_period, [1, game.minutes - 1])
         # Any time is a window if it is now, or if a player must come on or go off then.
         is_window[0] = True

@@ -18,7 +18,7 @@ SQUAD = RatedRoster("ABCDEFGHIJ", np.linspace(4, -4, 10))
 
 
 def children(count):
-    return RatedRoster("ABCDEFGHIJK"[:count], np.linspace(4, -4, count))
+    return RatedRoster("ABCDEFGHIJKL"[:count], np.linspace(4, -4, count))
 
 
 def runs(row, on_court):
@@ -42,9 +42,9 @@ def usual():
 @pytest.mark.parametrize(
     ("starters", "bench", "max_swaps", "largest"),
     [
-        ("9999944444", "0000055555", None, 3),
-        ("9999944444", "0000055555", 5, 5),
-        ("9999900000", "0000099999", None, 5),
+        ("9999995555", "0000004444", None, 3),
+        ("9999995555", "0000004444", 5, 5),
+        ("9999990000", "0000009999", None, 5),
     ],
     ids=["a loose habit", "the coach allows it", "a team that always does"],
 )
@@ -177,6 +177,27 @@ def test_children_share_the_time_wait_little_and_are_mixed(count, longest_wait):
     assert max(length for row in card.schedule for length in runs(row, False)) == longest_wait
     assert abs(roster.ratings @ card.schedule).max() < 5
     assert not (card.shows_margin or card.suggestions)
+
+
+@pytest.mark.parametrize(("count", "max_swaps"), [(7, 2), (9, 1), (11, 2)])
+def test_a_limit_on_swaps_keeps_the_set_times_and_the_advice(count, max_swaps):
+    card = rotation_card(children(count), Game.league("youth", max_swaps=max_swaps))
+    assert set(np.flatnonzero(np.diff(card.schedule).any(axis=0)) + 1) <= set(range(4, 32, 4))
+    assert np.ptp(card.minutes) == 4
+    assert not card.broken
+
+
+@pytest.mark.parametrize(("periods", "minutes", "stretch"), [(2, 20, 4), (2, 15, 5), (4, 12, 4)])
+def test_ten_children_take_even_turns_on_any_clock(periods, minutes, stretch):
+    card = rotation_card(children(10), Game.league("youth", periods=periods, minutes=minutes))
+    assert {length for row in card.schedule for length in runs(row, False)} == {stretch}
+    assert (card.minutes == periods * minutes / 2).all()
+
+
+def test_uneven_stretches_still_give_nearly_equal_time():
+    """Two halves of 5, 4 and 5 minutes. Six of twelve play twice, and so for at most 10."""
+    card = rotation_card(children(12), Game.league("youth", periods=2, minutes=14))
+    assert (card.minutes.min(), card.minutes.max()) == (10, 14)
 
 
 def test_a_child_who_comes_late_gets_her_share_of_the_rest():
