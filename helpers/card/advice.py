@@ -220,7 +220,7 @@ class AdvisedRules(RulesInForce):
         rewards = HABIT_POINTS * chances
         rewards[:, 0] += START_POINTS * habits.starters * (self.played == 0)
         if any(habit.on_court for habit in roster.habits or ()):
-            # A habit's own last minutes hold routs, so the closers are those who play most.
+            # A habit's own last minutes answer to the score, so those who play most close.
             rewards[:, -1] += CLOSE_POINTS * (places_of(habits.usual_minutes) < game.on_court)
         else:  # With no logs to say otherwise, those who start also finish.
             rewards[:, -1] += START_POINTS * habits.starters

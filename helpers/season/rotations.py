@@ -10,7 +10,7 @@ import pandas as pd
 
 from ..playbyplay import SeasonLike, as_season
 from ..playbyplay.schema import SIDES
-from .order import regulation_seconds
+from .order import is_garbage_time, regulation_seconds
 from .spells import UNIT_SIZE, competitive_games, find_spells, with_ids_if_shared
 
 MEMORY_GAMES = 5
@@ -51,14 +51,17 @@ class RealRotations:
     coming on after the tip-off, between periods too. A stoppage is a moment with at least one.
     `mean_stint` is the mean minutes from a player's coming on to his going off.
     """
+    is_garbage: np.ndarray | bool = False
+    """(games, 1, minutes) True in garbage time."""
 
-    def on_court(self, weights: np.ndarray | float = 1) -> np.ndarray:
-        """(players, minutes): the share of the games that he played in which each was on court.
+    def on_court(self) -> np.ndarray:
+        """(players, minutes): the share of the games that he played in which each was on court."""
+        return self._mean_when_playing(self.schedules)
 
-        `weights`, by game and player, make some of those games count for more.
-        """
+    def _mean_when_playing(self, grids: np.ndarray, weights: np.ndarray | float = 1) -> np.ndarray:
+        """Each player's mean of some grids, with `weights` by game and player."""
         weights = weights * self.schedules.any(axis=2)
-        totals = np.einsum("gp,gpm->pm", weights, self.schedules, dtype=float)
+        totals = np.einsum("gp,gpm->pm", weights, grids, dtype=float)
         return totals / weights.sum(axis=0).clip(min=np.finfo(float).tiny)[:, None]
 
     def habits(self) -> pd.DataFrame:
@@ -74,8 +77,14 @@ class RealRotations:
         lately = pd.DataFrame(shares).ewm(halflife=MEMORY_GAMES).mean().to_numpy()[-1]
         players_missing = (~played @ lately)[:, None]
         weights = np.exp(-players_missing) / (1 + games_ago / MEMORY_GAMES) ** 2
-        shortfall = (self.on_court(weights).mean(axis=1) - shares).clip(min=0)
-        on_court = self.on_court(weights / (1 + (shortfall / CUT_SHORT) ** 4))
+
+        # A card is a plan for a close game, so garbage time is shared out as the rest was.
+        is_contested = np.logical_not(self.is_garbage)
+        contested = self.schedules.mean(axis=2, where=is_contested)
+        grids = np.where(is_contested, self.schedules, contested[..., None])
+        usual = self._mean_when_playing(grids, weights).mean(axis=1)
+        weights /= 1 + ((usual - contested).clip(min=0) / CUT_SHORT) ** 4
+        on_court = self._mean_when_playing(grids, weights)
 
         # Chance must have given a pair a whole game together before their parting means anything.
         by_chance = length * shares.T @ shares
@@ -87,7 +96,7 @@ class RealRotations:
         columns = {
             "games": played.sum(axis=0),
             "usual_minutes": on_court.sum(axis=1),
-            "start_share": self.on_court(0.5**games_ago)[:, 0].round(2),
+            "start_share": self._mean_when_playing(grids, 0.5**games_ago)[:, 0].round(2),
             "habit": [f"[{''.join(row)}]" for row in digits],
             "never_with": [NAME_SEPARATOR.join(compress(self.names, row)) for row in apart],
         }
@@ -139,7 +148,10 @@ def real_rotations(season: SeasonLike, team: str) -> RealRotations:
     # With the games laid end to end on one clock, one search finds the spell at each minute.
     starts = own["game"] * length + own["start"] / 60
     middles = np.arange(len(spells.games) * length).reshape(-1, length) + 0.5
-    schedules = on_court[starts.searchsorted(middles, side="right") - 1].mT.copy()
+    spell = starts.searchsorted(middles, side="right") - 1
+    schedules = on_court[spell].mT.copy()
+    lead = own.groupby("game")["delta"].cumsum() - own["delta"]
+    is_garbage = is_garbage_time(lead, 60 * length - own["start"]).to_numpy()
 
     by_game = pd.DataFrame(on_court, dtype=int).groupby(own["game"].to_numpy())
     substitutions = (by_game.diff() > 0).sum(axis=1).groupby(by_game.ngroup()).sum()
@@ -151,7 +163,7 @@ def real_rotations(season: SeasonLike, team: str) -> RealRotations:
         stoppages=by_game.size() - 1,
         mean_stint=UNIT_SIZE * length / (UNIT_SIZE + substitutions),
     )
-    return RealRotations(tuple(names), names.index, schedules, about)
+    return RealRotations(tuple(names), names.index, schedules, about, is_garbage[spell[:, None]])
 
 
 def at_full_strength(usual: np.ndarray, total: int) -> np.ndarray:

@@ -35,6 +35,15 @@ def test_the_typical_game_has_only_available_players():
     assert real.typical(named("bcdefg")) is None
 
 
+@pytest.mark.parametrize(("lead", "minutes"), [(0, 4), (40, 0), (-40, 0)])
+def test_garbage_time_is_played_but_makes_no_habit(lead, minutes):
+    real = rotations_of(*[[(A, 360, lead), (B, 240, 0)]] * 3)
+    starter, reserve = (real.names.index(name) for name in named("ef"))
+    assert real.on_court()[[starter, reserve]].sum(axis=1).tolist() == [6, 4]
+    usual = real.habits()["usual_minutes"].iloc[[starter, reserve]]
+    assert usual.tolist() == pytest.approx([10 - minutes, minutes])
+
+
 def test_the_grids_have_five_on_court_and_the_minutes_of_the_box_score():
     real = real_rotations(league_stints(), "Alder")
     assert (real.schedules.sum(axis=1) == 5).all()
