@@ -34,9 +34,10 @@ CLOSE_POINTS = 2.0
 APART_POINTS = 0.15
 """For a minute shared by two who hardly ever share one."""
 LARGEST_SWAP = 3
+"""The most players who usually come on together within a period. In the NBA and the Euroleague,
+more do so about once in four games."""
 SWAP_POINTS = 1.0
-"""For each player beyond so many who comes on at one time within a period. In the NBA and the
-Euroleague, four or five do so about once in four games."""
+"""For each player by which a swap is larger than that."""
 ADVICE_POINTS = 5.0
 """For each minute or player by which a piece of advice is broken."""
 ROTATION = 11
@@ -52,7 +53,8 @@ USUAL_SWAP = 2.5
 
 # What counts when time is shared equally, in the same units.
 FAIR_SHARE_POINTS = 0.15
-"""Times the square of the minutes by which a child misses her share, which comes before waits."""
+"""Times the square of the minutes by which a child misses her share. It is high, so that a long
+wait is preferred to an unfair share."""
 WAIT_POINTS = 1.0
 """For each minute by which a wait is longer than a round robin's."""
 CARRY_POINTS = 0.25
@@ -220,7 +222,7 @@ class AdvisedRules(RulesInForce):
         rewards = HABIT_POINTS * chances
         rewards[:, 0] += START_POINTS * habits.starters * (self.played == 0)
         if any(habit.on_court for habit in roster.habits or ()):
-            # A habit's own last minutes answer to the score, so those who play most close.
+            # Who ends a real game depends on its score, so the closers are those who play most.
             rewards[:, -1] += CLOSE_POINTS * (places_of(habits.usual_minutes) < game.on_court)
         else:  # With no logs to say otherwise, those who start also finish.
             rewards[:, -1] += START_POINTS * habits.starters

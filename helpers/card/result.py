@@ -24,8 +24,9 @@ from .worth import Endurance, Points, RatedRoster, foul_out_chances, with_errors
 MARGIN_SD_PER_MINUTE = 1.8
 """The standard deviation of one minute's margin before the game. It is 12.5 for an NBA game."""
 FIT_OF_SIZE = 0.1
-"""A step of a backup's size, against playing in turns with him, which counts up to 0.25. In
-real games, any weight from 0.05 to 0.25 names a player's replacement about equally often."""
+"""What a backup loses for each step by which his size differs. Playing in turns with the player
+gains up to 0.25. In real games, any value from 0.05 to 0.25 finds the true backup about as often.
+"""
 
 
 @dataclass(frozen=True, eq=False)

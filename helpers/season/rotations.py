@@ -18,7 +18,8 @@ MEMORY_GAMES = 5
 ninth. It was fitted on the NBA's 2013-14 to 2018-19, as was starts' half-life of one game."""
 CUT_SHORT = 0.25
 """A player's game counts half if it fell short of his usual by this share of a game, and hardly at
-all beyond that: he was most likely hurt, ejected or in foul trouble. It was fitted likewise."""
+all beyond that: he was most likely hurt, ejected or in foul trouble. It was fitted on the same
+seasons as `MEMORY_GAMES`."""
 APART_SHARE = 0.05
 """Two players are apart if they have shared under this part of the time that chance would give."""
 SUREST = 9
